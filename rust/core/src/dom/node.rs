@@ -1,0 +1,181 @@
+//! Reading the tree.
+
+use std::iter::successors;
+
+use super::{Attr, Attribute, Dom, Namespace, NodeData, NodeId, NodeKind, Scope, Tag};
+
+/// A node together with its arena: cheap to copy, and able to reach its relatives.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    dom: &'a Dom,
+    data: &'a NodeData,
+    id: NodeId,
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl std::fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:?}({:?})", self.kind(), self.dom.str(self.data.text))
+    }
+}
+
+impl<'a> Node<'a> {
+    #[inline]
+    pub(super) fn new(dom: &'a Dom, id: NodeId) -> Self {
+        Self { dom, data: &dom.nodes[id.index()], id }
+    }
+
+    pub fn id(self) -> NodeId {
+        self.id
+    }
+
+    pub fn dom(self) -> &'a Dom {
+        self.dom
+    }
+
+    pub fn kind(self) -> NodeKind {
+        self.data.kind
+    }
+
+    pub fn is_element(self) -> bool {
+        self.data.kind == NodeKind::Element
+    }
+
+    /// `Tag::Other` for an unlisted element, and for any node that is not an element.
+    pub fn tag(self) -> Tag {
+        self.data.tag
+    }
+
+    pub fn namespace(self) -> Namespace {
+        self.data.namespace
+    }
+
+    pub fn scope(self) -> Scope {
+        self.data.scope
+    }
+
+    /// An element's local name, in lower case.
+    pub fn name(self) -> &'a str {
+        if self.is_element() { self.dom.str(self.data.text) } else { "" }
+    }
+
+    /// A text node's text.
+    #[inline]
+    pub fn text(self) -> Option<&'a str> {
+        (self.data.kind == NodeKind::Text).then(|| self.dom.str(self.data.text))
+    }
+
+    /// All the text below this node, as it is written and whether or not it is visible.
+    pub fn text_content(self) -> String {
+        self.descendants().filter_map(Node::text).collect()
+    }
+
+    #[inline]
+    fn attribute_list(self) -> &'a [Attribute] {
+        let (start, end) = self.data.attributes;
+        &self.dom.attributes[start as usize..end as usize]
+    }
+
+    #[inline]
+    pub fn attr(self, key: Attr) -> Option<&'a str> {
+        self.attribute_list().iter().find(|attribute| attribute.key == key).map(|found| self.dom.str(found.value))
+    }
+
+    #[inline]
+    pub fn has_attr(self, key: Attr) -> bool {
+        self.attribute_list().iter().any(|attribute| attribute.key == key)
+    }
+
+    /// Whether an attribute holds this keyword, in any case.
+    pub fn attr_is(self, key: Attr, keyword: &str) -> bool {
+        self.attr(key).is_some_and(|value| value.eq_ignore_ascii_case(keyword))
+    }
+
+    /// The keys of the attributes, for deciding in one pass which of them to read.
+    #[inline]
+    pub fn attr_keys(self) -> impl Iterator<Item = Attr> + use<'a> {
+        self.attribute_list().iter().map(|attribute| attribute.key)
+    }
+
+    /// Every attribute's name and value.
+    pub fn attrs(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.attribute_list().iter().map(move |attribute| (self.dom.str(attribute.name), self.dom.str(attribute.value)))
+    }
+
+    /// An attribute by its lower-case name, whether or not [`Attr`] lists it.
+    pub fn attr_named(self, name: &str) -> Option<&'a str> {
+        self.attrs().find(|(candidate, _)| *candidate == name).map(|(_, value)| value)
+    }
+
+    pub fn classes(self) -> impl Iterator<Item = &'a str> {
+        self.attr(Attr::Class).unwrap_or_default().split_ascii_whitespace()
+    }
+
+    #[inline]
+    fn relative(self, id: Option<NodeId>) -> Option<Self> {
+        id.map(|id| self.dom.node(id))
+    }
+
+    #[inline]
+    pub fn parent(self) -> Option<Self> {
+        self.relative(self.data.parent)
+    }
+
+    #[inline]
+    pub fn first_child(self) -> Option<Self> {
+        self.relative(self.data.first_child)
+    }
+
+    #[inline]
+    pub fn last_child(self) -> Option<Self> {
+        self.relative(self.data.last_child)
+    }
+
+    #[inline]
+    pub fn previous_sibling(self) -> Option<Self> {
+        self.relative(self.data.previous)
+    }
+
+    #[inline]
+    pub fn next_sibling(self) -> Option<Self> {
+        self.relative(self.data.next)
+    }
+
+    #[inline]
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
+        successors(self.first_child(), |node| node.next_sibling())
+    }
+
+    pub fn child_elements(self) -> impl Iterator<Item = Self> + Clone {
+        self.children().filter(|node| node.is_element())
+    }
+
+    /// The parent first and the root last.
+    #[inline]
+    pub fn ancestors(self) -> impl Iterator<Item = Self> + Clone {
+        successors(self.parent(), |node| node.parent())
+    }
+
+    /// Everything below this node, in document order.
+    pub fn descendants(self) -> impl Iterator<Item = Self> + Clone {
+        successors(self.first_child(), move |node| node.first_child().or_else(|| node.next_outside(self)))
+    }
+
+    /// The next node in document order that is not below this one, without leaving `root`.
+    #[inline]
+    pub fn next_outside(self, root: Self) -> Option<Self> {
+        let mut node = self;
+        while node != root {
+            if let Some(next) = node.next_sibling() {
+                return Some(next);
+            }
+            node = node.parent()?;
+        }
+        None
+    }
+}

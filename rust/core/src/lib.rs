@@ -1,0 +1,7 @@
+//! The core of semdom: from a page's bytes to the blocks that a task needs.
+
+pub mod dom;
+
+pub mod error;
+
+pub use error::{Error, Result};
