@@ -3,5 +3,7 @@
 pub mod dom;
 
 pub mod error;
+pub mod selector;
+pub mod style;
 
 pub use error::{Error, Result};
