@@ -1,8 +1,10 @@
 //! The core of semdom: from a page's bytes to the blocks that a task needs.
 
+pub mod aria;
 pub mod dom;
 
 pub mod error;
+pub mod math;
 pub mod selector;
 pub mod style;
 

@@ -1,0 +1,86 @@
+//! The references between elements: ids and labels.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::mapping::input_type;
+use crate::dom::{Attr, Dom, Node, NodeId, Tag};
+
+/// Look-up tables for one [`Dom`], each built when it is first needed.
+#[derive(Debug)]
+pub struct Index {
+    /// Keyed at random, so that no page can make its ids collide.
+    hasher: RandomState,
+    /// By the hash of a scope and an id, which spares a copy of each id.
+    ids: OnceLock<FxHashMap<u64, NodeId>>,
+    /// Each control with one of its labels, sorted.
+    labels: OnceLock<Vec<(NodeId, NodeId)>>,
+}
+
+impl Index {
+    pub fn new(_dom: &Dom) -> Self {
+        Self { hasher: RandomState::new(), ids: OnceLock::new(), labels: OnceLock::new() }
+    }
+
+    /// The first element with this id in the document or shadow tree that holds `from`.
+    pub fn by_id<'a>(&self, from: Node<'a>, id: &str) -> Option<Node<'a>> {
+        let ids = self.ids.get_or_init(|| self.collect_ids(from.dom()));
+        let found = from.dom().node(*ids.get(&self.hasher.hash_one((from.scope(), id)))?);
+        (found.attr(Attr::Id) == Some(id)).then_some(found)
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/forms.html#labeled-control>
+    pub fn labelled_control<'a>(&self, label: Node<'a>) -> Option<Node<'a>> {
+        match label.attr(Attr::For) {
+            Some(id) => self.by_id(label, id).filter(|&node| is_labelable(node)),
+            // A label inside a label is one that was left open, and what follows it is its own.
+            None => label.descendants().take_while(|node| node.tag() != Tag::Label).find(|&node| is_labelable(node)),
+        }
+    }
+
+    /// The `label` elements of a control.
+    pub(super) fn labels<'a>(&'a self, control: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+        let dom = control.dom();
+        let pairs = self.labels.get_or_init(|| self.collect_labels(dom));
+        let first = pairs.partition_point(|&(labelled, _)| labelled < control.id());
+        pairs[first..].iter().take_while(move |pair| pair.0 == control.id()).map(|pair| dom.node(pair.1))
+    }
+
+    fn collect_ids(&self, dom: &Dom) -> FxHashMap<u64, NodeId> {
+        let mut ids = FxHashMap::default();
+        let root = dom.root();
+        let mut next = root.first_child();
+        while let Some(node) = next {
+            if let Some(id) = node.attr(Attr::Id).filter(|id| !id.is_empty()) {
+                ids.entry(self.hasher.hash_one((node.scope(), id))).or_insert(node.id());
+            }
+            next = node.first_child().filter(|_| node.tag() != Tag::Template).or_else(|| node.next_outside(root));
+        }
+        ids
+    }
+
+    fn collect_labels(&self, dom: &Dom) -> Vec<(NodeId, NodeId)> {
+        let labels = dom.elements().filter(|&node| node.tag() == Tag::Label && is_in_page(node));
+        let mut pairs: Vec<_> =
+            labels.filter_map(|label| Some((self.labelled_control(label)?.id(), label.id()))).collect();
+        pairs.sort_unstable();
+        pairs
+    }
+}
+
+fn is_in_page(node: Node) -> bool {
+    node.ancestors()
+        .take_while(|ancestor| ancestor.tag() != Tag::Template)
+        .any(|ancestor| ancestor.id() == NodeId::ROOT)
+}
+
+/// <https://html.spec.whatwg.org/multipage/forms.html#category-label>
+pub(super) fn is_labelable(node: Node) -> bool {
+    match node.tag() {
+        Tag::Button | Tag::Meter | Tag::Output | Tag::Progress | Tag::Select | Tag::Textarea => true,
+        Tag::Input => input_type(node) != "hidden",
+        _ => false,
+    }
+}

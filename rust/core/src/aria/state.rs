@@ -1,0 +1,197 @@
+//! The states that an agent needs in order to use a control, and to see what using it did.
+
+use std::borrow::Cow;
+
+use super::mapping::input_type;
+use super::name::{BORROWED_CHARS, placeholder};
+use super::phrase::{clip, collapse};
+use super::value::{option_label, options};
+use super::{Names, Role, filled_attr, is_secret, shown_value};
+use crate::dom::{Attr, Node, Tag};
+
+/// Many inputs can share one datalist, so each looks at only this many of its nodes.
+const DATALIST_NODES: usize = 64;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct State {
+    pub key: &'static str,
+    pub value: StateValue,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum StateValue {
+    Flag(bool),
+    Text(String),
+    List(Vec<String>),
+}
+
+#[derive(Default)]
+struct States(Vec<State>);
+
+impl States {
+    fn add(&mut self, key: &'static str, value: Option<StateValue>) {
+        self.0.extend(value.map(|value| State { key, value }));
+    }
+
+    fn text(&mut self, key: &'static str, text: Option<Cow<str>>) {
+        self.add(key, text.map(|text| StateValue::Text(text.into_owned())));
+    }
+
+    fn flag(&mut self, key: &'static str, flag: Option<bool>) {
+        self.add(key, flag.map(StateValue::Flag));
+    }
+
+    /// A flag whose absence says as much as `false` would.
+    fn mark(&mut self, key: &'static str, holds: bool) {
+        self.flag(key, holds.then_some(true));
+    }
+}
+
+impl<'a> Names<'a> {
+    /// The element's states, in a fixed order. Those that toggle are there when false too; the rest only when true.
+    pub fn states(self, node: Node<'a>, role: Role) -> Vec<State> {
+        let has_state = |key| {
+            use Attr::*;
+            matches!(key, AriaCurrent | AriaDisabled | AriaExpanded | AriaPressed | AriaSelected)
+        };
+        if role == Role::Link && node.tag() == Tag::A && !node.attr_keys().any(has_state) {
+            return Vec::new();
+        }
+        let mut states = States::default();
+        states.text("value", self.value(node, role));
+        states.add("options", self.option_labels(node).filter(|labels| !labels.is_empty()).map(StateValue::List));
+        states.add("checked", checked(node, role));
+        states.add("pressed", tristate(node, Attr::AriaPressed));
+        states.flag("selected", selected(node, role));
+        states.flag("expanded", expanded(node));
+        states.mark("current", is_set(node, Attr::AriaCurrent));
+        states.mark("disabled", is_disabled(node));
+        if role.is_field() || input_type(node) == "file" {
+            self.add_field_states(node, role, &mut states);
+        }
+        states.0
+    }
+
+    fn add_field_states(self, node: Node<'a>, role: Role, states: &mut States) {
+        let is_readonly = node.attr_named("aria-readonly").is_some_and(|value| value.eq_ignore_ascii_case("true"));
+        states.mark("readonly", is_readonly || (role.takes_value() && node.has_attr(Attr::Readonly)));
+        states.mark("required", node.has_attr(Attr::Required) || node.attr_is(Attr::AriaRequired, "true"));
+        let is_invalid = is_set(node, Attr::AriaInvalid);
+        states.mark("invalid", is_invalid);
+        states.flag("filled", is_secret(node).then(|| node.attr(Attr::Value).is_some_and(|value| !value.is_empty())));
+        if is_invalid {
+            let message = |ids: Option<&'a str>| self.visible_text_of(node, ids?);
+            let error =
+                message(node.attr_named("aria-errormessage")).or_else(|| message(node.attr(Attr::AriaDescribedby)));
+            states.text("error", error);
+        }
+        let adds_to_name = |hint: &str| {
+            let hint = hint.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+            !self.name(node, role).to_lowercase().contains(&hint)
+        };
+        states.text("placeholder", placeholder(node).filter(|hint| adds_to_name(hint)));
+        let kind = input_type(node);
+        let needs_type = match kind {
+            "color" | "date" | "datetime-local" | "file" | "month" | "time" | "week" => true,
+            "password" => adds_to_name(kind),
+            _ => false,
+        };
+        states.text("type", needs_type.then_some(kind.into()));
+    }
+
+    fn value(self, node: Node<'a>, role: Role) -> Option<Cow<'a, str>> {
+        let declared =
+            || node.attr_named("aria-valuetext").or_else(|| node.attr_named("aria-valuenow")).and_then(collapse);
+        match (node.tag(), role) {
+            _ if is_secret(node) => None,
+            (Tag::Input, Role::Button) => shown_value(node).filter(|_| input_type(node) == "file"),
+            (Tag::Input | Tag::Select | Tag::Textarea, _) if role.takes_value() => shown_value(node).or_else(declared),
+            (Tag::Progress | Tag::Meter, _) => declared().or_else(|| gauge_value(node)),
+            (_, Role::Slider | Role::Spinbutton | Role::Progressbar | Role::Meter) => declared(),
+            (_, Role::Textbox | Role::Searchbox | Role::Combobox) => self.visible_text(node),
+            _ => None,
+        }
+    }
+
+    fn option_labels(self, node: Node<'a>) -> Option<Vec<String>> {
+        match node.tag() {
+            Tag::Select => {
+                let is_shown = |option: &Node| !option.has_attr(Attr::Hidden) && !self.starts_hidden(*option);
+                Some(options(node).filter(is_shown).filter_map(option_label).map(Cow::into_owned).collect())
+            }
+            Tag::Input => {
+                let list =
+                    self.index.by_id(node, node.attr_named("list")?).filter(|list| list.tag() == Tag::Datalist)?;
+                let suggestion = |option: Node<'a>| option.attr(Attr::Value).or_else(|| option.first_child()?.text());
+                let near = list.descendants().take(DATALIST_NODES).filter(|node| node.tag() == Tag::Option);
+                let short = near.filter_map(suggestion).filter(|text| text.len() <= 4 * BORROWED_CHARS);
+                Some(short.filter_map(collapse).map(|text| clip(text, BORROWED_CHARS).into_owned()).collect())
+            }
+            _ => None,
+        }
+    }
+}
+
+fn gauge_value<'a>(gauge: Node<'a>) -> Option<Cow<'a, str>> {
+    let value = collapse(gauge.attr(Attr::Value)?)?;
+    Some(match gauge.attr_named("max").and_then(collapse) {
+        Some(max) => format!("{value}/{max}").into(),
+        None => value,
+    })
+}
+
+/// Whether an attribute such as `aria-current` holds anything but `false`.
+fn is_set(node: Node, key: Attr) -> bool {
+    filled_attr(node, key).is_some_and(|value| !["false", "undefined"].iter().any(|no| value.eq_ignore_ascii_case(no)))
+}
+
+fn boolean(node: Node, key: Attr) -> Option<bool> {
+    if node.attr_is(key, "true") { Some(true) } else { node.attr_is(key, "false").then_some(false) }
+}
+
+fn tristate(node: Node, key: Attr) -> Option<StateValue> {
+    boolean(node, key)
+        .map(StateValue::Flag)
+        .or_else(|| node.attr_is(key, "mixed").then(|| StateValue::Text("mixed".into())))
+}
+
+fn checked(node: Node, role: Role) -> Option<StateValue> {
+    match input_type(node) {
+        "checkbox" | "radio" if !node.attr_is(Attr::AriaChecked, "mixed") => {
+            Some(StateValue::Flag(node.has_attr(Attr::Checked)))
+        }
+        _ => tristate(node, Attr::AriaChecked).or_else(|| role.is_checkable().then_some(StateValue::Flag(false))),
+    }
+}
+
+fn selected(node: Node, role: Role) -> Option<bool> {
+    if node.tag() == Tag::Option {
+        return Some(node.has_attr(Attr::Selected));
+    }
+    boolean(node, Attr::AriaSelected).or_else(|| matches!(role, Role::Tab | Role::Option).then_some(false))
+}
+
+fn expanded(node: Node) -> Option<bool> {
+    match node.parent() {
+        Some(details) if node.tag() == Tag::Summary && details.tag() == Tag::Details => {
+            Some(details.has_attr(Attr::Open))
+        }
+        _ => boolean(node, Attr::AriaExpanded),
+    }
+}
+
+/// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#concept-fe-disabled>
+fn is_disabled(node: Node) -> bool {
+    if node.attr_is(Attr::AriaDisabled, "true") {
+        return true;
+    }
+    let can_be_disabled =
+        matches!(node.tag(), Tag::Button | Tag::Input | Tag::Select | Tag::Textarea | Tag::Option | Tag::Fieldset);
+    let disables = |(child, parent): (Node, Node)| {
+        matches!(parent.tag(), Tag::Fieldset | Tag::Optgroup)
+            && parent.has_attr(Attr::Disabled)
+            && child.tag() != Tag::Legend
+    };
+    let mut steps_up = std::iter::once(node).chain(node.ancestors()).zip(node.ancestors());
+    can_be_disabled && (node.has_attr(Attr::Disabled) || steps_up.any(disables))
+}
