@@ -1,31 +1,176 @@
 //! Building the tree. Only the readers of sources do this; every later stage sees it finished.
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
-use super::{Attribute, Dom, Namespace, NodeData, NodeId, NodeKind, Scope, Span, Tag};
+use super::{AttributeList, Dom, Namespace, NodeData, NodeId, NodeKind, Scope, Span, Tag};
 
 impl Dom {
     /// A tree that holds only its root.
-    pub fn new(source: String) -> Self {
-        let mut dom = Self { source, stored: String::new(), nodes: Vec::new(), attributes: Vec::new(), elements: 0 };
+    pub(crate) fn new(source: String) -> Self {
+        // Enough for most pages without growing; a huge page may be all text, so it has to earn its memory.
+        let expected = (source.len() / 48).min(1 << 16);
+        let mut dom = Self {
+            source: Arc::new(source),
+            stored: String::new(),
+            nodes: Vec::with_capacity(expected),
+            attributes: Vec::with_capacity(expected),
+            deferred: Vec::new(),
+            elements: 0,
+            owners: Vec::new(),
+            overflowed: false,
+            capture: None,
+        };
         dom.create(NodeKind::Document, Span::default());
         dom
     }
 
-    /// Keeps a string that the source does not hold.
-    pub fn store(&mut self, text: &str) -> Span {
-        let start = (self.source.len() + self.stored.len()) as u32;
-        self.stored.push_str(text);
-        Span { start, end: start + text.len() as u32 }
+    pub(crate) fn shared_source(&self) -> Arc<String> {
+        Arc::clone(&self.source)
     }
 
-    /// A detached node.
-    pub fn create(&mut self, kind: NodeKind, text: Span) -> NodeId {
+    /// Keeps a string that the source does not hold.
+    pub(crate) fn store(&mut self, text: &str) -> Span {
+        self.store_with(|stored| stored.push_str(text))
+    }
+
+    /// Keeps whatever `write` appends.
+    #[inline]
+    pub(crate) fn store_with(&mut self, write: impl FnOnce(&mut String)) -> Span {
+        let before = self.stored.len();
+        write(&mut self.stored);
+        match u32::try_from(self.source.len() + self.stored.len()) {
+            Ok(end) => Span { start: (self.source.len() + before) as u32, end },
+            Err(_) => {
+                self.stored.truncate(before);
+                self.overflowed = true;
+                Span::default()
+            }
+        }
+    }
+
+    /// Whether text was lost because the strings outgrew what spans can address.
+    pub(crate) fn overflowed(&self) -> bool {
+        self.overflowed
+    }
+
+    #[inline]
+    fn push(&mut self, data: NodeData) -> NodeId {
         let id = NodeId(NonZeroU32::MIN.saturating_add(self.nodes.len() as u32));
-        self.nodes.push(NodeData {
+        self.elements += usize::from(data.kind == NodeKind::Element);
+        self.nodes.push(data);
+        id
+    }
+
+    /// A detached node that is not an element.
+    #[inline]
+    pub(crate) fn create(&mut self, kind: NodeKind, text: Span) -> NodeId {
+        self.push(NodeData::detached(kind, text))
+    }
+
+    /// A detached element. The name is needed only where the tag is `Other`.
+    #[inline]
+    pub(crate) fn create_element(
+        &mut self,
+        tag: Tag,
+        name: Span,
+        namespace: Namespace,
+        attributes: AttributeList,
+    ) -> NodeId {
+        self.push(NodeData { tag, namespace, attributes, ..NodeData::detached(NodeKind::Element, name) })
+    }
+
+    /// A detached copy of a node, without its children.
+    pub(crate) fn copy(&mut self, original: NodeId) -> NodeId {
+        let NodeData { kind, text, tag, namespace, attributes, scope, .. } = self.nodes[original.index()];
+        self.push(NodeData { tag, namespace, attributes, scope, ..NodeData::detached(kind, text) })
+    }
+
+    /// Makes a detached node the last child of `parent`.
+    #[inline]
+    pub(crate) fn append(&mut self, parent: NodeId, child: NodeId) {
+        let data = &mut self.nodes[parent.index()];
+        let previous = data.last_child.replace(child);
+        match previous {
+            Some(previous) => self.nodes[previous.index()].next = Some(child),
+            None => data.first_child = Some(child),
+        }
+        let data = &mut self.nodes[child.index()];
+        (data.parent, data.previous) = (Some(parent), previous);
+    }
+
+    /// Puts a detached node before the child `next` of `parent`, or last if there is none.
+    pub(crate) fn insert(&mut self, parent: NodeId, child: NodeId, next: Option<NodeId>) {
+        let Some(next) = next else { return self.append(parent, child) };
+        let previous = self.nodes[next.index()].previous.replace(child);
+        match previous {
+            Some(previous) => self.nodes[previous.index()].next = Some(child),
+            None => self.nodes[parent.index()].first_child = Some(child),
+        }
+        let data = &mut self.nodes[child.index()];
+        (data.parent, data.previous, data.next) = (Some(parent), previous, Some(next));
+    }
+
+    pub(crate) fn detach(&mut self, node: NodeId) {
+        let data = &mut self.nodes[node.index()];
+        let Some(parent) = data.parent.take() else { return };
+        let (previous, next) = (data.previous.take(), data.next.take());
+        match previous {
+            Some(previous) => self.nodes[previous.index()].next = next,
+            None => self.nodes[parent.index()].first_child = next,
+        }
+        match next {
+            Some(next) => self.nodes[next.index()].previous = previous,
+            None => self.nodes[parent.index()].last_child = previous,
+        }
+    }
+
+    /// Detaches and returns a node's first child.
+    pub(crate) fn take_first_child(&mut self, parent: NodeId) -> Option<NodeId> {
+        let child = self.nodes[parent.index()].first_child?;
+        self.detach(child);
+        Some(child)
+    }
+
+    pub(crate) fn detach_children(&mut self, parent: NodeId) {
+        while self.take_first_child(parent).is_some() {}
+    }
+
+    pub(crate) fn move_children(&mut self, from: NodeId, to: NodeId) {
+        while let Some(child) = self.take_first_child(from) {
+            self.append(to, child);
+        }
+    }
+
+    /// Records that a browser's DOM has this node under another parent.
+    pub(crate) fn mark_moved(&mut self, node: NodeId) {
+        self.nodes[node.index()].moved = true;
+    }
+
+    /// A scope for the shadow tree or the frame of `owner`.
+    pub(crate) fn create_scope(&mut self, owner: NodeId) -> Scope {
+        self.owners.push(owner);
+        Scope(self.owners.len() as u32)
+    }
+
+    pub(crate) fn set_scope(&mut self, node: NodeId, scope: Scope) {
+        self.nodes[node.index()].scope = scope;
+    }
+
+    /// Puts `first`, and every node that was created after it, in a scope.
+    pub(crate) fn set_scope_from(&mut self, first: NodeId, scope: Scope) {
+        self.nodes[first.index()..].iter_mut().for_each(|data| data.scope = scope);
+    }
+}
+
+impl NodeData {
+    #[inline]
+    fn detached(kind: NodeKind, text: Span) -> Self {
+        Self {
             kind,
             namespace: Namespace::Html,
             tag: Tag::Other,
+            moved: false,
             scope: Scope::default(),
             parent: None,
             first_child: None,
@@ -33,30 +178,7 @@ impl Dom {
             previous: None,
             next: None,
             text,
-            attributes: (0, 0),
-        });
-        id
-    }
-
-    /// A detached element.
-    pub fn create_element(&mut self, tag: Tag, name: Span, namespace: Namespace, attributes: &[Attribute]) -> NodeId {
-        let id = self.create(NodeKind::Element, name);
-        let start = self.attributes.len() as u32;
-        self.attributes.extend_from_slice(attributes);
-        self.elements += 1;
-        let data = &mut self.nodes[id.index()];
-        (data.tag, data.namespace, data.attributes) = (tag, namespace, (start, self.attributes.len() as u32));
-        id
-    }
-
-    /// Makes a detached node the last child of `parent`.
-    pub fn append(&mut self, parent: NodeId, child: NodeId) {
-        let previous = self.nodes[parent.index()].last_child.replace(child);
-        match previous {
-            Some(previous) => self.nodes[previous.index()].next = Some(child),
-            None => self.nodes[parent.index()].first_child = Some(child),
+            attributes: AttributeList::default(),
         }
-        let data = &mut self.nodes[child.index()];
-        (data.parent, data.previous) = (Some(parent), previous);
     }
 }

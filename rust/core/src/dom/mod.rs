@@ -1,11 +1,17 @@
 //! The one tree that every source becomes: an arena of nodes whose strings are spans of the source.
 
+mod attributes;
+mod capture;
+mod depth;
 mod edit;
 mod names;
 mod node;
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
+pub(crate) use attributes::{Attribute, AttributeList};
+pub use depth::MAX_DEPTH;
 pub use names::{Attr, Tag};
 pub use node::Node;
 
@@ -51,11 +57,19 @@ pub struct Span {
     pub end: u32,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Attribute {
-    pub key: Attr,
-    pub name: Span,
-    pub value: Span,
+impl Span {
+    pub fn len(self) -> usize {
+        (self.end - self.start) as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    pub(crate) fn split_at(self, offset: usize) -> (Self, Self) {
+        let middle = self.start + offset as u32;
+        (Self { end: middle, ..self }, Self { start: middle, ..self })
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -63,26 +77,34 @@ struct NodeData {
     kind: NodeKind,
     namespace: Namespace,
     tag: Tag,
+    /// Whether the node's parent here is not its parent in a browser's DOM.
+    moved: bool,
     scope: Scope,
     parent: Option<NodeId>,
     first_child: Option<NodeId>,
     last_child: Option<NodeId>,
     previous: Option<NodeId>,
     next: Option<NodeId>,
-    /// An element's name, or the data of any other node.
+    /// The name of an element that [`Tag`] does not list, or the data of any other node.
     text: Span,
-    /// A range of `Dom::attributes`.
-    attributes: (u32, u32),
+    attributes: AttributeList,
 }
 
 #[derive(Debug)]
 pub struct Dom {
-    source: String,
+    /// Shared so that a reader can scan it while it adds nodes.
+    source: Arc<String>,
     /// What the source does not hold as it stands, such as text with its character references decoded.
     stored: String,
     nodes: Vec<NodeData>,
     attributes: Vec<Attribute>,
+    deferred: Vec<attributes::Deferred>,
     elements: usize,
+    /// The shadow host or frame element of each scope after the first.
+    owners: Vec<NodeId>,
+    /// Whether a string was refused because no span could address it.
+    overflowed: bool,
+    capture: Option<Box<capture::Capture>>,
 }
 
 impl Dom {
@@ -108,6 +130,19 @@ impl Dom {
     pub fn elements(&self) -> impl Iterator<Item = Node<'_>> {
         let ids = (1..=self.nodes.len() as u32).filter_map(NonZeroU32::new);
         ids.map(|id| self.node(NodeId(id))).filter(|node| node.is_element())
+    }
+
+    /// The host of a shadow tree, or the element that holds a frame; `None` for the page's own scope.
+    pub fn scope_owner(&self, scope: Scope) -> Option<Node<'_>> {
+        Some(self.node(self.owners[scope.0.checked_sub(1)? as usize]))
+    }
+
+    /// Whether the path from the root to this node is the one that `document.querySelector` would see: not so in a
+    /// frame or a shadow tree, under a slot, or where deep nesting was flattened.
+    pub fn parsed_as_written(&self, id: NodeId) -> bool {
+        let node = self.node(id);
+        let in_place = |node: Node| node.scope() == Scope::default() && !self.nodes[node.id().index()].moved;
+        in_place(node) && node.ancestors().all(in_place)
     }
 
     pub fn source(&self) -> &str {

@@ -1,5 +1,24 @@
 //! The tag and attribute names that some stage asks about, interned so that asking is one comparison.
 
+/// The size of each hash table: sparse enough that a lookup seldom probes twice.
+const SLOTS: usize = 1024;
+
+/// A name's first sixteen bytes, padded with zeros.
+const fn prefix(name: &[u8]) -> u128 {
+    let (mut bytes, mut at) = ([0; 16], 0);
+    while at < name.len() && at < bytes.len() {
+        bytes[at] = name[at];
+        at += 1;
+    }
+    u128::from_le_bytes(bytes)
+}
+
+#[inline]
+const fn first_slot(prefix: u128) -> usize {
+    let folded = prefix as u64 ^ (prefix >> 64) as u64;
+    (folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOTS.ilog2())) as usize
+}
+
 macro_rules! names {
     ($(#[$doc:meta])* $name:ident { $($variant:ident = $text:literal,)* }) => {
         $(#[$doc])*
@@ -12,20 +31,48 @@ macro_rules! names {
         }
 
         impl $name {
+            const NAMES: &[&str] = &["", $($text,)*];
+            const PREFIXES: &[u128] = &[0, $(prefix($text.as_bytes()),)*];
+            const TABLE: &[Self; SLOTS] = &{
+                let mut table = [Self::Other; SLOTS];
+                $(
+                    let mut slot = first_slot(prefix($text.as_bytes()));
+                    while !matches!(table[slot], Self::Other) {
+                        slot = (slot + 1) % SLOTS;
+                    }
+                    table[slot] = Self::$variant;
+                )*
+                table
+            };
+
             /// Interns a name that is already in lower case.
             pub fn from_name(name: &str) -> Self {
-                match name {
-                    $($text => Self::$variant,)*
-                    _ => Self::Other,
+                let found = Self::probe(prefix(name.as_bytes()), |candidate| candidate.as_str() == name);
+                found.unwrap_or(Self::Other)
+            }
+
+            /// Interns a name of under sixteen bytes, none of them zero, given as a little-endian number.
+            #[inline]
+            pub(crate) fn from_short_name(name: u128) -> Self {
+                Self::probe(name, |candidate| Self::PREFIXES[candidate as usize] == name).unwrap_or(Self::Other)
+            }
+
+            #[inline]
+            fn probe(prefix: u128, is_match: impl Fn(Self) -> bool) -> Option<Self> {
+                let mut slot = first_slot(prefix);
+                loop {
+                    match Self::TABLE[slot] {
+                        Self::Other => return None,
+                        candidate if is_match(candidate) => return Some(candidate),
+                        _ => slot = (slot + 1) % SLOTS,
+                    }
                 }
             }
 
             /// The name in lower case; empty for `Other`.
+            #[inline]
             pub fn as_str(self) -> &'static str {
-                match self {
-                    Self::Other => "",
-                    $(Self::$variant => $text,)*
-                }
+                Self::NAMES[self as usize]
             }
         }
     };

@@ -20,7 +20,7 @@ impl PartialEq for Node<'_> {
 
 impl std::fmt::Debug for Node<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{:?}({:?})", self.kind(), self.dom.str(self.data.text))
+        write!(f, "{:?}({:?})", self.kind(), if self.is_element() { self.name() } else { self.data() })
     }
 }
 
@@ -61,7 +61,12 @@ impl<'a> Node<'a> {
 
     /// An element's local name, in lower case.
     pub fn name(self) -> &'a str {
-        if self.is_element() { self.dom.str(self.data.text) } else { "" }
+        if self.is_element() && self.tag() == Tag::Other { self.dom.str(self.data.text) } else { self.tag().as_str() }
+    }
+
+    /// The data of a text node, a comment or a doctype.
+    pub fn data(self) -> &'a str {
+        if self.is_element() { "" } else { self.dom.str(self.data.text) }
     }
 
     /// A text node's text.
@@ -77,8 +82,7 @@ impl<'a> Node<'a> {
 
     #[inline]
     fn attribute_list(self) -> &'a [Attribute] {
-        let (start, end) = self.data.attributes;
-        &self.dom.attributes[start as usize..end as usize]
+        self.dom.attributes(self.data.attributes)
     }
 
     #[inline]
@@ -102,14 +106,20 @@ impl<'a> Node<'a> {
         self.attribute_list().iter().map(|attribute| attribute.key)
     }
 
+    /// Every attribute's name. Cheaper than [`Self::attrs`], which may have to decode long values.
+    pub fn attr_names(self) -> impl Iterator<Item = &'a str> {
+        self.attribute_list().iter().map(move |attribute| attribute.name(self.dom))
+    }
+
     /// Every attribute's name and value.
     pub fn attrs(self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        self.attribute_list().iter().map(move |attribute| (self.dom.str(attribute.name), self.dom.str(attribute.value)))
+        self.attribute_list().iter().map(move |attribute| (attribute.name(self.dom), attribute.value(self.dom)))
     }
 
     /// An attribute by its lower-case name, whether or not [`Attr`] lists it.
     pub fn attr_named(self, name: &str) -> Option<&'a str> {
-        self.attrs().find(|(candidate, _)| *candidate == name).map(|(_, value)| value)
+        let found = self.attribute_list().iter().find(|attribute| attribute.name(self.dom) == name)?;
+        Some(found.value(self.dom))
     }
 
     pub fn classes(self) -> impl Iterator<Item = &'a str> {

@@ -1,0 +1,116 @@
+//! Attributes lie in one table, and each element owns a run of it.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+
+use super::{Attr, Dom, NodeId, Span};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Attribute {
+    pub key: Attr,
+    /// Whether `value.start` is an index of `Dom::deferred`. Only an unlisted attribute is ever deferred.
+    deferred: bool,
+    /// Needed only where the key is `Other`.
+    name: Span,
+    pub(super) value: Span,
+}
+
+/// A value that is decoded when it is first read. Pages keep megabytes of escaped JSON in `data-` attributes.
+#[derive(Debug)]
+pub(super) struct Deferred {
+    raw: Span,
+    decode: fn(&str) -> String,
+    decoded: OnceLock<String>,
+}
+
+/// A run of the table of attributes. The copies of an element share one.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct AttributeList {
+    start: u32,
+    end: u32,
+}
+
+impl Attribute {
+    #[inline]
+    pub fn new(key: Attr, name: Span, value: Span) -> Self {
+        Self { key, deferred: false, name, value }
+    }
+
+    #[inline]
+    pub fn name(self, dom: &Dom) -> &str {
+        if self.key == Attr::Other { dom.str(self.name) } else { self.key.as_str() }
+    }
+
+    #[inline]
+    pub fn value(self, dom: &Dom) -> &str {
+        if !self.deferred {
+            return dom.str(self.value);
+        }
+        let Deferred { raw, decode, decoded } = &dom.deferred[self.value.start as usize];
+        decoded.get_or_init(|| decode(dom.str(*raw)))
+    }
+}
+
+impl Dom {
+    #[inline]
+    pub(crate) fn attributes(&self, list: AttributeList) -> &[Attribute] {
+        &self.attributes[list.start as usize..list.end as usize]
+    }
+
+    pub(crate) fn attributes_of(&self, element: NodeId) -> AttributeList {
+        self.nodes[element.index()].attributes
+    }
+
+    pub(crate) fn attribute_span(&self, list: AttributeList, key: Attr) -> Option<Span> {
+        self.attributes(list).iter().find(|attribute| attribute.key == key).map(|attribute| attribute.value)
+    }
+
+    /// An empty list, which can grow until the next one is begun.
+    #[inline]
+    pub(crate) fn begin_attributes(&self) -> AttributeList {
+        let end = self.attributes.len() as u32;
+        AttributeList { start: end, end }
+    }
+
+    #[inline]
+    pub(crate) fn push_attribute(&mut self, list: &mut AttributeList, attribute: Attribute) {
+        self.attributes.push(attribute);
+        list.end += 1;
+    }
+
+    /// An unlisted attribute whose value is `decode(raw)`.
+    pub(crate) fn defer_attribute(&mut self, name: Span, raw: Span, decode: fn(&str) -> String) -> Attribute {
+        let index = self.deferred.len() as u32;
+        self.deferred.push(Deferred { raw, decode, decoded: OnceLock::new() });
+        Attribute { key: Attr::Other, deferred: true, name, value: Span { start: index, end: index } }
+    }
+
+    /// Keeps the first attribute of each name in the newest list.
+    pub(crate) fn drop_repeated_attributes(&mut self, list: &mut AttributeList) {
+        const FEW: usize = 16;
+        let all = self.attributes(*list);
+        let is_repeat = |at: usize| {
+            all[..at].iter().any(|earlier| earlier.key == all[at].key && earlier.name(self) == all[at].name(self))
+        };
+        if all.len() <= FEW && !(1..all.len()).any(is_repeat) {
+            return;
+        }
+        let mut names = FxHashSet::default();
+        let unique: Vec<_> = all.iter().copied().filter(|attribute| names.insert(attribute.name(self))).collect();
+        self.attributes.truncate(list.start as usize);
+        self.attributes.extend(unique);
+        list.end = self.attributes.len() as u32;
+    }
+
+    /// Gives an element those of these attributes that it does not have yet.
+    pub(crate) fn merge_attributes(&mut self, element: NodeId, lists: &[AttributeList]) {
+        let mut merged = self.begin_attributes();
+        for list in [self.attributes_of(element)].iter().chain(lists) {
+            self.attributes.extend_from_within(list.start as usize..list.end as usize);
+        }
+        merged.end = self.attributes.len() as u32;
+        self.drop_repeated_attributes(&mut merged);
+        self.nodes[element.index()].attributes = merged;
+    }
+}

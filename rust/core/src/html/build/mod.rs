@@ -1,0 +1,266 @@
+//! Tree construction, with scripting off: <https://html.spec.whatwg.org/multipage/parsing.html#tree-construction>
+
+mod body;
+mod foreign;
+mod formatting;
+mod outer;
+mod stack;
+mod table;
+
+use formatting::ActiveFormatting;
+use stack::{Content, OpenElements};
+
+use super::tokenize::{TagToken, Token, Tokenizer, is_space};
+use super::{Budget, Pending};
+use crate::dom::{AttributeList, Dom, Namespace, Node, NodeId, NodeKind, Span, Tag};
+
+/// The insertion modes. "Text" and "in table text" are absent, because the tokenizer gives text in whole runs.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Mode {
+    Initial,
+    BeforeHtml,
+    BeforeHead,
+    InHead,
+    InHeadNoscript,
+    AfterHead,
+    InBody,
+    InTable,
+    InCaption,
+    InColumnGroup,
+    InTableBody,
+    InRow,
+    InCell,
+    InTemplate,
+    AfterBody,
+    InFrameset,
+    AfterFrameset,
+    AfterAfterBody,
+    AfterAfterFrameset,
+}
+
+pub struct Builder<'a> {
+    dom: &'a mut Dom,
+    tokenizer: Tokenizer<'a>,
+    budget: &'a mut Budget,
+    pending: Pending,
+    mode: Mode,
+    template_modes: Vec<Mode>,
+    open: OpenElements,
+    formatting: ActiveFormatting,
+    head: Option<NodeId>,
+    form: Option<NodeId>,
+    /// The attributes of repeated `html` and `body` tags, merged once at the end to keep the work linear.
+    late_attributes: [(Option<NodeId>, Vec<AttributeList>); 2],
+    quirks: bool,
+    frameset_ok: bool,
+    foster_parenting: bool,
+    /// Whether the page opens with an XML declaration, and so means `<script/>` and CDATA as XML does.
+    xhtml: bool,
+}
+
+impl<'a> Builder<'a> {
+    /// `markup` lies at `base` among the strings of `dom`.
+    pub fn new(dom: &'a mut Dom, document: NodeId, markup: &'a str, base: u32, budget: &'a mut Budget) -> Self {
+        Self {
+            dom,
+            tokenizer: Tokenizer::new(markup, base),
+            budget,
+            pending: Pending::default(),
+            mode: Mode::Initial,
+            template_modes: Vec::new(),
+            open: OpenElements::new(document),
+            formatting: ActiveFormatting::default(),
+            head: None,
+            form: None,
+            late_attributes: Default::default(),
+            quirks: false,
+            frameset_ok: true,
+            foster_parenting: false,
+            xhtml: markup.trim_ascii_start().starts_with("<?xml "),
+        }
+    }
+
+    pub fn run(mut self) -> Pending {
+        loop {
+            let in_foreign = self.open.current().content != Content::Html;
+            let token = self.tokenizer.next(self.dom, in_foreign || self.xhtml);
+            match token {
+                Token::Eof => return self.finish(),
+                _ if in_foreign && self.is_foreign(token) => self.in_foreign_content(token),
+                Token::Start(start) if self.xhtml && start.self_closing => self.empty_xml_element(start),
+                _ if self.mode == Mode::InBody => self.in_body(token),
+                _ => self.process(token),
+            }
+        }
+    }
+
+    fn empty_xml_element(&mut self, start: TagToken) {
+        let before = self.dom.node_count();
+        self.process(Token::Start(start));
+        let current = self.open.current();
+        if current.id.index() >= before && current.tag == start.tag && current.content == Content::Html {
+            self.process(Token::End(start));
+        }
+    }
+
+    fn finish(mut self) -> Pending {
+        while self.open.has(Tag::Template) {
+            self.close_template();
+        }
+        self.process(Token::Eof);
+        for (element, lists) in &self.late_attributes {
+            if let Some(element) = *element {
+                self.dom.merge_attributes(element, lists);
+            }
+        }
+        Pending { depth_bound: self.open.depth_bound() + 1, ..self.pending }
+    }
+
+    fn process(&mut self, token: Token) {
+        match self.mode {
+            Mode::Initial => self.initial(token),
+            Mode::BeforeHtml => self.before_html(token),
+            Mode::BeforeHead => self.before_head(token),
+            Mode::InHead => self.in_head(token),
+            Mode::InHeadNoscript => self.in_head_noscript(token),
+            Mode::AfterHead => self.after_head(token),
+            Mode::InBody => self.in_body(token),
+            Mode::InTable => self.in_table(token),
+            Mode::InCaption => self.in_caption(token),
+            Mode::InColumnGroup => self.in_column_group(token),
+            Mode::InTableBody => self.in_table_body(token),
+            Mode::InRow => self.in_row(token),
+            Mode::InCell => self.in_cell(token),
+            Mode::InTemplate => self.in_template(token),
+            Mode::AfterBody | Mode::AfterAfterBody => self.after_body(token),
+            Mode::InFrameset | Mode::AfterFrameset | Mode::AfterAfterFrameset => self.in_or_after_frameset(token),
+        }
+    }
+
+    fn reprocess(&mut self, mode: Mode, token: Token) {
+        self.mode = mode;
+        self.process(token);
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/parsing.html#reset-the-insertion-mode-appropriately>
+    fn reset_mode(&mut self) {
+        use Tag::*;
+        let deciders = [Td, Th, Tr, Tbody, Thead, Tfoot, Caption, Colgroup, Table, Template, Head, Body, Frameset];
+        self.mode = match self.open.at(self.open.innermost_of(&deciders)).tag {
+            Td | Th => Mode::InCell,
+            Tr => Mode::InRow,
+            Tbody | Thead | Tfoot => Mode::InTableBody,
+            Caption => Mode::InCaption,
+            Colgroup => Mode::InColumnGroup,
+            Table => Mode::InTable,
+            Template => self.template_modes.last().copied().unwrap_or(Mode::InBody),
+            Head => Mode::InHead,
+            Body => Mode::InBody,
+            Frameset => Mode::InFrameset,
+            _ => Mode::AfterHead,
+        };
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/parsing.html#appropriate-place-for-inserting-a-node>
+    #[inline]
+    fn place(&mut self, node: NodeId) {
+        if self.foster_parenting && table::holds_only_table_parts(self.open.current().tag) {
+            self.foster(node);
+        } else {
+            self.dom.append(self.open.current().id, node);
+        }
+    }
+
+    /// Puts a node that may not stand in a table before that table.
+    #[cold]
+    fn foster(&mut self, node: NodeId) {
+        let holder = *self.open.at(self.open.innermost_of(&[Tag::Table, Tag::Template, Tag::Html]));
+        match self.dom.node(holder.id).parent().map(Node::id) {
+            Some(parent) if holder.tag == Tag::Table => self.dom.insert(parent, node, Some(holder.id)),
+            _ => self.dom.append(holder.id, node),
+        }
+    }
+
+    /// Inserts an HTML element without opening it.
+    #[inline]
+    fn insert_void(&mut self, token: TagToken) -> NodeId {
+        let element = self.dom.create_element(token.tag, token.name, Namespace::Html, token.attributes);
+        self.place(element);
+        element
+    }
+
+    #[inline]
+    fn insert(&mut self, token: TagToken) -> NodeId {
+        let element = self.insert_void(token);
+        self.open.push(element, token.tag, Content::Html);
+        element
+    }
+
+    /// Inserts an element that holds no markup, together with its text.
+    fn insert_raw_text(&mut self, token: TagToken) -> NodeId {
+        let element = self.insert_void(token);
+        if !(self.xhtml && token.self_closing) {
+            let text = self.tokenizer.raw_text(token.tag, self.dom);
+            if !text.is_empty() {
+                let text = self.dom.create(NodeKind::Text, text);
+                self.dom.append(element, text);
+            }
+        }
+        element
+    }
+
+    /// Text is not joined to text before it, since that would mean copying both.
+    #[inline]
+    fn insert_text(&mut self, text: Span) {
+        if !text.is_empty() {
+            let node = self.dom.create(NodeKind::Text, text);
+            self.place(node);
+        }
+    }
+
+    fn insert_comment(&mut self, text: Span) {
+        self.append_comment(self.open.height(), text);
+    }
+
+    fn append_comment(&mut self, position: usize, text: Span) {
+        let node = self.dom.create(NodeKind::Comment, text);
+        self.dom.append(self.open.at(position).id, node);
+    }
+
+    fn is_blank(&self, text: Span) -> bool {
+        self.dom.str(text).bytes().all(is_space)
+    }
+
+    /// A text token's leading whitespace, and a token for whatever follows it. Any other token is returned whole.
+    fn split_space(&self, token: Token) -> (Span, Option<Token>) {
+        let Token::Text(text) = token else { return (Span::default(), Some(token)) };
+        let (space, rest) = text.split_at(self.dom.str(text).bytes().take_while(|&byte| is_space(byte)).count());
+        (space, (!rest.is_empty()).then_some(Token::Text(rest)))
+    }
+
+    /// Inserts a token's leading whitespace, and returns the rest of it.
+    fn insert_space(&mut self, token: Token) -> Option<Token> {
+        let (space, rest) = self.split_space(token);
+        self.insert_text(space);
+        rest
+    }
+
+    /// Inserts the whitespace of a text, in a place that allows no other characters.
+    fn insert_only_space(&mut self, text: Span) {
+        let space = self.only_space(text);
+        self.insert_text(space);
+    }
+
+    fn only_space(&mut self, text: Span) -> Span {
+        let space: String = self.dom.str(text).chars().filter(char::is_ascii_whitespace).collect();
+        self.dom.store(&space)
+    }
+
+    #[inline]
+    fn replace_nuls(&mut self, text: Span, with: &str) -> Span {
+        if self.tokenizer.has_nul && self.dom.str(text).contains('\0') {
+            return self.dom.store(&self.dom.str(text).replace('\0', with));
+        }
+        text
+    }
+}

@@ -1,0 +1,150 @@
+//! HTML to a tree, by the WHATWG algorithm. docs/parsing.md says why this is our own parser, and where it departs.
+
+mod build;
+mod doctype;
+mod dump;
+mod selected_content;
+mod shadow;
+mod tokenize;
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+
+use build::Builder;
+pub use dump::dump;
+use tokenize::{Token, Tokenizer};
+
+use crate::dom::{Attr, Dom, MAX_DEPTH, Namespace, Node, NodeId, NodeKind, Tag};
+
+/// Parses a page into the tree that a browser renders, with shadow trees and `srcdoc` frames in place.
+pub fn parse(source: String) -> Dom {
+    parse_with_frames(source, |_| None)
+}
+
+/// Parses a page into the tree that the HTML standard's tests describe: shadow roots stay templates, frames stay
+/// empty, and nesting has no limit.
+pub fn parse_light_tree(source: String) -> Dom {
+    let (mut dom, mut budget, pending) = parse_page(source);
+    selected_content::fill(&mut dom, &pending.selected_contents, &mut budget);
+    dom
+}
+
+/// Every start tag as a detached element, even those inside scripts, as the prescan for an encoding sees them.
+pub(crate) fn start_tags(source: String) -> Dom {
+    let mut dom = Dom::new(source);
+    let source = dom.shared_source();
+    let mut tokenizer = Tokenizer::new(&source, 0);
+    loop {
+        match tokenizer.next(&mut dom, false) {
+            Token::Start(start) => _ = dom.create_element(start.tag, start.name, Namespace::Html, start.attributes),
+            Token::Eof => return dom,
+            _ => {}
+        }
+    }
+}
+
+/// Like [`parse`], but asks `load` for the markup of each frame element that has no `srcdoc`.
+pub(crate) fn parse_with_frames(source: String, mut load: impl FnMut(Node) -> Option<String>) -> Dom {
+    let (mut dom, mut budget, pending) = parse_page(source);
+    let is_shallow = pending.depth_bound <= MAX_DEPTH;
+    let nodes_as_parsed = dom.node_count();
+    let mut has_shadow_trees = false;
+    let mut documents = VecDeque::from([pending]);
+    while let Some(pending) = documents.pop_front() {
+        selected_content::fill(&mut dom, &pending.selected_contents, &mut budget);
+        has_shadow_trees |= shadow::attach(&mut dom, &pending.templates);
+        for frame in pending.frames {
+            let element = dom.node(frame);
+            let markup = match element.attr(Attr::Srcdoc).filter(|_| element.tag() == Tag::Iframe) {
+                Some(markup) => budget.spend(markup.len()).then(|| markup.to_owned()),
+                None => load(element).inspect(|markup| budget.earn(markup.len())),
+            };
+            documents.extend(markup.map(|markup| parse_frame(&mut dom, frame, &markup, &mut budget)));
+        }
+    }
+    if !is_shallow || has_shadow_trees || dom.node_count() > nodes_as_parsed {
+        dom.limit_depth();
+    }
+    dom
+}
+
+/// What tree construction leaves to be done once a document is complete.
+#[derive(Default)]
+struct Pending {
+    /// Each `template` after the element that it was written in.
+    templates: Vec<(NodeId, NodeId)>,
+    /// Each `selectedcontent` after its `select`.
+    selected_contents: Vec<(NodeId, NodeId)>,
+    frames: Vec<NodeId>,
+    /// No element of the document is deeper than this.
+    depth_bound: usize,
+}
+
+/// The work, counted in bytes, that a page may cause beyond being read once: copying elements, and parsing `srcdoc`
+/// frames within frames. The spec bounds neither, and no real page comes near this bound.
+struct Budget(usize);
+
+impl Budget {
+    const ALLOWANCE: usize = 1 << 18;
+    const PER_BYTE: usize = 4;
+
+    fn earn(&mut self, bytes_of_input: usize) {
+        self.0 = self.0.saturating_add(bytes_of_input.saturating_mul(Self::PER_BYTE));
+    }
+
+    /// Whether the cost could be paid. Asking for too much empties the budget, so that asking is bounded too.
+    fn spend(&mut self, cost: usize) -> bool {
+        let affordable = cost <= self.0;
+        self.0 = self.0.saturating_sub(cost);
+        affordable
+    }
+
+    fn is_spent(&self) -> bool {
+        self.0 == 0
+    }
+}
+
+fn parse_page(source: String) -> (Dom, Budget, Pending) {
+    let source = match normalise_line_ends(&source) {
+        Cow::Owned(normalised) => normalised,
+        Cow::Borrowed(_) => source,
+    };
+    let mut budget = Budget(Budget::ALLOWANCE);
+    budget.earn(source.len());
+    let mut dom = Dom::new(source);
+    let source = dom.shared_source();
+    let pending = Builder::new(&mut dom, NodeId::ROOT, &source, 0, &mut budget).run();
+    (dom, budget, pending)
+}
+
+fn parse_frame(dom: &mut Dom, frame: NodeId, markup: &str, budget: &mut Budget) -> Pending {
+    let markup = normalise_line_ends(markup);
+    let stored = dom.store(&markup);
+    let document = dom.create(NodeKind::Document, Default::default());
+    dom.detach_children(frame);
+    dom.append(frame, document);
+    // The span is empty if the tree had no room for the markup.
+    let pending = Builder::new(dom, document, &markup[..stored.len()], stored.start, budget).run();
+    let scope = dom.create_scope(frame);
+    dom.set_scope_from(document, scope);
+    pending
+}
+
+/// <https://html.spec.whatwg.org/multipage/parsing.html#preprocessing-the-input-stream>
+fn normalise_line_ends(text: &str) -> Cow<'_, str> {
+    let mut returns = memchr::memchr_iter(b'\r', text.as_bytes()).peekable();
+    if returns.peek().is_none() {
+        return Cow::Borrowed(text);
+    }
+    let mut normalised = String::with_capacity(text.len());
+    let mut start = 0;
+    for at in returns {
+        normalised.push_str(&text[start..at]);
+        start = at + 1;
+        if text.as_bytes().get(start) != Some(&b'\n') {
+            normalised.push('\n');
+        }
+    }
+    normalised.push_str(&text[start..]);
+    Cow::Owned(normalised)
+}

@@ -1,0 +1,178 @@
+//! The tokenizer: <https://html.spec.whatwg.org/multipage/parsing.html#tokenization>
+//!
+//! The whole input is at hand, so there is no state machine: each token is scanned in one go, and its strings are
+//! spans of the input unless decoding changes them.
+
+mod raw_text;
+mod references;
+mod scan;
+mod tag;
+
+use memchr::memmem;
+use references::Context;
+pub use scan::is_space;
+use scan::{find, find_either};
+
+use crate::dom::{AttributeList, Dom, Span, Tag};
+
+#[derive(Debug, Clone, Copy)]
+pub enum Token {
+    /// Never empty. It may hold NULs, since what becomes of them depends on the place.
+    Text(Span),
+    Start(TagToken),
+    End(TagToken),
+    Comment(Span),
+    /// Everything between `<!DOCTYPE` and `>`.
+    Doctype(Span),
+    Eof,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct TagToken {
+    pub tag: Tag,
+    pub self_closing: bool,
+    /// Needed only where the tag is `Other`.
+    pub name: Span,
+    pub attributes: AttributeList,
+}
+
+impl TagToken {
+    /// A tag that the markup leaves out.
+    pub fn implied(tag: Tag) -> Self {
+        Self { tag, self_closing: false, name: Span::default(), attributes: AttributeList::default() }
+    }
+}
+
+pub struct Tokenizer<'a> {
+    input: &'a str,
+    /// Where the input lies among the strings of the `Dom`.
+    base: u32,
+    at: usize,
+    pub has_nul: bool,
+}
+
+impl<'a> Tokenizer<'a> {
+    /// The input's line ends must already be line feeds.
+    pub fn new(input: &'a str, base: u32) -> Self {
+        Self { input, base, at: 0, has_nul: memchr::memchr(0, input.as_bytes()).is_some() }
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, dom: &mut Dom, allows_cdata: bool) -> Token {
+        loop {
+            let token = match self.input.as_bytes()[self.at..] {
+                [] => Some(Token::Eof),
+                [b'<', letter, ..] if letter.is_ascii_alphabetic() => self.tag(self.at + 1, dom).map(Token::Start),
+                [b'<', b'/', letter, ..] if letter.is_ascii_alphabetic() => self.tag(self.at + 2, dom).map(Token::End),
+                [b'<', b'/', _, ..] | [b'<', b'!' | b'?', ..] => self.declaration(dom, allows_cdata),
+                _ => Some(Token::Text(self.text(dom))),
+            };
+            if let Some(token) = token {
+                return token;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn text(&mut self, dom: &mut Dom) -> Span {
+        let (bytes, start) = (self.input.as_bytes(), self.at);
+        let mut end = find_either(bytes, start, b'<', b'&');
+        let mut has_reference = false;
+        while end < bytes.len() && !starts_markup(&bytes[end..]) {
+            has_reference |= bytes[end] == b'&';
+            end = find_either(bytes, end + 1, b'<', if has_reference { b'<' } else { b'&' });
+        }
+        self.at = end;
+        if has_reference {
+            dom.store_with(|out| references::decode(&self.input[start..end], Context::Text, out))
+        } else {
+            self.span(start, end)
+        }
+    }
+
+    /// Reads a comment, a doctype, a CDATA section, or the debris that counts as a comment.
+    fn declaration(&mut self, dom: &mut Dom, allows_cdata: bool) -> Option<Token> {
+        let (bytes, start) = (self.input.as_bytes(), self.at);
+        let rest = &bytes[start..];
+        if rest.starts_with(b"<!--") {
+            return Some(Token::Comment(self.comment(start + "<!--".len(), dom)));
+        }
+        if allows_cdata && rest.starts_with(b"<![CDATA[") {
+            let end = memmem::find(rest, b"]]>").map_or(bytes.len(), |offset| start + offset);
+            self.at = bytes.len().min(end + "]]>".len());
+            let text = self.span(start + "<![CDATA[".len(), end);
+            return (!text.is_empty()).then_some(Token::Text(text));
+        }
+        let end = find(bytes, start, b'>');
+        self.at = bytes.len().min(end + 1);
+        match rest {
+            [_, b'/', b'>', ..] => None,
+            [_, b'?', ..] => Some(Token::Comment(self.literal(start + 1, end, dom))),
+            _ if starts_with_ignoring_case(rest, "<!doctype") => {
+                Some(Token::Doctype(self.literal(start + "<!doctype".len(), end, dom)))
+            }
+            _ => Some(Token::Comment(self.literal(start + 2, end, dom))),
+        }
+    }
+
+    fn comment(&mut self, start: usize, dom: &mut Dom) -> Span {
+        let bytes = self.input.as_bytes();
+        let mut close = find(bytes, start, b'>');
+        let data = loop {
+            let data = &self.input[start..close];
+            if close == bytes.len() {
+                break ["--!", "--", "-"].iter().find_map(|unfinished| data.strip_suffix(unfinished)).unwrap_or(data);
+            }
+            if matches!(data, "" | "-") {
+                break "";
+            }
+            if let Some(data) = data.strip_suffix("--").or_else(|| data.strip_suffix("--!")) {
+                break data;
+            }
+            close = find(bytes, close + 1, b'>');
+        };
+        self.at = bytes.len().min(close + 1);
+        self.literal(start, start + data.len(), dom)
+    }
+
+    /// Skips the line feed that may follow `<pre>` or `<textarea>`, however it is written.
+    pub fn skip_line_feed(&mut self) {
+        let rest = &self.input[self.at..];
+        if rest.starts_with('\n') {
+            self.at += 1;
+        } else if let Some(length) = references::line_feed_length(rest.as_bytes()) {
+            self.at += length;
+        }
+    }
+
+    #[inline(always)]
+    fn span(&self, start: usize, end: usize) -> Span {
+        Span { start: self.base + start as u32, end: self.base + end as u32 }
+    }
+
+    /// A part of the input in which only NULs are replaced.
+    fn literal(&self, start: usize, end: usize, dom: &mut Dom) -> Span {
+        if self.has_nul && self.input[start..end].contains('\0') {
+            return dom.store(&self.input[start..end].replace('\0', "\u{FFFD}"));
+        }
+        self.span(start, end)
+    }
+
+    /// A part of the input in which NULs are replaced and character references decoded.
+    fn decoded(&self, start: usize, end: usize, context: Context, dom: &mut Dom) -> Span {
+        let raw = &self.input[start..end];
+        if self.has_nul {
+            return dom.store_with(|out| references::decode(&raw.replace('\0', "\u{FFFD}"), context, out));
+        }
+        dom.store_with(|out| references::decode(raw, context, out))
+    }
+}
+
+#[inline(always)]
+fn starts_markup(rest: &[u8]) -> bool {
+    matches!(rest, [b'<', b'/', _, ..] | [b'<', b'a'..=b'z' | b'A'..=b'Z' | b'!' | b'?', ..])
+}
+
+pub fn starts_with_ignoring_case(bytes: &[u8], prefix: &str) -> bool {
+    bytes.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+}
