@@ -19,6 +19,7 @@ impl Dom {
             elements: 0,
             owners: Vec::new(),
             overflowed: false,
+            quirks: false,
             capture: None,
         };
         dom.create(NodeKind::Document, Span::default());
@@ -27,6 +28,10 @@ impl Dom {
 
     pub(crate) fn shared_source(&self) -> Arc<String> {
         Arc::clone(&self.source)
+    }
+
+    pub(crate) fn set_quirks(&mut self, quirks: bool) {
+        self.quirks = quirks;
     }
 
     /// Keeps a string that the source does not hold.

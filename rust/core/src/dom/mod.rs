@@ -104,6 +104,7 @@ pub struct Dom {
     owners: Vec<NodeId>,
     /// Whether a string was refused because no span could address it.
     overflowed: bool,
+    quirks: bool,
     capture: Option<Box<capture::Capture>>,
 }
 
@@ -143,6 +144,11 @@ impl Dom {
         let node = self.node(id);
         let in_place = |node: Node| node.scope() == Scope::default() && !self.nodes[node.id().index()].moved;
         in_place(node) && node.ancestors().all(in_place)
+    }
+
+    /// Whether the page is in quirks mode, where selectors match ids and classes in any case.
+    pub fn is_quirks(&self) -> bool {
+        self.quirks
     }
 
     pub fn source(&self) -> &str {

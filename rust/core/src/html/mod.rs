@@ -78,6 +78,7 @@ struct Pending {
     frames: Vec<NodeId>,
     /// No element of the document is deeper than this.
     depth_bound: usize,
+    quirks: bool,
 }
 
 /// The work, counted in bytes, that a page may cause beyond being read once: copying elements, and parsing `srcdoc`
@@ -114,6 +115,7 @@ fn parse_page(source: String) -> (Dom, Budget, Pending) {
     let mut dom = Dom::new(source);
     let source = dom.shared_source();
     let pending = Builder::new(&mut dom, NodeId::ROOT, &source, 0, &mut budget).run();
+    dom.set_quirks(pending.quirks);
     (dom, budget, pending)
 }
 

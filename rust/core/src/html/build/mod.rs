@@ -113,7 +113,7 @@ impl<'a> Builder<'a> {
                 self.dom.merge_attributes(element, lists);
             }
         }
-        Pending { depth_bound: self.open.depth_bound() + 1, ..self.pending }
+        Pending { quirks: self.quirks, depth_bound: self.open.depth_bound() + 1, ..self.pending }
     }
 
     fn process(&mut self, token: Token) {
