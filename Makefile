@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+# Third-party pages and conformance tests. Tests that need them are skipped where they are absent.
+export SEMDOM_DATA ?= $(abspath ../shared/data)
+
+SOURCES := Cargo.toml Cargo.lock $(shell find rust -type f -not -path '*/target/*' -not -path 'rust/fuzz/*')
+
+.PHONY: demo test lint build clean
+
+demo: build
+	$(BIN)/semdom convert corpus/pages/pricing.html --intent "find pricing"
+
+test: lint
+	cargo test --locked --quiet -p semdom-core
+	$(BIN)/pytest
+
+lint: build $(VENV)/dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	cargo fmt --check
+	PYO3_PYTHON=$(abspath $(BIN)/python) cargo clippy --locked --quiet --all-targets -- -D warnings
+
+# A release build, installed so that edits to the Python files take effect at once.
+build: $(VENV)/built
+
+$(VENV)/built: pyproject.toml $(SOURCES) | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/dev: pyproject.toml | $(VENV)/built
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+clean:
+	rm -rf $(VENV) target dist python/semdom/_core.*so

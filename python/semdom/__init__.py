@@ -1,0 +1,36 @@
+"""Turns a web page into the least text that lets a language model do its task."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from semdom._core import VERSION as __version__
+from semdom.errors import InputError, LimitError, OptionError, SemdomError, SemdomWarning
+from semdom.page import Page, convert, parse
+
+if TYPE_CHECKING:
+    from semdom.element import Element
+
+__all__ = [
+    "Element",
+    "InputError",
+    "LimitError",
+    "OptionError",
+    "Page",
+    "SemdomError",
+    "SemdomWarning",
+    "__version__",
+    "convert",
+    "parse",
+]
+
+# Imported on first use, so that converting one page starts fast.
+_LAZY = {
+    "Element": "semdom.element",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'semdom' has no attribute {name!r}")
+        return getattr(import_module(_LAZY[name]), name)

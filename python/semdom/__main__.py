@@ -1,0 +1,3 @@
+from semdom.cli import main
+
+main(prog_name="semdom")

@@ -1,0 +1,36 @@
+from os import PathLike
+from typing import final
+
+VERSION: str
+
+@final
+class Columns:
+    kinds: bytes
+    depths: bytes
+    texts: list[str]
+    nodes: int
+
+@final
+class Page:
+    title: str
+    url: str | None
+    raw_nodes: int
+    is_empty: bool
+    is_script_shell: bool
+    has_modal: bool
+    def __new__(
+        cls,
+        source: bytes | str,
+        url: str | None,
+        encoding: str | None,
+        folder: str | PathLike[str] | None,
+        select: str | None,
+        exclude: str | None,
+        include_hidden: bool,
+        max_bytes: int,
+    ) -> Page: ...
+    def structure(self) -> list[str]: ...
+    def element(self, id: int) -> str | None: ...
+    def render(self, format: str, urls: bool, images: bool) -> Columns: ...
+
+def escape(line: str) -> str: ...

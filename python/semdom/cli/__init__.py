@@ -1,0 +1,58 @@
+"""The `semdom` command. Each subcommand has a module, which is imported only when it runs."""
+
+from __future__ import annotations
+
+import os
+import sys
+import warnings
+from importlib import import_module
+from typing import Any
+
+import click
+
+from semdom import OptionError, SemdomError, SemdomWarning, __version__
+
+# In the order of `--help`. Each names a module of this package that has a `command`.
+COMMANDS = [
+    "convert",
+]
+
+
+class Failure(click.ClickException):
+    """An error as one line on standard error."""
+
+    def __init__(self, message: str, exit_code: int = 1) -> None:
+        super().__init__(" ".join(message.splitlines()))
+        self.exit_code = exit_code  # type: ignore[misc, unused-ignore]
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"semdom.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("always", SemdomWarning)
+                warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
+                return super().invoke(ctx)
+        except SemdomError as error:
+            raise Failure(str(error), 2 if isinstance(error, OptionError) else 1) from None
+        except BrokenPipeError:
+            # The reader has what it wanted. Python flushes again at exit, which must not fail either.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="semdom", message="%(prog)s %(version)s")
+def main() -> None:
+    """Turn a web page into the least text that lets a language model do its task.
+
+    \b
+    Example:
+      semdom convert page.html --intent "find pricing"
+    """

@@ -1,0 +1,52 @@
+"""Where commands read their pages and write their results."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from semdom import InputError, Page, parse
+from semdom.cli import Failure
+
+
+def read_page(argument: str, **options: Any) -> Page:
+    """Parse the page that a command's argument names: a file, or `-` for standard input."""
+    try:
+        return parse(sys.stdin.buffer if argument == "-" else Path(argument), **options)
+    except InputError as error:
+        name = "standard input" if argument == "-" else argument
+        raise (
+            error if str(Path(argument)) in str(error) and argument != "-" else InputError(f"{name}: {error}")
+        ) from None
+
+
+def write(text: str, path: Path | None) -> None:
+    """Write UTF-8 with Unix line ends, whatever the locale."""
+    data = text.encode()
+    try:
+        if path is None or str(path) == "-":
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
+        elif path.exists() and not path.is_file():
+            path.write_bytes(data)  # A device or a pipe must not be replaced.
+        else:
+            _replace(path.resolve(), data)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        if path is None:
+            # Or Python would try the same bytes again at exit, and print a second error.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise Failure(f"cannot write {path or 'to standard output'}: {error.strerror}") from None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """Write beside the file and rename, so that it is never half written."""
+    partial = path.with_name(f".semdom-{os.getpid()}.partial")
+    try:
+        partial.write_bytes(data)
+        if path.exists():
+            partial.chmod(path.stat().st_mode)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

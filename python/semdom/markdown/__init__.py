@@ -1,0 +1,15 @@
+"""Lays out the core's columns, whose text is already escaped, as lines, lists and tables."""
+
+from semdom import _core
+from semdom.markdown import document, json_nodes, plain, view
+from semdom.options import Format
+
+
+def lay_out(page: _core.Page, columns: _core.Columns, format: Format, task: str | None) -> str:
+    if format == "semantic":
+        return view.lay_out(page, columns, task)
+    if format == "markdown":
+        return document.lay_out(columns)
+    if format == "text":
+        return plain.lay_out(columns)
+    return json_nodes.lay_out(page, columns, task)

@@ -1,0 +1,105 @@
+"""Every option of `parse` and `render`, declared once for the library, the commands and the server."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal, NamedTuple, TypedDict, get_args
+
+from semdom.errors import OptionError
+
+Format = Literal["semantic", "markdown", "text", "json"]
+
+
+class Option(NamedTuple):
+    default: Any
+    accepts: type | tuple[type, ...]
+    """The first type is the one that a flag takes."""
+    help: str
+    metavar: str | None = None
+    choices: tuple[str, ...] = ()
+    least: int = 0
+
+
+def option(default: Any, accepts: type | tuple[type, ...], help: str, **details: Any) -> Any:
+    return Option(default, accepts, help, **details)
+
+
+class _Options:
+    """Checked values, with defaults. A dataclass would do, but importing it costs more than converting a page."""
+
+    declared: ClassVar[dict[str, Option]]
+
+    def __init_subclass__(cls) -> None:
+        cls.declared = {name: value for name, value in vars(cls).items() if isinstance(value, Option)}
+        for name, declared in cls.declared.items():
+            setattr(cls, name, declared.default)
+
+    def __init__(self, **values: object) -> None:
+        for name, value in values.items():
+            if name not in self.declared:
+                raise TypeError(f"unexpected keyword argument {name!r}")
+            if value is not None:
+                _check(name, value, self.declared[name])
+                setattr(self, name, value)
+
+
+def _check(name: str, value: object, declared: Option) -> None:
+    if not isinstance(value, declared.accepts):
+        wanted = declared.accepts[0] if isinstance(declared.accepts, tuple) else declared.accepts
+        raise OptionError(f"{name} must be of type {wanted.__name__}, not {type(value).__name__}")
+    if declared.choices and value not in declared.choices:
+        raise OptionError(f"unknown {name} {value!r}: choose from {', '.join(declared.choices)}")
+    if isinstance(value, int) and not declared.least <= value < 1 << 32:
+        raise OptionError(f"{name} must be between {declared.least} and {(1 << 32) - 1}, not {value}")
+    if isinstance(value, str) and not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
+        raise OptionError(f"{name} is not valid Unicode: {value!a}")
+
+
+class ParseOptions(_Options):
+    """What defines the page, and so its ids."""
+
+    url: str | None = option(None, str, "The page's address, against which relative links are resolved.", metavar="URL")
+    encoding: str | None = option(
+        None, str, "The charset, if known. Only a byte order mark overrides it.", metavar="NAME"
+    )
+    select: str | None = option(None, str, "Keep only the elements that match this selector.", metavar="CSS")
+    exclude: str | None = option(None, str, "Drop the elements that match this selector.", metavar="CSS")
+    include_hidden: bool = option(False, bool, "Keep hidden and collapsed content too.")
+    max_bytes: int = option(
+        100_000_000, int, "Refuse a page larger than this after decompression.", metavar="N", least=1
+    )
+
+
+class RenderOptions(_Options):
+    """What is printed of a page, and how."""
+
+    format: Format = option("semantic", str, "The output format.", choices=get_args(Format))
+    urls: bool | None = option(None, bool, "Print link targets. On in Markdown and off in the view, unless set.")
+    images: bool = option(True, bool, "Print images.")
+
+
+# The same options again for type checkers, which cannot read the declarations. A test keeps the two alike.
+class ParseKeywords(TypedDict, total=False):
+    url: str | None
+    encoding: str | None
+    select: str | None
+    exclude: str | None
+    include_hidden: bool
+    max_bytes: int
+
+
+class RenderKeywords(TypedDict, total=False):
+    format: Format
+    urls: bool | None
+    images: bool
+
+
+class ConvertKeywords(ParseKeywords, RenderKeywords, total=False):
+    pass
+
+
+def split(options: Mapping[str, object]) -> tuple[ParseOptions, RenderOptions]:
+    """Check the options of `convert`, and sort them by the stage that they belong to."""
+    parsing = {name: value for name, value in options.items() if name in ParseOptions.declared}
+    rendering = {name: value for name, value in options.items() if name not in parsing}
+    return ParseOptions(**parsing), RenderOptions(**rendering)

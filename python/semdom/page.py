@@ -1,0 +1,87 @@
+"""The library's entry points: `parse` a page once, `render` it many times, or `convert` in one step."""
+
+from __future__ import annotations
+
+import warnings
+from typing import TYPE_CHECKING
+
+from semdom import _core, sources
+from semdom.errors import OptionError, SemdomWarning
+from semdom.options import ParseOptions, RenderOptions, split
+from semdom.rendering import render
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from semdom.element import Element
+    from semdom.options import ConvertKeywords, ParseKeywords, RenderKeywords
+    from semdom.sources import Source
+
+
+class Page:
+    """A parsed page. It never changes, and threads may share it. Get one from `parse`."""
+
+    __slots__ = ("_core",)
+
+    def __init__(self, core: _core.Page) -> None:
+        self._core = core
+
+    def __repr__(self) -> str:
+        return f"<semdom.Page title={self.title!r} url={self.url!r}>"
+
+    @property
+    def title(self) -> str:
+        """The text of the `title` element, or an empty string."""
+        return self._core.title
+
+    @property
+    def url(self) -> str | None:
+        """The URL that was given, or that the source records."""
+        return self._core.url
+
+    def render(self, **options: Unpack[RenderKeywords]) -> str:
+        """Return the page as text. `RenderKeywords` lists the options."""
+        return render(self._core, RenderOptions(**options))
+
+    def element(self, id: int) -> Element:
+        """Return the role, name, state, attributes and selector of the node with this id."""
+        import json
+
+        from semdom.element import Element
+
+        described = self._core.element(id) if isinstance(id, int) and 0 <= id < 1 << 32 else None
+        if described is None:
+            raise OptionError(f"the page has no node with id {id!r}")
+        return Element(**json.loads(described))
+
+
+def parse(source: Source, **options: Unpack[ParseKeywords]) -> Page:
+    """Parse HTML, MHTML or a CDP snapshot, gzipped or not. A `str` is always markup, never a path or URL."""
+    return Page(_parse(source, ParseOptions(**options)))
+
+
+def convert(source: Source, **options: Unpack[ConvertKeywords]) -> str:
+    """Parse a page and render it. Takes the options of both `parse` and `Page.render`."""
+    parsing, rendering = split(options)
+    return render(_parse(source, parsing), rendering)
+
+
+def _parse(source: Source, options: ParseOptions) -> _core.Page:
+    content, folder = sources.read(source, options.max_bytes)
+    page = _core.Page(
+        content,
+        options.url,
+        options.encoding,
+        folder,
+        options.select,
+        options.exclude,
+        options.include_hidden,
+        options.max_bytes,
+    )
+    if options.select is not None:
+        if page.is_empty:
+            warnings.warn(f"nothing visible matches {options.select!r}", SemdomWarning, stacklevel=3)
+    elif page.is_script_shell:
+        message = "the page is an empty shell that scripts fill, so it needs a browser: convert its URL instead"
+        warnings.warn(message, SemdomWarning, stacklevel=3)
+    return page

@@ -1,0 +1,96 @@
+"""Turns whatever a caller holds into the text or bytes that the core reads."""
+
+from __future__ import annotations
+
+import os
+import re
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+from semdom.errors import InputError, SemdomWarning
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+
+class Readable(Protocol):
+    def read(self, size: int = ..., /) -> bytes | str: ...
+
+
+Source: TypeAlias = "str | bytes | bytearray | memoryview | os.PathLike[str] | Readable | dict[str, Any] | LexborHTMLParser | LexborNode"
+
+_LOCATION = r"(?i)https?://\S+|[^\n]{1,260}\.(?:x?html?|mht(?:ml)?|json|gz)|(?:\.{0,2}|~|[a-z]:)[/\\]\S+"
+# What the parser drops unless it stands inside these.
+_PARENTS = {"td": "<table><tr>", "th": "<table><tr>"} | dict.fromkeys(
+    ("tr", "thead", "tbody", "tfoot", "caption"), "<table>"
+)
+
+
+def read(source: Source, max_bytes: int) -> tuple[bytes | str, Path | None]:
+    """Return the page, and the folder that it was saved in if it is a file."""
+    if isinstance(source, bytes):
+        return source, None
+    if isinstance(source, str):
+        _warn_if_location(source)
+        return _encodable(source), None
+    if isinstance(source, (bytearray, memoryview)):
+        return bytes(source), None
+    if isinstance(source, os.PathLike):
+        path = Path(source)
+        return _read_file(path, max_bytes), path.absolute().parent
+    if isinstance(source, dict):
+        return _dump_snapshot(source), None
+    if hasattr(source, "read"):
+        return _read_stream(source, max_bytes), None
+    if type(source).__module__.startswith("selectolax"):
+        return _PARENTS.get(getattr(source, "tag", ""), "") + (source.html or ""), None
+    raise InputError(
+        f"cannot read a page from {type(source).__name__}: "
+        "pass markup, bytes, a Path, an open file, a CDP snapshot or a selectolax tree"
+    )
+
+
+def _warn_if_location(text: str) -> None:
+    if len(text) < 2100 and "<" not in text and re.fullmatch(_LOCATION, text.strip()):
+        message = f"{text!r} was read as markup: pass pathlib.Path(...) for a file, or use semdom.fetch(...) for a URL"
+        warnings.warn(message, SemdomWarning, stacklevel=5)
+
+
+def _encodable(text: str) -> str:
+    """Replace lone surrogates, which JSON and `surrogateescape` leave in strings and UTF-8 cannot hold."""
+    try:
+        if not text.isascii():
+            text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text
+
+
+def _read_file(path: Path, max_bytes: int) -> bytes | str:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, not a page: use `semdom batch` to convert the pages in it")
+    try:
+        with path.open("rb") as file:
+            return _read_stream(file, max_bytes)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _read_stream(stream: Readable, max_bytes: int) -> bytes | str:
+    """Read to just past the limit, which is enough for the core to refuse the page."""
+    chunks: list[Any] = []
+    size = 0
+    while size <= max_bytes and (chunk := stream.read(1 << 20)):
+        chunks.append(chunk)
+        size += len(chunk)
+    return _encodable("".join(chunks)) if chunks and isinstance(chunks[0], str) else b"".join(chunks)
+
+
+def _dump_snapshot(snapshot: dict[str, Any]) -> str:
+    import json
+
+    try:
+        return json.dumps(snapshot, separators=(",", ":"))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"the dict is not a CDP snapshot: {error}") from None

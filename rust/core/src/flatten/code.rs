@@ -1,0 +1,255 @@
+//! Code blocks: their exact text without gutters and buttons, and their language.
+
+use super::Walker;
+use super::element::is_block_tag;
+use super::writer::Gap;
+use crate::dom::{Attr, Node, Tag};
+use crate::page::{BlockKind, MarkKind};
+use crate::style::{Display, Style};
+use crate::text::{CharClass, classify};
+
+/// Whether an element is shown as a block of code.
+pub(super) fn is_listing(element: Node<'_>, style: &Style) -> bool {
+    let holds_pre = || element.descendants().take(30).any(|node| node.tag() == Tag::Pre);
+    let has_lines = || {
+        element
+            .descendants()
+            .take(200)
+            .any(|node| node.tag() == Tag::Br || node.text().is_some_and(|text| text.trim().contains('\n')))
+    };
+    match element.tag() {
+        Tag::Pre | Tag::Listing | Tag::Xmp | Tag::Plaintext => true,
+        Tag::Table => has_gutter_column(element),
+        Tag::Html | Tag::Body => false,
+        tag => {
+            style.preformatted && !holds_pre() && (is_block_tag(tag) || style.display == Display::Block || has_lines())
+        }
+    }
+}
+
+fn has_gutter_column(table: Node<'_>) -> bool {
+    let first_cell = table.descendants().take(12).find(|node| matches!(node.tag(), Tag::Td | Tag::Th));
+    first_cell.is_some_and(|cell| {
+        let mut later =
+            std::iter::successors(cell.next_sibling(), |node| node.next_sibling()).filter(|n| n.is_element());
+        let has_pre = |cell: Node<'_>| cell.descendants().take(6).any(|node| node.tag() == Tag::Pre);
+        let holds_code = |cell: Node<'_>| {
+            has_pre(cell)
+                || cell.attr(Attr::Class).is_some_and(|class| class.contains("code") || class.contains("line"))
+        };
+        later.next().is_some_and(holds_code) && (is_gutter(cell) || (has_pre(cell) && counts_lines(cell)))
+    })
+}
+
+/// An element that is named as line numbers and holds nothing else. Names alone mislead: Prism puts one on the `pre`.
+fn is_gutter(element: Node<'_>) -> bool {
+    const PARTS: [&str; 8] =
+        ["lineno", "line-no", "linenum", "line-num", "line_num", "gutter", "blob-num", "ln-numbers"];
+    let is_named = element.classes().any(|class| {
+        let class = class.to_ascii_lowercase();
+        matches!(&*class, "ln" | "lnt" | "gl") || PARTS.iter().any(|part| class.contains(part))
+    });
+    is_named
+        && !matches!(element.tag(), Tag::Code)
+        && element
+            .descendants()
+            .filter_map(Node::text)
+            .all(|text| text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || matches!(c, '.' | ':' | '|')))
+}
+
+/// Whether an element's text is consecutive numbers and nothing else.
+fn counts_lines(element: Node<'_>) -> bool {
+    let mut numbers =
+        element.descendants().filter_map(Node::text).flat_map(str::split_whitespace).map(str::parse::<u64>);
+    let Some(Ok(first)) = numbers.next() else { return false };
+    numbers.zip(1..).all(|(number, offset)| number.ok() == first.checked_add(offset))
+}
+
+pub(super) fn is_copy_button(button: Node<'_>) -> bool {
+    let says_copy = |text: &str| text.as_bytes().windows(4).take(200).any(|word| word.eq_ignore_ascii_case(b"copy"));
+    let is_named =
+        [Attr::Class, Attr::AriaLabel, Attr::Title].iter().filter_map(|&key| button.attr(key)).any(says_copy)
+            || button.descendants().take(10).filter_map(Node::text).any(says_copy);
+    is_named
+        && button.ancestors().take(3).take_while(|outer| outer.tag() != Tag::Body).any(|outer| {
+            let is_pre = |node: Node<'_>| node.tag() == Tag::Pre;
+            outer.child_elements().nth(4).is_none()
+                && outer.child_elements().any(|child| is_pre(child) || child.child_elements().take(3).any(is_pre))
+        })
+}
+
+/// The language that a code block, its `code` child or a wrapper names.
+pub fn language(listing: Node<'_>) -> Option<&str> {
+    let inner = listing.descendants().take(40).filter(|node| matches!(node.tag(), Tag::Code | Tag::Pre));
+    let is_name = |name: &&str| {
+        (1..=24).contains(&name.len())
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+#-_.".contains(&byte))
+            && !matches!(*name, "none" | "default" | "text" | "plain" | "plaintext" | "undefined" | "auto")
+    };
+    let own = inner.chain([listing]).map(|element| named_language(element, true));
+    own.chain(listing.ancestors().take(3).map(|wrapper| named_language(wrapper, false))).flatten().find(is_name)
+}
+
+fn named_language(element: Node<'_>, is_code: bool) -> Option<&str> {
+    let after = |marker: &str| element.classes().skip_while(|class| *class != marker).nth(1);
+    let prefixed = |prefix: &str| element.classes().find_map(|class| class.strip_prefix(prefix));
+    let is_sphinx = || element.classes().any(|class| class == "notranslate") || element.classes().count() == 1;
+    if matches!(element.tag(), Tag::Html | Tag::Body) {
+        return None;
+    }
+    (element.attr(Attr::DataLanguage).or_else(|| element.attr(Attr::DataLang)))
+        .or_else(|| prefixed("language-"))
+        .or_else(|| prefixed("highlight-source-"))
+        .or_else(|| prefixed("mw-highlight-lang-"))
+        .or_else(|| {
+            prefixed("highlight-").filter(|name| is_sphinx() && !matches!(*name, "wrapper" | "container" | "wrap"))
+        })
+        .or_else(|| {
+            let own = prefixed("lang-")
+                .or_else(|| prefixed("lang:"))
+                .or_else(|| prefixed("brush:").filter(|n| !n.is_empty()));
+            own.or_else(|| after("brush:"))
+                .or_else(|| after("sourceCode"))
+                .or_else(|| after("hljs"))
+                .filter(|_| is_code)
+        })
+        .map(|name| name.trim_end_matches(';'))
+}
+
+impl<'a> Walker<'a> {
+    pub(super) fn write_code(&mut self, listing: Node<'a>) {
+        let siblings = || std::iter::successors(listing.next_sibling(), |node| node.next_sibling()).take(4);
+        let stands_before_code = || siblings().any(|node| node.tag() == Tag::Pre);
+        if counts_lines(listing) && listing.ancestors().take(2).chain([listing]).any(is_gutter) && stands_before_code()
+        {
+            return;
+        }
+        self.skipped.extend(siblings().filter(|&node| node.tag() != Tag::Pre && is_gutter(node)).map(Node::id));
+
+        let text = self.code_text(listing);
+        let first_line = text[..text.len() - text.trim_start().len()].rfind('\n').map_or(0, |at| at + 1);
+        let code = text[first_line..].trim_end();
+        if code.is_empty() {
+            return;
+        }
+        let Some(edge) = self.context.block_edge else {
+            return self.writer.verbatim_block(BlockKind::Code, listing.id(), code);
+        };
+        let opened = self.writer.open_mark(MarkKind::Code, listing.id());
+        for line in code.lines() {
+            self.writer.text(line);
+            self.writer.gap(edge.max(Gap::Space));
+        }
+        if opened {
+            self.writer.close_mark();
+        }
+    }
+
+    fn code_text(&mut self, listing: Node<'a>) -> String {
+        let mut code = Lines::default();
+        let by_rows = listing.tag() == Tag::Table;
+        let mut next = listing.first_child();
+        while let Some(mut node) = next {
+            let mut descend = false;
+            if let Some(text) = node.text() {
+                let parent = node.parent().unwrap_or(listing);
+                let is_between_cells = matches!(parent.tag(), Tag::Table | Tag::Tbody | Tag::Tr)
+                    || (by_rows && text.trim().is_empty() && is_beside_block(node));
+                match self.text_hidden(parent) {
+                    Some(reason) => self.note_hidden(node, reason),
+                    None if !is_between_cells => code.push(text),
+                    None => {}
+                }
+            } else if node.tag() == Tag::Br {
+                code.text.push('\n');
+                code.after_line_element = false;
+            } else if node.is_element() && !self.is_code_furniture(node, by_rows) {
+                descend = true;
+                if self.is_line(node) {
+                    code.start_line();
+                }
+            }
+            next = node.first_child().filter(|_| descend);
+            while next.is_none() && node != listing {
+                if descend && self.is_line(node) {
+                    code.end_line();
+                }
+                next = node.next_sibling();
+                (node, descend) = (node.parent().unwrap_or(listing), true);
+            }
+        }
+        code.text
+    }
+
+    fn is_code_furniture(&mut self, element: Node<'a>, by_rows: bool) -> bool {
+        if let Some(reason) = self.hidden_reason(element) {
+            self.note_hidden(element, reason);
+            return true;
+        }
+        let is_first_cell = || {
+            by_rows
+                && element.tag() == Tag::Td
+                && element.parent().and_then(|row| row.child_elements().next()) == Some(element)
+        };
+        self.is_skipped(element)
+            || matches!(element.tag(), Tag::Button | Tag::Svg | Tag::Textarea | Tag::Select)
+            || element.attr_is(Attr::Role, "button")
+            || is_gutter(element)
+            || (is_first_cell() && counts_lines(element))
+    }
+
+    fn is_line(&self, element: Node<'_>) -> bool {
+        match element.tag() {
+            Tag::Td | Tag::Th | Tag::Tbody => false,
+            Tag::Span => {
+                let is_named = |class| matches!(class, "line" | "code-line" | "token-line" | "cm-line" | "ec-line");
+                element.classes().any(is_named) || element.attr_named("data-line").is_some()
+            }
+            tag => is_block_tag(tag),
+        }
+    }
+}
+
+fn is_beside_block(node: Node<'_>) -> bool {
+    [node.previous_sibling(), node.next_sibling()].into_iter().flatten().any(|other| is_block_tag(other.tag()))
+}
+
+/// Joins text and line elements so that each line ends once, whether by an element, a newline or both.
+#[derive(Default)]
+struct Lines {
+    text: String,
+    /// Where the innermost line element began.
+    line_start: Option<usize>,
+    after_line_element: bool,
+}
+
+impl Lines {
+    fn push(&mut self, text: &str) {
+        let text = if self.after_line_element { text.strip_prefix('\n').unwrap_or(text) } else { text };
+        self.after_line_element = false;
+        if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {
+            return self.text.push_str(text);
+        }
+        self.text.extend(text.chars().filter_map(|c| match classify(c) {
+            CharClass::Space if c == '\r' => None,
+            CharClass::Space if !matches!(c, '\n' | '\t') => Some(' '),
+            CharClass::Dropped => None,
+            _ => Some(c),
+        }));
+    }
+
+    fn start_line(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with('\n') {
+            self.text.push('\n');
+        }
+        self.line_start = Some(self.text.len());
+    }
+
+    fn end_line(&mut self) {
+        let is_empty_line = self.line_start.take() == Some(self.text.len());
+        if is_empty_line || !self.text.ends_with('\n') {
+            self.text.push('\n');
+            self.after_line_element = true;
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Opens and closes the containers around blocks, and numbers the items of lists.
+
+use super::{Step, Walker};
+use crate::aria::Role;
+use crate::dom::{Attr, Dom, Node, NodeId, Tag};
+use crate::page::{Container, ContainerKind, Extent, Flow, Fold};
+
+pub(super) struct OpenList {
+    container: u32,
+    /// The container to return to, which is not the list's parent if the list is misnested.
+    outer: u32,
+    /// The next number and the step to the one after it.
+    counter: Option<(i32, i32)>,
+    last_item: Option<u32>,
+}
+
+pub(super) fn empty_flow(dom: &Dom) -> Flow {
+    let root = Container {
+        kind: ContainerKind::Root,
+        element: NodeId::ROOT,
+        parent: 0,
+        blocks: Extent::default(),
+        fold: Fold::Open,
+    };
+    let guess = dom.element_count() / 3;
+    let mut containers = Vec::with_capacity(guess / 2 + 1);
+    containers.push(root);
+    Flow {
+        text: String::with_capacity(guess * 48),
+        blocks: Vec::with_capacity(guess),
+        marks: Vec::with_capacity(guess),
+        containers,
+        hidden: Vec::new(),
+    }
+}
+
+impl<'a> Walker<'a> {
+    /// Opens the container that a block-level element is, if it is one.
+    pub(super) fn open_container_for(&mut self, element: Node<'a>, role: Role) -> bool {
+        match (element.tag(), role) {
+            (Tag::Ul | Tag::Ol | Tag::Menu | Tag::Dir, _) | (_, Role::List) if !role.is_landmark() => {
+                self.open_list(element);
+            }
+            (Tag::Li, _) | (_, Role::ListItem) => self.open_item(element),
+            (Tag::Blockquote, _) => self.open_container(ContainerKind::Quote, element, Fold::Open),
+            (Tag::Fieldset, _) | (_, Role::Form | Role::Dialog | Role::AlertDialog | Role::Alert | Role::Status) => {
+                self.open_container(ContainerKind::Region(role), element, Fold::Open);
+            }
+            _ if role.is_landmark() => self.open_container(ContainerKind::Region(role), element, Fold::Open),
+            _ => return false,
+        }
+        true
+    }
+
+    pub(super) fn open_container(&mut self, kind: ContainerKind, element: Node<'_>, fold: Fold) {
+        self.writer.end_block();
+        let (parent, flow) = (self.writer.container, &mut self.writer.flow);
+        let blocks = Extent::new(flow.blocks.len(), flow.blocks.len());
+        let fold = fold.max(flow.containers[parent as usize].fold);
+        self.writer.container = flow.containers.len() as u32;
+        flow.containers.push(Container { kind, element: element.id(), parent, blocks, fold });
+    }
+
+    pub(super) fn close_container(&mut self) {
+        self.writer.end_block();
+        let (index, flow) = (self.writer.container, &mut self.writer.flow);
+        let end = flow.blocks.len() as u32;
+        let container = &mut flow.containers[index as usize];
+        container.blocks.end = end;
+        let (kind, parent, is_empty) = (container.kind, container.parent, container.blocks.is_empty());
+        self.writer.container = parent;
+        if let Some(list) = self.lists.pop_if(|list| list.container == index) {
+            flow.containers[parent as usize].blocks.end = end;
+            self.writer.container = list.outer;
+        }
+        if is_empty && index != 0 {
+            flow.containers.truncate(index as usize);
+        } else if let (ContainerKind::Item { .. }, Some(list)) = (kind, self.lists.last_mut())
+            && list.container == parent
+        {
+            list.last_item = Some(index);
+        }
+    }
+
+    pub(super) fn open_details_panel(&mut self, details: Node<'a>) {
+        self.open_container(ContainerKind::Panel, details, Fold::Collapsed);
+    }
+
+    /// Plans the children of a closed `details`: its summary in the open, and the rest in a panel.
+    pub(super) fn visit_closed_details(&mut self, details: Node<'a>) {
+        let summary = details.children().find(|child| child.tag() == Tag::Summary);
+        self.steps.push(Step::CloseContainer);
+        let backwards = std::iter::successors(details.last_child(), |child| child.previous_sibling());
+        self.steps.extend(backwards.filter(|&child| Some(child) != summary).map(Step::One));
+        self.steps.push(Step::OpenPanel(details));
+        self.steps.extend(summary.map(Step::One));
+    }
+
+    fn open_list(&mut self, list: Node<'a>) {
+        self.writer.end_block();
+        let outer = self.writer.container;
+        // A list directly inside a list is drawn under the item before it.
+        if let Some(OpenList { container, last_item: Some(item), .. }) = self.lists.last()
+            && *container == outer
+            && self.writer.flow.containers[*item as usize].blocks.end as usize == self.writer.flow.blocks.len()
+        {
+            self.writer.container = *item;
+        }
+        self.open_container(ContainerKind::List, list, Fold::Open);
+        let counter = (list.tag() == Tag::Ol).then(|| {
+            let start = integer(list, Attr::Start);
+            let items = || list.children().filter(|&child| child.tag() == Tag::Li && !self.is_left_out(child)).count();
+            match list.has_attr(Attr::Reversed) {
+                true => (start.unwrap_or_else(|| items() as i32), -1),
+                false => (start.unwrap_or(1), 1),
+            }
+        });
+        self.lists.push(OpenList { container: self.writer.container, outer, counter, last_item: None });
+    }
+
+    fn open_item(&mut self, item: Node<'a>) {
+        let number = self.lists.last_mut().and_then(|list| list.counter.as_mut()).map(|(next, step)| {
+            let number = integer(item, Attr::Value).unwrap_or(*next);
+            *next = number.saturating_add(*step);
+            number
+        });
+        self.open_container(ContainerKind::Item { number }, item, Fold::Open);
+    }
+}
+
+/// <https://html.spec.whatwg.org/#rules-for-parsing-integers>: whatever follows the digits is ignored.
+pub(super) fn integer(element: Node<'_>, key: Attr) -> Option<i32> {
+    let value = element.attr(key)?.trim_ascii_start();
+    let sign = usize::from(value.starts_with(['-', '+']));
+    value[..sign + value[sign..].bytes().take_while(u8::is_ascii_digit).count()].parse().ok()
+}

@@ -1,0 +1,326 @@
+//! What each element becomes: nothing, a block, a mark, a control or an object.
+
+use super::containers::integer;
+use super::writer::{Evidence, Gap};
+use super::{Exit, Step, Walker, code};
+use crate::aria::{self, Role};
+use crate::dom::{Attr, Namespace, Node, NodeKind, Tag};
+use crate::math;
+use crate::page::{BlockKind, ContainerKind, Fold, MarkKind};
+use crate::style::{Display, Style, Visibility};
+
+impl<'a> Walker<'a> {
+    pub(super) fn enter(&mut self, element: Node<'a>) {
+        if self.is_skipped(element) || (math::may_be_formula(element) && self.write_formula(element)) {
+            return;
+        }
+        if let Some(reason) = self.hidden_reason(element) {
+            match self.only_copy_of_image(element) {
+                Some(image) => self.write_image(image),
+                None => self.note_hidden(element, reason),
+            }
+            return;
+        }
+        let style = self.styles.of(element.id());
+        let text_hidden = self.text_hidden(element);
+        let has_box = !text_hidden.is_some_and(|reason| reason.hides_box());
+        match element.tag() {
+            Tag::Br => return self.line_break(),
+            Tag::Hr => return self.write_rule(element),
+            Tag::Rp | Tag::Wbr | Tag::Video | Tag::Audio | Tag::Noembed | Tag::Noframes => return,
+            Tag::Path | Tag::Defs | Tag::Symbol | Tag::Desc | Tag::Title if element.namespace() == Namespace::Svg => {
+                return;
+            }
+            _ => {}
+        }
+        let role = aria::role(element);
+        if self.is_furniture(element, role, &style) {
+            return;
+        }
+
+        let mut exit = self.exit_here();
+        (self.context.text_hidden, self.context.keeps_newlines) = (text_hidden, style.keeps_newlines);
+        self.open_box(element, role, &style, &mut exit);
+        if has_box {
+            self.open_control(element, role, &style, &mut exit);
+        }
+        self.open_marks(element, &style, &mut exit);
+        self.steps.push(Step::Leave(exit));
+        self.plan_content(element, role, &style, has_box);
+    }
+
+    pub(super) fn exit_here(&self) -> Exit {
+        Exit { context: self.context, block: None, containers: 0, control: None, marks: 0, suffix: "", gap: Gap::None }
+    }
+
+    /// Controls that only serve the page's own display: copy buttons, and the permalinks of headings.
+    fn is_furniture(&self, element: Node<'a>, role: Role, style: &Style) -> bool {
+        let is_permalink = || {
+            let mut texts = element.descendants().take(8).filter_map(Node::text);
+            element.attr(Attr::Href).is_some_and(|href| href.starts_with('#'))
+                && element.descendants().nth(8).is_none()
+                && texts.all(|text| matches!(text.trim(), "" | "#" | "¶" | "§" | "🔗" | "\u{200b}"))
+                && !element.descendants().any(|node| node.tag() == Tag::Img)
+        };
+        match role {
+            Role::Link if matches!(self.writer.kind, BlockKind::Heading(_)) => is_permalink(),
+            Role::Button => code::is_copy_button(element),
+            // A cell has no room for a panel, and a row's menu would bury its data.
+            _ => {
+                style.visibility == Visibility::CollapsedMenu
+                    && self.context.block_edge.is_some()
+                    && !self.include_hidden
+            }
+        }
+    }
+
+    /// Starts the block and the containers that the element is, or sets it apart from its neighbours.
+    fn open_box(&mut self, element: Node<'a>, role: Role, style: &Style, exit: &mut Exit) {
+        let tag = element.tag();
+        let fold = match style.visibility {
+            _ if self.include_hidden || tag == Tag::Details => Fold::Open,
+            Visibility::Collapsed => Fold::Collapsed,
+            Visibility::CollapsedMenu => Fold::Menu,
+            _ => Fold::Open,
+        };
+        let is_block = (is_block_tag(tag) && !(style.display == Display::Inline && matches!(tag, Tag::Div | Tag::P)))
+            || fold != Fold::Open
+            || role.is_landmark()
+            || matches!(
+                role,
+                Role::Heading | Role::ListItem | Role::Table | Role::Dialog | Role::AlertDialog | Role::Alert
+            );
+        if !is_block {
+            if style.display == Display::Block || style.visibility == Visibility::ScreenReaderOnly {
+                self.writer.gap(Gap::Space);
+                exit.gap = Gap::Space;
+            } else if self.may_be_laid_out_apart(element) {
+                self.writer.gap(Gap::IfFused);
+            }
+            return;
+        }
+        self.block_edge();
+        exit.block = Some((self.writer.kind, self.writer.element));
+        if self.context.block_edge.is_some() {
+            return;
+        }
+        self.writer.element = element.id();
+        if fold != Fold::Open {
+            self.open_container(ContainerKind::Panel, element, fold);
+            exit.containers += 1;
+        }
+        exit.containers += u8::from(self.open_container_for(element, role));
+        self.writer.kind = BlockKind::Paragraph;
+        if let Some(level) = heading_level(element, role) {
+            self.writer.kind = BlockKind::Heading(level);
+            // An unclosed heading can swallow the rest of the page, whose blocks must stay blocks.
+            if is_one_line(element, 80) {
+                self.context.block_edge = Some(Gap::Space);
+            }
+        }
+    }
+
+    /// Touching elements that a class styles are often set apart by a stylesheet that we do not have.
+    fn may_be_laid_out_apart(&self, element: Node<'a>) -> bool {
+        let is_box = |node: Node<'_>| matches!(node.tag(), Tag::Span | Tag::A | Tag::Time | Tag::Label | Tag::Small);
+        element.previous_sibling().is_some_and(|previous| {
+            previous.is_element()
+                && (is_box(previous) || is_box(element))
+                && (previous.has_attr(Attr::Class) || element.has_attr(Attr::Class))
+                && !matches!(element.tag(), Tag::Sub | Tag::Sup)
+                && !self.writer.is_open(MarkKind::Code)
+        })
+    }
+
+    pub(super) fn open_control(&mut self, element: Node<'a>, role: Role, style: &Style, exit: &mut Exit) {
+        let (role, evidence) = match role.is_control() {
+            true => (role, Evidence::Role),
+            false => match self.acts_as_button(element, role, style) {
+                Some(evidence) => (Role::Button, evidence),
+                None => return,
+            },
+        };
+        if evidence == Evidence::Role && role != Role::Link {
+            self.writer.gap(Gap::Space);
+            exit.gap = Gap::Space;
+            if is_one_line(element, 40) {
+                self.context.block_edge = Some(Gap::Space);
+            }
+        }
+        exit.control = self.writer.open_control(role, element.id()).then_some(evidence);
+    }
+
+    fn acts_as_button(&self, element: Node<'a>, role: Role, style: &Style) -> Option<Evidence> {
+        let evidence = if element.has_attr(Attr::Onclick) || element.dom().is_clickable(element.id()) {
+            Evidence::Listener
+        } else if style.pointer {
+            Evidence::Cursor
+        } else {
+            return None;
+        };
+        let is_part_of_control = self.writer.in_control() || self.writer.is_open(MarkKind::Label);
+        let is_surface = role.is_landmark()
+            || matches!(role, Role::Dialog | Role::AlertDialog | Role::Form | Role::Table)
+            || matches!(element.tag(), Tag::Html | Tag::Body | Tag::Label | Tag::Details);
+        (!is_surface && (evidence == Evidence::Listener || !is_part_of_control)).then_some(evidence)
+    }
+
+    fn open_marks(&mut self, element: Node<'a>, style: &Style, exit: &mut Exit) {
+        let mut open = |kind, element: Node<'_>| exit.marks += u8::from(self.writer.open_mark(kind, element.id()));
+        if style.struck {
+            open(MarkKind::Struck, element);
+        }
+        match element.tag() {
+            Tag::B | Tag::Strong | Tag::Dt => open(MarkKind::Strong, element),
+            Tag::I | Tag::Em => open(MarkKind::Emphasis, element),
+            Tag::S | Tag::Del | Tag::Strike => open(MarkKind::Struck, element),
+            Tag::Code | Tag::Kbd | Tag::Samp | Tag::Tt => open(MarkKind::Code, element),
+            Tag::Sub => open(MarkKind::Subscript, element),
+            Tag::Sup => open(MarkKind::Superscript, element),
+            Tag::Label => {
+                if let Some(field) = self.index.labelled_control(element) {
+                    open(MarkKind::Label, field);
+                }
+            }
+            Tag::Q => self.enclose("“", "”", exit),
+            Tag::Rt => self.enclose("(", ")", exit),
+            _ => {}
+        }
+    }
+
+    fn enclose(&mut self, prefix: &str, suffix: &'static str, exit: &mut Exit) {
+        if self.context.text_hidden.is_none() {
+            self.writer.text(prefix);
+            exit.suffix = suffix;
+        }
+    }
+
+    fn plan_content(&mut self, element: Node<'a>, role: Role, style: &Style, has_box: bool) {
+        let may_start_blocks = self.context.block_edge.is_none();
+        match element.tag() {
+            Tag::Input | Tag::Select | Tag::Textarea if element.namespace() == Namespace::Html => {}
+            Tag::Img | Tag::Svg if role == Role::Image || element.tag() == Tag::Img => {
+                if has_box {
+                    self.write_image(element);
+                }
+                self.steps.extend(element.first_child().map(Step::Siblings));
+            }
+            Tag::Iframe | Tag::Frame => {
+                let document = element.first_child().filter(|child| has_box && child.kind() == NodeKind::Document);
+                self.steps.extend(document.map(Step::One));
+            }
+            Tag::Details if style.visibility != Visibility::Visible && may_start_blocks && !self.include_hidden => {
+                self.visit_closed_details(element);
+            }
+            _ if code::is_listing(element, style) => self.write_code(element),
+            _ if role == Role::Table && may_start_blocks && self.plan_table(element) => {}
+            _ if role == Role::Image && has_box && element.descendants().take(20).all(|node| node.text().is_none()) => {
+                if !element.descendants().take(20).any(|node| node.tag() == Tag::Img) {
+                    self.write_image(element);
+                }
+                self.steps.extend(element.first_child().map(Step::Siblings));
+            }
+            _ => self.steps.extend(element.first_child().map(Step::Siblings)),
+        }
+    }
+
+    fn write_rule(&mut self, rule: Node<'a>) {
+        self.block_edge();
+        let flow = &self.writer.flow;
+        let divides_text = flow
+            .blocks
+            .last()
+            .is_some_and(|last| last.kind != BlockKind::Rule && last.container == self.writer.container);
+        if divides_text && self.context.block_edge.is_none() {
+            self.writer.verbatim_block(BlockKind::Rule, rule.id(), "");
+        }
+    }
+
+    fn write_image(&mut self, image: Node<'a>) {
+        let is_pixel =
+            [Attr::Width, Attr::Height].iter().all(|&side| integer(image, side).is_some_and(|size| size <= 1));
+        let alt = image.attr(Attr::Alt).unwrap_or_default().trim();
+        let is_emoji = !alt.is_empty() && alt.chars().all(|c| c >= '\u{2000}' && !c.is_alphanumeric());
+        if is_emoji {
+            self.writer.text(alt);
+        } else if !is_pixel || image.has_attr(Attr::DataSrc) {
+            self.writer.open_mark(MarkKind::Image, image.id());
+            self.writer.object();
+            self.writer.close_mark();
+        }
+    }
+
+    /// The image in a `noscript`, where a script would have shown it and no placeholder stands for it.
+    fn only_copy_of_image(&self, element: Node<'a>) -> Option<Node<'a>> {
+        if element.tag() != Tag::Noscript || self.context.text_hidden.is_some() {
+            return None;
+        }
+        let image = element.child_elements().next().filter(|child| child.tag() == Tag::Img)?;
+        let before = std::iter::successors(element.previous_sibling(), |node| node.previous_sibling()).take(3);
+        let after = std::iter::successors(element.next_sibling(), |node| node.next_sibling()).take(2);
+        let has_twin = before.chain(after).any(|node| matches!(node.tag(), Tag::Img | Tag::Picture));
+        (!has_twin && image.attr(Attr::Alt).is_some_and(|alt| !alt.is_empty()) && !self.is_left_out(image))
+            .then_some(image)
+    }
+
+    fn write_formula(&mut self, element: Node<'a>) -> bool {
+        // Maths is often hidden beside its own rendering, but a formula that is hidden whole stays hidden.
+        let is_twin = matches!(element.tag(), Tag::Script | Tag::Math);
+        if self.context.text_hidden.is_some() || (!is_twin && self.hidden_reason(element).is_some()) {
+            return false;
+        }
+        let Some(formula) = math::formula(element) else { return false };
+        if formula.tex.trim().is_empty() {
+            return true;
+        }
+        let display = formula.display && self.context.block_edge.is_none();
+        if display {
+            self.writer.end_block();
+        }
+        self.writer.open_mark(MarkKind::Math { display }, element.id());
+        self.writer.text(formula.tex.trim());
+        self.writer.close_mark();
+        if display {
+            self.writer.end_block();
+        }
+        true
+    }
+}
+
+fn heading_level(element: Node<'_>, role: Role) -> Option<u8> {
+    let by_tag = HEADINGS.iter().position(|&tag| tag == element.tag()).map(|index| index as i32 + 1);
+    (role == Role::Heading || (by_tag.is_some() && role.is_control()))
+        .then(|| integer(element, Attr::AriaLevel).or(by_tag).unwrap_or(2).clamp(1, 6) as u8)
+}
+
+const HEADINGS: [Tag; 6] = [Tag::H1, Tag::H2, Tag::H3, Tag::H4, Tag::H5, Tag::H6];
+
+pub(super) fn is_heading_tag(tag: Tag) -> bool {
+    HEADINGS.contains(&tag)
+}
+
+/// Whether an element is small and has no structure worth keeping inside it.
+fn is_one_line(element: Node<'_>, most_nodes: usize) -> bool {
+    let mut next = element.first_child();
+    for _ in 0..most_nodes {
+        let Some(node) = next else { return true };
+        if is_heading_tag(node.tag()) || matches!(node.tag(), Tag::Table | Tag::Pre | Tag::Ul | Tag::Ol) {
+            return false;
+        }
+        next = node.first_child().filter(|_| node.tag() != Tag::Svg).or_else(|| node.next_outside(element));
+    }
+    next.is_none()
+}
+
+/// <https://html.spec.whatwg.org/#rendering>: the elements that are not inline unless a style says so.
+#[rustfmt::skip]
+pub(super) fn is_block_tag(tag: Tag) -> bool {
+    use Tag::*;
+    matches!(
+        tag,
+        Address | Article | Aside | Blockquote | Body | Caption | Center | Dd | Details | Dialog | Dir | Div | Dl | Dt
+            | Fieldset | Figcaption | Figure | Footer | Foreignobject | Form | Frame | H1 | H2 | H3 | H4 | H5 | H6
+            | Header | Hgroup | Html | Legend | Li | Listing | Main | Menu | Nav | Ol | P | Plaintext | Pre | Search
+            | Section | Summary | Table | Tbody | Td | Text | Tfoot | Th | Thead | Tr | Ul | Xmp
+    )
+}

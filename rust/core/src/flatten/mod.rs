@@ -1,0 +1,219 @@
+//! Turns the tree into a [`Flow`]: drops what is hidden, and flattens wrappers into blocks, marks and containers.
+//!
+//! The walk keeps its own stack, so no page can overflow the thread's.
+
+mod code;
+mod containers;
+mod element;
+mod table;
+mod writer;
+
+use rustc_hash::FxHashSet;
+
+pub use code::language as code_language;
+
+use crate::aria::Index;
+use crate::dom::{Dom, Node, NodeId, NodeKind};
+use crate::page::{BlockKind, Flow, HiddenNode};
+use crate::style::{Hidden, Styles, Visibility};
+use writer::{Evidence, Gap, Writer};
+
+/// Which part of the tree is the page.
+#[derive(Default)]
+pub struct Limits {
+    /// In document order.
+    pub select: Option<Vec<NodeId>>,
+    pub exclude: Vec<NodeId>,
+    pub include_hidden: bool,
+}
+
+pub fn flatten(dom: &Dom, styles: &Styles, index: &Index, limits: &Limits) -> Flow {
+    let mut walker = Walker {
+        styles,
+        index,
+        include_hidden: limits.include_hidden,
+        skipped: limits.exclude.iter().copied().collect(),
+        writer: Writer::new(containers::empty_flow(dom)),
+        steps: Vec::with_capacity(64),
+        context: Context::default(),
+        lists: Vec::new(),
+        table: table::OpenTable::default(),
+    };
+    match &limits.select {
+        None => walker.walk(dom.root()),
+        Some(selected) => {
+            let all: FxHashSet<NodeId> = selected.iter().copied().collect();
+            for root in selected.iter().map(|&id| dom.node(id)) {
+                if !root.ancestors().any(|outer| all.contains(&outer.id()) || walker.is_left_out(outer)) {
+                    walker.walk(root);
+                }
+            }
+        }
+    }
+    walker.close_container();
+    walker.writer.flow
+}
+
+struct Walker<'a> {
+    styles: &'a Styles,
+    index: &'a Index,
+    include_hidden: bool,
+    /// Excluded by the caller, or found to be the furniture of a code block.
+    skipped: FxHashSet<NodeId>,
+    writer: Writer,
+    steps: Vec<Step<'a>>,
+    context: Context,
+    lists: Vec<containers::OpenList>,
+    table: table::OpenTable,
+}
+
+/// What an element passes down to its children.
+#[derive(Clone, Copy, Default)]
+struct Context {
+    text_hidden: Option<Hidden>,
+    keeps_newlines: bool,
+    /// Inside a cell, heading or button, blocks cannot start; this gap stands in for their edges.
+    block_edge: Option<Gap>,
+}
+
+enum Step<'a> {
+    /// This node, and then its later siblings.
+    Siblings(Node<'a>),
+    One(Node<'a>),
+    Leave(Exit),
+    /// The summary of a closed `details` is done, and the rest is its panel.
+    OpenPanel(Node<'a>),
+    CloseContainer,
+    Table(table::Step<'a>),
+}
+
+/// What must be undone when an element ends.
+struct Exit {
+    context: Context,
+    /// The kind and element of the block around this one.
+    block: Option<(BlockKind, NodeId)>,
+    containers: u8,
+    control: Option<Evidence>,
+    marks: u8,
+    suffix: &'static str,
+    gap: Gap,
+}
+
+impl<'a> Walker<'a> {
+    fn walk(&mut self, root: Node<'a>) {
+        self.writer.element = root.id();
+        self.steps.push(Step::One(root));
+        while let Some(step) = self.steps.pop() {
+            match step {
+                Step::Siblings(node) => self.visit_siblings(node),
+                Step::One(node) => self.visit(node),
+                Step::Leave(exit) => self.leave(&exit),
+                Step::OpenPanel(details) => self.open_details_panel(details),
+                Step::CloseContainer => self.close_container(),
+                Step::Table(step) => self.table_step(step),
+            }
+        }
+        self.writer.end_block();
+    }
+
+    #[inline]
+    fn visit_siblings(&mut self, mut node: Node<'a>) {
+        while node.kind() == NodeKind::Text {
+            self.visit_text(node);
+            let Some(next) = node.next_sibling() else { return };
+            node = next;
+        }
+        self.steps.extend(node.next_sibling().map(Step::Siblings));
+        self.visit(node);
+    }
+
+    fn visit(&mut self, node: Node<'a>) {
+        match node.kind() {
+            NodeKind::Element => self.enter(node),
+            NodeKind::Text => self.visit_text(node),
+            NodeKind::Document => self.steps.extend(node.first_child().map(Step::Siblings)),
+            NodeKind::Doctype | NodeKind::Comment => {}
+        }
+    }
+
+    fn visit_text(&mut self, node: Node<'a>) {
+        let text = node.text().unwrap_or_default();
+        if let Some(reason) = self.context.text_hidden {
+            self.writer.gap(Gap::Space);
+            if !text.trim_ascii().is_empty() {
+                self.note_hidden(node, reason);
+            }
+        } else if self.context.keeps_newlines {
+            for (index, line) in text.split('\n').enumerate() {
+                if index > 0 {
+                    self.line_break();
+                }
+                self.writer.text(line);
+            }
+        } else {
+            self.writer.text(text);
+        }
+    }
+
+    fn line_break(&mut self) {
+        match self.context.block_edge {
+            Some(Gap::Space) => self.writer.gap(Gap::Space),
+            edge => self.writer.line_break(edge.is_none()),
+        }
+    }
+
+    fn block_edge(&mut self) {
+        match self.context.block_edge {
+            Some(gap) => self.writer.gap(gap),
+            None => self.writer.end_block(),
+        }
+    }
+
+    fn leave(&mut self, exit: &Exit) {
+        if !exit.suffix.is_empty() {
+            self.writer.text(exit.suffix);
+        }
+        for _ in 0..exit.marks {
+            self.writer.close_mark();
+        }
+        if let Some(evidence) = exit.control {
+            self.writer.close_control(evidence);
+        }
+        self.context = exit.context;
+        if let Some(outer) = exit.block {
+            self.block_edge();
+            (self.writer.kind, self.writer.element) = outer;
+        }
+        for _ in 0..exit.containers {
+            self.close_container();
+        }
+        self.writer.gap(exit.gap);
+    }
+
+    /// Why this element and all below it are hidden, if they are.
+    fn hidden_reason(&self, element: Node<'_>) -> Option<Hidden> {
+        match self.styles.of(element.id()).visibility {
+            Visibility::Hidden(reason) if !self.include_hidden || reason == Hidden::NeverRendered => Some(reason),
+            _ => None,
+        }
+    }
+
+    fn is_skipped(&self, node: Node<'_>) -> bool {
+        !self.skipped.is_empty() && self.skipped.contains(&node.id())
+    }
+
+    fn is_left_out(&self, node: Node<'_>) -> bool {
+        node.is_element() && (self.is_skipped(node) || self.hidden_reason(node).is_some())
+    }
+
+    fn text_hidden(&self, element: Node<'_>) -> Option<Hidden> {
+        self.styles.of(element.id()).text_hidden.filter(|_| !self.include_hidden)
+    }
+
+    fn note_hidden(&mut self, node: Node<'_>, reason: Hidden) {
+        if reason != Hidden::NeverRendered {
+            let flow = &mut self.writer.flow;
+            flow.hidden.push(HiddenNode { node: node.id(), reason, block: flow.blocks.len() as u32 });
+        }
+    }
+}

@@ -1,0 +1,303 @@
+//! Tables: tells data from layout, and writes the data as rows whose cells stay under their own headers.
+
+use super::containers::integer;
+use super::element::is_heading_tag;
+use super::writer::Gap;
+use super::{Exit, Step as WalkStep, Walker};
+use crate::aria::{self, Role};
+use crate::dom::{Attr, Node, Tag};
+use crate::page::{BlockKind, ContainerKind, Extent, Fold};
+use crate::style::Hidden;
+use crate::text;
+
+/// Header rows past this many are taken for data.
+const MOST_HEADER_ROWS: usize = 4;
+
+pub(super) enum Step<'a> {
+    Open {
+        table: Node<'a>,
+        columns: usize,
+    },
+    StartRow(Node<'a>, BlockKind),
+    EndRow,
+    /// Moves right by this many columns.
+    Advance(usize),
+    /// A header that spans columns is repeated over each. Its cell, which writes it first, is entered between these two.
+    StartShared,
+    EndShared(usize),
+    RepeatShared(usize),
+}
+
+struct Row<'a> {
+    element: Node<'a>,
+    /// The `thead`, `tbody` or the like, past which no cell spans.
+    group: Node<'a>,
+    cells: Vec<Cell<'a>>,
+}
+
+struct Cell<'a> {
+    element: Node<'a>,
+    is_header: bool,
+    column: usize,
+    columns: usize,
+}
+
+struct Parts<'a> {
+    captions: Vec<Node<'a>>,
+    rows: Vec<Row<'a>>,
+    hidden: Vec<(Node<'a>, Hidden)>,
+}
+
+/// The data table that is being written. They never nest, as a cell cannot hold rows.
+#[derive(Default)]
+pub(super) struct OpenTable {
+    row_exit: Option<Exit>,
+    header_start: usize,
+    /// The text of the latest cell of each header row.
+    headers: [Extent; MOST_HEADER_ROWS],
+}
+
+impl<'a> Walker<'a> {
+    /// Plans the steps that write a data table. False for a table that only lays out other content.
+    pub(super) fn plan_table(&mut self, table: Node<'a>) -> bool {
+        let Some(Parts { captions, mut rows, hidden }) = self.read_rows(table) else { return false };
+        let columns = place_cells(&mut rows);
+        // A first row that is one cell across the table is its title.
+        let has_title =
+            columns > 1 && rows.len() > 2 && matches!(&rows[0].cells[..], [only] if only.columns == columns);
+        let title = has_title.then(|| rows.remove(0).element);
+        let header_rows = count_header_rows(&rows);
+        if !is_data(&rows, columns, header_rows > 0) {
+            return false;
+        }
+
+        for (node, reason) in hidden {
+            self.note_hidden(node, reason);
+        }
+        let first = self.steps.len();
+        self.steps.extend(captions.into_iter().chain(title).map(WalkStep::One));
+        self.steps.push(WalkStep::Table(Step::Open { table, columns }));
+        let (header, body) = rows.split_at(header_rows);
+        self.plan_header(header, columns);
+        for row in body {
+            self.steps.push(WalkStep::Table(Step::StartRow(row.element, BlockKind::Row)));
+            let mut column = 0;
+            for cell in &row.cells {
+                self.steps.extend([WalkStep::Table(Step::Advance(cell.column - column)), WalkStep::One(cell.element)]);
+                column = cell.column;
+            }
+            self.steps.push(WalkStep::Table(Step::EndRow));
+        }
+        self.steps.push(WalkStep::CloseContainer);
+        self.steps[first..].reverse();
+        true
+    }
+
+    /// Markdown has one header row, so each column's headers are joined, top to bottom.
+    fn plan_header(&mut self, rows: &[Row<'a>], columns: usize) {
+        let Some(first) = rows.first() else { return };
+        self.steps.push(WalkStep::Table(Step::StartRow(first.element, BlockKind::HeaderRow)));
+        let mut cells: Vec<_> = rows.iter().map(|row| row.cells.iter().peekable()).collect();
+        for column in 0..columns {
+            self.steps.push(WalkStep::Table(Step::Advance(usize::from(column > 0))));
+            for (row, cells) in cells.iter_mut().enumerate() {
+                while cells.next_if(|cell| cell.column + cell.columns <= column).is_some() {}
+                match cells.peek() {
+                    Some(cell) if cell.column == column => self.steps.extend([
+                        WalkStep::Table(Step::StartShared),
+                        WalkStep::One(cell.element),
+                        WalkStep::Table(Step::EndShared(row)),
+                    ]),
+                    Some(cell) if cell.column < column && rows.len() > 1 => {
+                        self.steps.push(WalkStep::Table(Step::RepeatShared(row)));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self.steps.push(WalkStep::Table(Step::EndRow));
+    }
+
+    pub(super) fn table_step(&mut self, step: Step<'a>) {
+        const MOST_REPEATED_CHARS: usize = 40;
+        let written = self.writer.flow.text.len();
+        match step {
+            Step::Open { table, columns } => {
+                self.open_container(ContainerKind::Table { columns: columns as u32 }, table, Fold::Open);
+            }
+            Step::StartRow(row, kind) => {
+                let mut exit = self.exit_here();
+                exit.block = Some((self.writer.kind, self.writer.element));
+                (self.writer.kind, self.writer.element) = (kind, row.id());
+                if self.text_hidden(row).is_none() {
+                    self.open_control(row, Role::Row, &self.styles.of(row.id()), &mut exit);
+                }
+                self.context.block_edge = Some(if kind == BlockKind::Row { Gap::Line } else { Gap::Space });
+                self.table.row_exit = Some(exit);
+            }
+            Step::EndRow => self.steps.extend(self.table.row_exit.take().map(WalkStep::Leave)),
+            Step::Advance(columns) => (0..columns).for_each(|_| self.writer.next_cell()),
+            Step::StartShared => self.table.header_start = written,
+            Step::EndShared(row) => self.table.headers[row] = Extent::new(self.table.header_start, written),
+            Step::RepeatShared(row) => {
+                let header = self.writer.flow.str(self.table.headers[row]);
+                let header = text::clip(header, MOST_REPEATED_CHARS).to_string();
+                self.writer.text(&header);
+                self.writer.gap(Gap::Space);
+            }
+        }
+    }
+
+    /// The captions and the visible rows, in the order they are drawn. None if anything else would be lost.
+    fn read_rows(&self, table: Node<'a>) -> Option<Parts<'a>> {
+        let (mut captions, mut rows, mut hidden) = (Vec::new(), Vec::<Row<'a>>::new(), Vec::new());
+        let mut row_end = None;
+        let mut in_row = false;
+        let mut next = table.first_child();
+        while let Some(node) = next {
+            in_row &= Some(node) != row_end;
+            next = node.next_outside(table);
+            if !node.is_element() {
+                if node.text().is_some_and(|text| !text.trim().is_empty()) {
+                    return None;
+                }
+                continue;
+            }
+            if self.is_left_out(node) {
+                hidden.extend(self.hidden_reason(node).map(|reason| (node, reason)));
+                continue;
+            }
+            let role = aria::role(node);
+            match (node.tag(), role) {
+                (Tag::Caption, _) => captions.push(node),
+                (Tag::Td | Tag::Th, _) | (_, Role::Cell | Role::ColumnHeader | Role::RowHeader) => {
+                    let is_header = node.tag() == Tag::Th || role == Role::ColumnHeader;
+                    rows.last_mut().filter(|_| in_row)?.cells.push(Cell {
+                        element: node,
+                        is_header,
+                        column: 0,
+                        columns: 1,
+                    });
+                }
+                (Tag::Tr, _) | (_, Role::Row) => {
+                    rows.push(Row { element: node, group: node.parent()?, cells: Vec::new() });
+                    (in_row, row_end) = (true, next);
+                    next = node.first_child().or(next);
+                }
+                (Tag::Img, _) | (_, Role::Table) => return None,
+                _ if role.is_control() => return None,
+                _ => next = node.first_child().or(next),
+            }
+        }
+        rows.retain(|row| !row.cells.is_empty());
+        rows.sort_by_key(|row| match row.group.tag() {
+            Tag::Thead => 0,
+            Tag::Tfoot => 2,
+            _ => 1,
+        });
+        (!rows.is_empty()).then_some(Parts { captions, rows, hidden })
+    }
+}
+
+/// Gives each cell its column and returns how many there are. Columns in which no cell starts are left out.
+fn place_cells(rows: &mut [Row<'_>]) -> usize {
+    let cells: usize = rows.iter().map(|row| row.cells.len()).sum();
+    let widest = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+    let has_span = |cell: &Cell<'_>| cell.element.has_attr(Attr::Colspan) || cell.element.has_attr(Attr::Rowspan);
+    if rows.iter().flat_map(|row| &row.cells).any(has_span)
+        && let Some(columns) = place_spanning_cells(rows, 16 * cells + 1000)
+    {
+        return columns;
+    }
+    for (column, cell) in rows.iter_mut().flat_map(|row| row.cells.iter_mut().enumerate()) {
+        (cell.column, cell.columns) = (column, 1);
+    }
+    widest
+}
+
+/// <https://html.spec.whatwg.org/#forming-a-table>. Gives up past `most_slots`, so that output stays in proportion.
+fn place_spanning_cells(rows: &mut [Row<'_>], most_slots: usize) -> Option<usize> {
+    // Authors write a huge colspan to mean "the rest of the row".
+    let most_span = rows.iter().map(|row| row.cells.len()).max()?.max(24);
+    // For each column, the first row that no earlier cell covers.
+    let mut free_from: Vec<usize> = Vec::new();
+    let mut slots = 0;
+    let mut group = rows.first()?.group;
+    for (index, row) in rows.iter_mut().enumerate() {
+        if std::mem::replace(&mut group, row.group) != row.group {
+            free_from.clear();
+        }
+        let mut column = 0;
+        for cell in &mut row.cells {
+            while free_from.get(column).is_some_and(|&free| free > index) {
+                column += 1;
+            }
+            let span = |key| integer(cell.element, key).and_then(|span| usize::try_from(span).ok()).unwrap_or(1);
+            let end_row = if span(Attr::Rowspan) == 0 { usize::MAX } else { index + span(Attr::Rowspan) };
+            (cell.column, cell.columns) = (column, span(Attr::Colspan).clamp(1, most_span));
+            column += cell.columns;
+            if slots + column > most_slots {
+                return None;
+            }
+            free_from.resize(free_from.len().max(column), 0);
+            free_from[cell.column..column].iter_mut().for_each(|free| *free = end_row.max(*free));
+        }
+        slots += column;
+    }
+    let mut starts: Vec<usize> = rows.iter().flat_map(|row| &row.cells).map(|cell| cell.column).collect();
+    starts.sort_unstable();
+    starts.dedup();
+    for cell in rows.iter_mut().flat_map(|row| &mut row.cells) {
+        let [start, end] = [cell.column, cell.column + cell.columns].map(|edge| starts.partition_point(|&s| s < edge));
+        (cell.column, cell.columns) = (start, end - start);
+    }
+    Some(starts.len())
+}
+
+fn count_header_rows(rows: &[Row<'_>]) -> usize {
+    let texts = |cell: Node<'_>| -> (usize, usize) {
+        let texts = cell.descendants().take(20).filter(|node| node.text().is_some_and(|text| !text.trim().is_empty()));
+        let is_bold = |text: Node<'_>| {
+            text.ancestors().take_while(|&n| n != cell).any(|n| matches!(n.tag(), Tag::B | Tag::Strong))
+        };
+        texts.fold((0, 0), |(all, bold), text| (all + 1, bold + usize::from(is_bold(text))))
+    };
+    let is_header = |row: &&Row<'_>| {
+        let is_corner = |(index, cell): (usize, &Cell<'_>)| index == 0 && texts(cell.element).0 == 0;
+        row.group.tag() == Tag::Thead
+            || (row.cells.iter().any(|cell| cell.is_header)
+                && row.cells.iter().enumerate().all(|cell| cell.1.is_header || is_corner(cell)))
+    };
+    let is_bold = |row: &Row<'_>| {
+        let (all, bold) = row.cells.iter().map(|cell| texts(cell.element)).fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
+        all > 1 && all == bold
+    };
+    match rows.iter().take_while(is_header).count() {
+        0 => usize::from(rows.len() > 1 && is_bold(&rows[0]) && !is_bold(&rows[1])),
+        count if count > MOST_HEADER_ROWS || count == rows.len() => 1,
+        // A later row of one header is the title of a group of rows.
+        count => 1 + rows[1..count].iter().take_while(|row| row.cells.len() > 1).count(),
+    }
+}
+
+fn is_data(rows: &[Row<'_>], columns: usize, has_header: bool) -> bool {
+    let cells = || rows.iter().flat_map(|row| &row.cells);
+    let is_declared = has_header || cells().any(|cell| cell.is_header);
+    let is_grid = rows.len() > 1 && columns > 1;
+    (is_grid || (has_header && (rows.len() > 1 || columns > 1)))
+        && cells().all(|cell| fits_in_cell(cell.element, is_declared))
+}
+
+/// Whether content is small and plain enough for a cell. A table with headers gets more benefit of the doubt.
+fn fits_in_cell(cell: Node<'_>, has_headers: bool) -> bool {
+    let (most_nodes, most_bytes, most_paragraphs) = if has_headers { (1000, 6000, 30) } else { (150, 1000, 3) };
+    let (mut bytes, mut paragraphs) = (0, 0);
+    cell.descendants().enumerate().all(|(count, node)| {
+        let tag = node.tag();
+        let is_code = node.parent().is_some_and(|parent| matches!(parent.tag(), Tag::Script | Tag::Style));
+        bytes += node.text().filter(|_| !is_code).map_or(0, |text| text.trim_ascii().len());
+        paragraphs += usize::from(tag == Tag::P);
+        let is_structure = is_heading_tag(tag) || matches!(tag, Tag::Table | Tag::Pre | Tag::Blockquote | Tag::Hr);
+        count < most_nodes && bytes <= most_bytes && paragraphs <= most_paragraphs && (has_headers || !is_structure)
+    })
+}

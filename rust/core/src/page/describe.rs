@@ -1,0 +1,105 @@
+//! What a node is called and what state it is in, worked out only for the nodes that are printed.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::{ContainerKind, MarkKind, Page, SemanticNode};
+use crate::aria::{Role, State, StateValue};
+use crate::dom::{Attr, NodeId, Tag};
+use crate::math;
+use crate::text::{has_all_words, normalise};
+
+/// Which delimiters a script would turn into formulas once the page ran.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum TexDelimiters {
+    None,
+    Standard,
+    WithSingleDollars,
+}
+
+impl Page {
+    /// The accessible name of a control or image; the words of any other node, on one line.
+    pub fn name_of(&self, node: &SemanticNode) -> Cow<'_, str> {
+        let element = self.dom.node(node.element);
+        let visible = || normalise(self.flow.str(node.text));
+        let name = match node.mark.map(|mark| self.flow.marks[mark as usize].kind) {
+            Some(MarkKind::Image) => return self.image_text(node.element),
+            // A card's full name is all its text, which the lines around this one print.
+            Some(MarkKind::Control { whole: false, role }) if !role.is_field() => visible(),
+            Some(_) => Cow::Borrowed(""),
+            None => visible(),
+        };
+        if !name.is_empty() || !(node.mark.is_some() || node.role == Role::Heading) {
+            return name;
+        }
+        let name = match self.names().name(element, node.role) {
+            Cow::Borrowed(name) => normalise(name),
+            Cow::Owned(name) => Cow::Owned(normalise(&name).into_owned()),
+        };
+        match name {
+            name if !name.is_empty() || node.mark.is_none() => name,
+            _ if !node.role.is_field() && !visible().is_empty() => visible(),
+            _ => Cow::Owned(normalise(&self.names().borrowed(element)).into_owned()),
+        }
+    }
+
+    /// The states of a control. `text` is among them where neither `name` nor its value says what it shows.
+    pub fn states_of(&self, node: &SemanticNode, name: &str) -> Vec<State> {
+        if node.mark.is_none() || node.role == Role::Image {
+            return Vec::new();
+        }
+        let mut states = self.names().states(self.dom.node(node.element), node.role);
+        if self.opens_panel(node.element) && !states.iter().any(|state| state.key == "expanded") {
+            states.push(State { key: "expanded", value: StateValue::Flag(false) });
+        }
+        let visible = normalise(self.flow.str(node.text));
+        let says_it = |state: &State| matches!(&state.value, StateValue::Text(value) if has_all_words(value, &visible));
+        if !visible.is_empty() && !has_all_words(name, &visible) && !states.iter().any(says_it) {
+            states.insert(0, State { key: "text", value: StateValue::Text(visible.into_owned()) });
+        }
+        states
+    }
+
+    fn opens_panel(&self, control: NodeId) -> bool {
+        let openers = self.openers.get_or_init(|| {
+            let panels = self.flow.containers.iter().filter(|container| container.kind == ContainerKind::Panel);
+            panels.filter_map(|panel| self.styles.opener(panel.element)).collect()
+        });
+        openers.contains(&control)
+    }
+
+    /// What an image says. A file name or a word such as "image" says nothing.
+    pub fn image_text(&self, image: NodeId) -> Cow<'_, str> {
+        const FILLERS: [&str; 8] = ["image", "img", "icon", "photo", "picture", "alt", "null", "undefined"];
+        const FILE_TYPES: [&str; 7] = ["jpg", "jpeg", "png", "gif", "svg", "webp", "avif"];
+        let image = self.dom.node(image);
+        let text = match image.attr(Attr::Alt) {
+            Some(alt) if image.tag() == Tag::Img => normalise(alt),
+            _ => Cow::Owned(normalise(&self.names().name(image, Role::Image)).into_owned()),
+        };
+        let is_among = |word: &str, words: &[&str]| words.iter().any(|other| other.eq_ignore_ascii_case(word));
+        let is_file = text.rsplit_once('.').is_some_and(|(_, ending)| is_among(ending, &FILE_TYPES));
+        if is_file || is_among(&text, &FILLERS) { Cow::Borrowed("") } else { text }
+    }
+
+    /// The formulas in `text` that MathJax or KaTeX would typeset: each one's whole range, its TeX, and whether it is
+    /// displayed. A page that loads neither has none.
+    pub fn waiting_tex(&self, text: &str) -> Vec<(Range<usize>, Range<usize>, bool)> {
+        if math::delimited_with_dollars(text).next().is_none() {
+            return Vec::new();
+        }
+        let delimiters = self.tex_delimiters.get_or_init(|| {
+            let mentions = |name: &str| memchr::memmem::find(self.dom.source().as_bytes(), name.as_bytes()).is_some();
+            match ["MathJax", "mathjax", "katex", "KaTeX"].into_iter().any(mentions) {
+                false => TexDelimiters::None,
+                true if math::uses_single_dollars(&self.dom) => TexDelimiters::WithSingleDollars,
+                true => TexDelimiters::Standard,
+            }
+        });
+        match delimiters {
+            TexDelimiters::None => Vec::new(),
+            TexDelimiters::Standard => math::delimited(text).collect(),
+            TexDelimiters::WithSingleDollars => math::delimited_with_dollars(text).collect(),
+        }
+    }
+}

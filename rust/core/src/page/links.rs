@@ -1,0 +1,100 @@
+//! Where links and images point.
+
+use std::borrow::Cow;
+
+use url::{Position, Url};
+
+use super::Page;
+use crate::dom::{Attr, Node, NodeId, Tag};
+
+/// The URL that relative ones are resolved against, if one is known.
+pub(super) struct Base(Option<Url>);
+
+impl Base {
+    pub fn new(page_url: Option<&str>, base_href: Option<&str>) -> Self {
+        // Every relative link repeats the base, so a long one would let output outgrow the page.
+        const MOST_BYTES: usize = 2000;
+        let page = page_url.and_then(|url| Url::parse(url).ok());
+        let base = base_href.and_then(|href| Url::options().base_url(page.as_ref()).parse(href).ok());
+        let is_usable = |url: &Url| !url.cannot_be_a_base() && url.as_str().len() <= MOST_BYTES;
+        Self(base.filter(|url| is_usable(url) && is_followable(url.as_str())).or(page.filter(is_usable)))
+    }
+
+    pub fn resolve<'a>(&self, href: &'a str) -> Cow<'a, str> {
+        let Some(base) = self.0.as_ref().filter(|_| !href.starts_with("https://") && !href.starts_with("http://"))
+        else {
+            return Cow::Borrowed(href);
+        };
+        // Most links start at the root and have nothing to normalise, and parsing them would dominate rendering.
+        if href.starts_with('/') && !href.starts_with("//") && !href.contains("/.") && !href.contains('\\') {
+            return Cow::Owned([&base[..Position::BeforePath], href].concat());
+        }
+        base.join(href).map_or(Cow::Borrowed(href), |url| Cow::Owned(url.into()))
+    }
+}
+
+impl Page {
+    /// Where a link leads. None for one that only runs a script or holds data.
+    pub fn link_target(&self, link: NodeId) -> Option<Cow<'_, str>> {
+        let href = trim(self.dom.node(link).attr(Attr::Href)?);
+        (!matches!(href, "" | "#") && is_followable(href)).then(|| self.base.resolve(href))
+    }
+
+    /// The real address of an image, past any lazy-loading placeholder. None for one that is inline data.
+    pub fn image_source(&self, image: NodeId) -> Option<Cow<'_, str>> {
+        let image = self.dom.node(image);
+        let twin = || {
+            let next = std::iter::successors(image.next_sibling(), |node| node.next_sibling()).find(|n| n.is_element());
+            own_source(next.filter(|next| next.tag() == Tag::Noscript)?.child_elements().next()?)
+        };
+        let picture = || {
+            let picture = image.parent().filter(|parent| parent.tag() == Tag::Picture)?;
+            picture.child_elements().take(8).find_map(own_source)
+        };
+        own_source(image).or_else(twin).or_else(picture).map(|source| self.base.resolve(source))
+    }
+}
+
+fn own_source(image: Node<'_>) -> Option<&str> {
+    let usable = |source: &&str| !source.is_empty() && is_followable(source);
+    let single = |key| image.attr(key).map(trim).filter(usable);
+    let from_set = |key| image.attr(key).and_then(largest_candidate).filter(usable);
+    single(Attr::DataSrc)
+        .or_else(|| single(Attr::DataLazySrc))
+        .or_else(|| single(Attr::DataOriginal))
+        .or_else(|| from_set(Attr::DataSrcset))
+        .or_else(|| single(Attr::Src))
+        .or_else(|| from_set(Attr::Srcset))
+}
+
+/// <https://html.spec.whatwg.org/#parse-a-srcset-attribute>: a URL runs to the next space, and so may hold commas.
+fn largest_candidate(mut srcset: &str) -> Option<&str> {
+    let mut best: Option<(f32, &str)> = None;
+    loop {
+        srcset = srcset.trim_start_matches(|c: char| c == ',' || c.is_ascii_whitespace());
+        if srcset.is_empty() {
+            return best.map(|(_, url)| url);
+        }
+        let (url, rest) = srcset.split_once(|c: char| c.is_ascii_whitespace()).unwrap_or((srcset, ""));
+        let (descriptor, rest) =
+            if url.ends_with(',') { ("", rest) } else { rest.split_once(',').unwrap_or((rest, "")) };
+        let size = descriptor.trim().trim_end_matches(['w', 'x']).parse().unwrap_or(1.0);
+        if best.is_none_or(|(largest, _)| size > largest) {
+            best = Some((size, url.trim_end_matches(',')));
+        }
+        srcset = rest;
+    }
+}
+
+fn trim(url: &str) -> &str {
+    url.trim_matches(|c| c <= ' ')
+}
+
+fn is_followable(url: &str) -> bool {
+    // Browsers ignore tabs and newlines anywhere in a URL, the scheme included.
+    let has_scheme = |scheme: &str| {
+        let letters = url.bytes().filter(|byte| *byte >= b' ').map(|byte| byte.to_ascii_lowercase());
+        letters.take(scheme.len()).eq(scheme.bytes())
+    };
+    url.starts_with(['h', '/']) || !["javascript:", "vbscript:", "data:", "blob:", "about:"].into_iter().any(has_scheme)
+}

@@ -1,0 +1,135 @@
+//! A parsed page: its tree, its visible content, and what is worked out from them on demand.
+
+mod describe;
+mod flow;
+mod inline;
+mod links;
+mod nodes;
+
+use std::sync::OnceLock;
+
+pub use flow::{
+    Block, BlockKind, CELL_BREAK, Container, ContainerKind, Extent, Flow, Fold, HiddenNode, Mark, MarkKind, OBJECT,
+};
+pub use inline::InlineSink;
+pub use nodes::{MarkUse, Nodes, SemanticNode};
+
+use crate::aria::{Index, Names};
+use crate::dom::{Attr, Dom, Namespace, Scope, Tag};
+use crate::flatten::{self, Limits};
+use crate::source::{self, Input, ReadOptions};
+use crate::style::{self, Selector, Styles};
+use crate::{Result, stylesheets, text};
+use links::Base;
+
+#[derive(Default)]
+pub struct ParseOptions<'a> {
+    pub read: ReadOptions<'a>,
+    pub url: Option<&'a str>,
+    /// The folder that the page was saved in, where its stylesheets may be too.
+    pub folder: Option<&'a std::path::Path>,
+    pub select: Option<&'a str>,
+    pub exclude: Option<&'a str>,
+    pub include_hidden: bool,
+}
+
+pub struct Page {
+    pub dom: Dom,
+    pub styles: Styles,
+    pub flow: Flow,
+    pub url: Option<String>,
+    pub title: String,
+    base: Base,
+    index: Index,
+    nodes: OnceLock<Nodes>,
+    openers: OnceLock<rustc_hash::FxHashSet<crate::dom::NodeId>>,
+    tex_delimiters: OnceLock<describe::TexDelimiters>,
+}
+
+impl Page {
+    pub fn parse(input: Input<'_>, options: &ParseOptions<'_>) -> Result<Self> {
+        let select = options.select.map(Selector::parse).transpose()?;
+        let exclude = options.exclude.map(Selector::parse).transpose()?;
+        let document = source::read(input, &options.read)?;
+        let dom = document.dom;
+        let url = options.url.map(str::to_owned).or(document.url);
+        let (title, base_href) = title_and_base(&dom);
+        let base = Base::new(url.as_deref(), base_href);
+
+        let load = |href: &str| match document.stylesheets.is_empty() {
+            true => stylesheets::read_saved(options.folder?, href),
+            false => document.stylesheets.get(href).or_else(|| document.stylesheets.get(&*base.resolve(href))).cloned(),
+        };
+        let styles = style::resolve(&dom, &load);
+        let index = Index::new(&dom);
+        let limits = Limits {
+            select: select.map(|selector| selector.select(&dom)),
+            exclude: exclude.map(|selector| selector.select(&dom)).unwrap_or_default(),
+            include_hidden: options.include_hidden,
+        };
+        let flow = flatten::flatten(&dom, &styles, &index, &limits);
+        let (nodes, openers, tex_delimiters) = Default::default();
+        Ok(Self { dom, styles, flow, url, title, base, index, nodes, openers, tex_delimiters })
+    }
+
+    /// The nodes of the semantic view. Markdown and text never need them.
+    pub fn nodes(&self) -> &Nodes {
+        self.nodes.get_or_init(|| Nodes::new(self))
+    }
+
+    /// The id that the node at this index prints.
+    pub fn id_of(&self, node: usize) -> u32 {
+        node as u32 + 1
+    }
+
+    /// The index of the node that has this id.
+    pub fn node_with_id(&self, id: u32) -> Option<usize> {
+        (id as usize).checked_sub(1).filter(|&node| node < self.nodes().all.len())
+    }
+
+    pub fn names(&self) -> Names<'_> {
+        Names::new(&self.styles, &self.index)
+    }
+
+    /// The open modal dialog, which blocks the rest of the page.
+    pub fn modal(&self) -> Option<&Container> {
+        let element = self.dom.modal()?;
+        self.flow.containers.iter().find(|container| container.element == element)
+    }
+
+    /// Whether the page is only a shell that its scripts would fill.
+    pub fn is_script_shell(&self) -> bool {
+        const MOST_BYTES: usize = 200;
+        let text = self.flow.str(self.flow.trim(Extent::new(0, self.flow.text.len())));
+        if text.len() > MOST_BYTES {
+            return false;
+        }
+        let text = text.to_lowercase();
+        let is_notice = text.is_empty() || text.contains("javascript") || text.starts_with("loading");
+        let has_controls = self.flow.marks.iter().any(|mark| matches!(mark.kind, MarkKind::Control { .. }));
+        let runs = |script: crate::dom::Node<'_>| !script.attr(Attr::Type).is_some_and(|kind| kind.contains("json"));
+        is_notice
+            && !(text.is_empty() && has_controls)
+            && self.dom.elements().any(|element| element.tag() == Tag::Script && runs(element))
+    }
+}
+
+/// The document's first title, and the `href` of its first `base`.
+fn title_and_base(dom: &Dom) -> (String, Option<&str>) {
+    const MOST_TITLE_CHARS: usize = 300;
+    let (mut title, mut base) = (None, None);
+    for element in dom.elements().filter(|element| matches!(element.tag(), Tag::Title | Tag::Base)) {
+        if element.namespace() != Namespace::Html
+            || element.scope() != Scope::default()
+            || element.ancestors().any(|ancestor| ancestor.tag() == Tag::Template)
+        {
+            continue;
+        }
+        match element.tag() {
+            Tag::Title => title = title.or(Some(element)),
+            _ => base = base.or(element.attr(Attr::Href)),
+        }
+    }
+    let title = title.map(|title| title.text_content()).unwrap_or_default();
+    (text::clip(&text::normalise(&title), MOST_TITLE_CHARS).into_owned(), base)
+}

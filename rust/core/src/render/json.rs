@@ -1,0 +1,114 @@
+//! The JSON format, and what `page.element` returns: each node with the way back to its element.
+
+use serde_json::{Map, Value, json};
+
+use super::view::nodes_in;
+use super::{Columns, Kind, RenderOptions};
+use crate::aria::{Role, StateValue};
+use crate::page::{BlockKind, CELL_BREAK, Extent, Page};
+use crate::prune::{Piece, Selection};
+use crate::selector::Paths;
+use crate::text::{clip, normalise};
+
+/// The attributes that identify an element. `value` is not one, as it may be a secret.
+const ATTRIBUTES: [&str; 7] = ["id", "name", "type", "href", "role", "aria-label", "data-testid"];
+
+/// Every node repeats its headings, so they must be short for output to stay in proportion.
+const MOST_HEADING_CHARS: usize = 100;
+
+pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions, columns: &mut Columns) {
+    let mut describer = Describer::new(page);
+    let mut headings: Vec<(u8, String)> = Vec::new();
+    let mut next_block = 0;
+    for piece in &selection.pieces {
+        match *piece {
+            Piece::More { node, ref label } => {
+                let more = json!({"id": page.id_of(node as usize), "role": "more", "name": label});
+                columns.push(Kind::Text, 0, &more.to_string());
+            }
+            Piece::Text { block, text } => {
+                for passed in next_block..=block as usize {
+                    follow_headings(page, passed, &mut headings);
+                }
+                next_block = next_block.max(block as usize + 1);
+                for (index, text) in nodes_in(page, block, text, options) {
+                    let mut node = describer.describe_part(index, text);
+                    let own = usize::from(page.nodes().all[index].role == Role::Heading);
+                    let above = headings[..headings.len().saturating_sub(own)].iter().map(|(_, name)| name.as_str());
+                    node.insert("headings".into(), above.collect());
+                    columns.nodes += 1;
+                    columns.push(Kind::Text, 0, &Value::Object(node).to_string());
+                }
+            }
+        }
+    }
+}
+
+fn follow_headings(page: &Page, block: usize, headings: &mut Vec<(u8, String)>) {
+    if let BlockKind::Heading(level) = page.flow.blocks[block].kind {
+        let name = page.name_of(&page.nodes().all[page.nodes().of_block(block).start as usize]);
+        headings.retain(|&(outer, _)| outer < level);
+        headings.push((level, clip(&name, MOST_HEADING_CHARS).into_owned()));
+    }
+}
+
+pub struct Describer<'a> {
+    page: &'a Page,
+    paths: Paths<'a>,
+}
+
+impl<'a> Describer<'a> {
+    pub fn new(page: &'a Page) -> Self {
+        Self { page, paths: Paths::new(&page.dom) }
+    }
+
+    /// The node at `index` as a JSON object.
+    pub fn describe(&mut self, index: usize) -> String {
+        Value::Object(self.describe_part(index, self.page.nodes().all[index].text)).to_string()
+    }
+
+    fn describe_part(&mut self, index: usize, text: Extent) -> Map<String, Value> {
+        let page = self.page;
+        let node = &page.nodes().all[index];
+        let element = page.dom.node(node.element);
+        let cells = || page.flow.str(text).split(CELL_BREAK).map(normalise).collect::<Vec<_>>();
+        let name = match node.role {
+            Role::Code => page.flow.str(text).into(),
+            Role::Text => normalise(page.flow.str(text)),
+            Role::Row => cells().join(" | ").into(),
+            _ => page.name_of(node),
+        };
+        let mut state: Map<_, _> = (page.states_of(node, &name).into_iter())
+            .map(|state| match state.value {
+                StateValue::Flag(flag) => (state.key.into(), flag.into()),
+                StateValue::Text(text) => (state.key.into(), text.into()),
+                StateValue::List(texts) => (state.key.into(), texts.into()),
+            })
+            .collect();
+        match (node.role, page.flow.blocks[node.block as usize].kind) {
+            (Role::Heading, BlockKind::Heading(level)) => _ = state.insert("level".into(), level.into()),
+            (Role::Row, kind) => {
+                state.insert("header".into(), (kind == BlockKind::HeaderRow).into());
+                state.insert("cells".into(), cells().into());
+            }
+            _ => {}
+        }
+        let value_of = |key: &str| match key {
+            "href" => page.link_target(node.element).or(element.attr_named(key).map(Into::into)),
+            _ => element.attr_named(key).map(Into::into),
+        };
+        // Loose text shares its element with its neighbours, so that element's attributes are not its own.
+        let keys =
+            ATTRIBUTES.into_iter().filter(|_| node.role != Role::Text || element.child_elements().nth(8).is_none());
+        let attributes: Map<_, _> = keys.filter_map(|key| Some((key.into(), value_of(key)?.into()))).collect();
+        let fields = [
+            ("id", page.id_of(index).into()),
+            ("role", node.role.as_str().into()),
+            ("name", name.into()),
+            ("state", state.into()),
+            ("attributes", attributes.into()),
+            ("selector", self.paths.unique(node.element).into()),
+        ];
+        fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+    }
+}

@@ -1,0 +1,274 @@
+//! One block's text as inline Markdown.
+
+use std::borrow::Cow;
+
+use super::emphasis::{self, Delimiter};
+use super::escape::{self, Place};
+use crate::aria::{self, Role};
+use crate::dom::{Attr, Tag};
+use crate::page::{Block, BlockKind, ContainerKind, Extent, InlineSink, Mark, MarkKind, OBJECT, Page};
+use crate::render::RenderOptions;
+use crate::text::normalise;
+
+pub struct Inline<'a> {
+    page: &'a Page,
+    options: RenderOptions,
+    place: Place,
+    starts_item: bool,
+    /// The text so far, without its emphasis.
+    out: String,
+    delimiters: Vec<Delimiter>,
+    finished: String,
+    /// Whitespace and marks wait for content, so that an image that prints nothing leaves nothing behind.
+    gap: Option<char>,
+    waiting: Vec<&'a Mark>,
+    /// Where the current cell starts.
+    run_start: usize,
+    target: Option<Cow<'a, str>>,
+    /// The innermost mark whose text is not prose, and code that has not been written yet.
+    literal: Vec<MarkKind>,
+    code: String,
+}
+
+impl<'a> Inline<'a> {
+    pub fn new(page: &'a Page, options: RenderOptions) -> Self {
+        Self {
+            page,
+            options,
+            place: Place { in_link: false, in_cell: false },
+            starts_item: false,
+            out: String::new(),
+            delimiters: Vec::new(),
+            finished: String::new(),
+            gap: None,
+            waiting: Vec::new(),
+            run_start: 0,
+            target: None,
+            literal: Vec::new(),
+            code: String::new(),
+        }
+    }
+
+    pub fn write(&mut self, block: &Block, text: Extent) -> &str {
+        let flow = &self.page.flow;
+        self.out.clear();
+        self.delimiters.clear();
+        (self.gap, self.run_start, self.place.in_cell) = (None, 0, block.kind.is_row());
+        self.starts_item = matches!(flow.container_of(block).kind, ContainerKind::Item { .. });
+        flow.read_inline(block, text, self);
+        self.flush_code();
+        if !self.delimiters.is_empty() {
+            self.finished.clear();
+            emphasis::insert(&mut self.finished, &self.out, &self.delimiters);
+            std::mem::swap(&mut self.out, &mut self.finished);
+        }
+        match block.kind {
+            BlockKind::Heading(level) if !self.out.is_empty() => self.finish_heading(level),
+            BlockKind::Paragraph => self.finish_paragraph(),
+            _ => {}
+        }
+        &self.out
+    }
+
+    fn finish_heading(&mut self, level: u8) {
+        if self.out.contains('\n') {
+            self.out = self.out.replace("  \n", " ");
+        }
+        let before_hashes = self.out.trim_end_matches('#');
+        if before_hashes.len() < self.out.len() && (before_hashes.is_empty() || before_hashes.ends_with(' ')) {
+            self.out.insert(before_hashes.len(), '\\');
+        }
+        self.out.insert_str(0, &"###### "[6 - usize::from(level)..]);
+    }
+
+    fn finish_paragraph(&mut self) {
+        if self.out.split('\n').all(|line| escape::block_start(line).is_none()) {
+            return;
+        }
+        self.finished.clear();
+        for line in self.out.split_inclusive('\n') {
+            match escape::block_start(line) {
+                Some(at) => self.finished.extend([&line[..at], "\\", &line[at..]]),
+                None => self.finished.push_str(line),
+            }
+        }
+        std::mem::swap(&mut self.out, &mut self.finished);
+    }
+
+    /// Writes the whitespace and the openers that were waiting for content.
+    fn begin_content(&mut self) {
+        self.flush_code();
+        match self.gap.take().filter(|_| self.out.len() > self.run_start) {
+            Some('\n') => self.out.push_str(if self.place.in_cell { "<br>" } else { "  \n" }),
+            Some(space) => self.out.push(space),
+            None => {}
+        }
+        for index in 0..self.waiting.len() {
+            match self.waiting[index].kind {
+                MarkKind::Subscript => self.out.push_str("<sub>"),
+                MarkKind::Superscript => self.out.push_str("<sup>"),
+                MarkKind::Control { .. } => {
+                    if self.out.ends_with('!') {
+                        self.out.insert(self.out.len() - 1, '\\');
+                        let end = self.out.len();
+                        self.delimiters.iter_mut().rev().take_while(|d| d.at == end - 1).for_each(|d| d.at = end);
+                    }
+                    self.out.push('[');
+                    self.place.in_link = true;
+                }
+                kind => self.open_emphasis(kind),
+            }
+        }
+        self.waiting.clear();
+    }
+
+    fn open_emphasis(&mut self, kind: MarkKind) {
+        let at = self.out.len();
+        if self.delimiters.pop_if(|last| !last.opens && last.kind == kind && last.at == at).is_none() {
+            self.delimiters.push(Delimiter { at, kind, opens: true });
+        }
+    }
+
+    fn flush_code(&mut self) {
+        if !self.code.is_empty() {
+            escape::code_span(&mut self.out, &self.code, self.place);
+            self.code.clear();
+        }
+    }
+
+    /// Writes text that is on one line.
+    fn words(&mut self, text: &str) {
+        if text.starts_with(' ') {
+            self.gap = self.gap.or(Some(' '));
+        }
+        let words = text.trim_ascii();
+        if words.is_empty() {
+            return;
+        }
+        match self.literal.last() {
+            Some(&MarkKind::Math { display }) => {
+                self.begin_content();
+                escape::tex(&mut self.out, words, display, self.place);
+            }
+            Some(_) => self.code_words(words),
+            None => {
+                self.begin_content();
+                self.prose(words);
+            }
+        }
+        if text.ends_with(' ') {
+            self.gap = Some(' ');
+        }
+    }
+
+    /// Touching code is one span, as two would fuse their backticks.
+    fn code_words(&mut self, words: &str) {
+        if self.code.is_empty() || self.gap.is_some() || !self.waiting.is_empty() {
+            self.begin_content();
+        }
+        self.code.push_str(words);
+    }
+
+    fn prose(&mut self, words: &str) {
+        let mut copied = 0;
+        if memchr::memchr2(b'\\', b'$', words.as_bytes()).is_some() {
+            for (whole, tex, display) in self.page.waiting_tex(words) {
+                escape::text(&mut self.out, &words[copied..whole.start], self.place);
+                escape::tex(&mut self.out, &words[tex], display, self.place);
+                copied = whole.end;
+            }
+        }
+        escape::text(&mut self.out, &words[copied..], self.place);
+    }
+
+    fn image(&mut self, mark: &Mark) {
+        let alt = self.page.image_text(mark.element);
+        let source = || self.page.image_source(mark.element);
+        match (self.options.images && self.options.urls).then(source).flatten() {
+            Some(source) => {
+                self.begin_content();
+                self.out.push_str("![");
+                escape::text(&mut self.out, &alt, Place { in_link: true, ..self.place });
+                self.out.push_str("](");
+                escape::destination(&mut self.out, &source);
+                self.out.push(')');
+            }
+            None if self.options.images && !alt.is_empty() && self.page.dom.node(mark.element).tag() == Tag::Img => {
+                self.words(&format!(" {alt} "));
+            }
+            None => {}
+        }
+    }
+
+    fn field(&mut self, mark: &Mark, role: Role) {
+        let field = self.page.dom.node(mark.element);
+        if role == Role::Checkbox && self.starts_item && self.out.is_empty() && field.has_attr(Attr::Disabled) {
+            self.out.push_str(if field.has_attr(Attr::Checked) { "[x]" } else { "[ ]" });
+        } else if let Some(value) = aria::shown_value(field) {
+            self.words(&normalise(&value));
+        }
+    }
+}
+
+impl<'a> InlineSink<'a> for Inline<'a> {
+    fn open(&mut self, mark: usize) {
+        let mark = &self.page.flow.marks[mark];
+        match mark.kind {
+            MarkKind::Code | MarkKind::Math { .. } => self.literal.push(mark.kind),
+            MarkKind::Image => self.image(mark),
+            MarkKind::Control { role, .. } if self.page.dom.node(mark.element).tag() != Tag::A => {
+                self.field(mark, role)
+            }
+            MarkKind::Control { .. } if self.options.urls => {
+                self.target = self.page.link_target(mark.element);
+                self.waiting.extend(self.target.is_some().then_some(mark));
+            }
+            MarkKind::Strong | MarkKind::Emphasis | MarkKind::Struck if !self.literal.is_empty() => {}
+            MarkKind::Control { .. } | MarkKind::ControlRest(_) | MarkKind::Label => {}
+            _ => self.waiting.push(mark),
+        }
+    }
+
+    fn text(&mut self, mut text: &'a str) {
+        while let Some(at) = memchr::memchr3(b'\n', b'\t', OBJECT as u8, text.as_bytes()) {
+            self.words(&text[..at]);
+            match text.as_bytes()[at] {
+                b'\n' => self.gap = Some('\n'),
+                b'\t' => {
+                    self.flush_code();
+                    self.out.push('\t');
+                    (self.gap, self.run_start) = (None, self.out.len());
+                }
+                _ => {}
+            }
+            text = &text[at + 1..];
+        }
+        self.words(text);
+    }
+
+    fn close(&mut self, mark: usize) {
+        let mark = &self.page.flow.marks[mark];
+        if self.waiting.pop_if(|waiting| std::ptr::eq(*waiting, mark)).is_some() {
+            return;
+        }
+        match mark.kind {
+            MarkKind::Code | MarkKind::Math { .. } => _ = self.literal.pop(),
+            MarkKind::Subscript | MarkKind::Superscript => {
+                self.flush_code();
+                self.out.push_str(if mark.kind == MarkKind::Subscript { "</sub>" } else { "</sup>" });
+            }
+            MarkKind::Control { .. } if self.place.in_link => {
+                self.flush_code();
+                self.out.push_str("](");
+                escape::destination(&mut self.out, &self.target.take().unwrap_or_default());
+                self.out.push(')');
+                self.place.in_link = false;
+            }
+            MarkKind::Strong | MarkKind::Emphasis | MarkKind::Struck if self.literal.is_empty() => {
+                self.flush_code();
+                self.delimiters.push(Delimiter { at: self.out.len(), kind: mark.kind, opens: false });
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The Markdown format: each block's inline text, and the list items and quotes that open around it.
+
+mod emphasis;
+mod escape;
+mod inline;
+
+use super::{Columns, Kind, RenderOptions, Tables};
+use crate::flatten::code_language;
+use crate::page::{Block, BlockKind, ContainerKind, Flow, Page};
+use crate::prune::{Piece, Selection};
+use inline::Inline;
+
+/// Deeper nesting is printed at this depth, so that output stays in proportion to the page.
+const MOST_DEPTH: usize = 16;
+
+pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions, columns: &mut Columns) {
+    let flow = &page.flow;
+    let mut inline = Inline::new(page, options);
+    let mut nesting = Nesting::new(flow);
+    let mut tables = Tables::default();
+    for piece in &selection.pieces {
+        let &Piece::Text { block, text } = piece else { continue };
+        let block = &flow.blocks[block as usize];
+        let written = match block.kind {
+            BlockKind::Code | BlockKind::Rule => flow.str(text),
+            _ => inline.write(block, text),
+        };
+        let is_blank = written.bytes().all(|byte| byte == b'\t');
+        // A rule is only worth printing between other blocks, and as an item's first block it would replace the bullet.
+        if is_blank && (block.kind != BlockKind::Rule || columns.kinds.is_empty() || nesting.is_nested(block)) {
+            continue;
+        }
+        let depth = nesting.open_around(block, columns);
+        let starts_table = tables.starts(page, block);
+        match block.kind {
+            BlockKind::Paragraph => columns.push(Kind::Text, depth, written),
+            BlockKind::Heading(_) => columns.push(Kind::Heading, depth, written),
+            BlockKind::Rule => columns.push(Kind::Rule, depth, ""),
+            BlockKind::Code => {
+                let language = code_language(page.dom.node(block.element)).unwrap_or_default();
+                columns.push(Kind::Code, depth, &[language, written].join("\n"));
+            }
+            BlockKind::HeaderRow | BlockKind::Row => {
+                columns.push_row(written, block.kind == BlockKind::HeaderRow, starts_table, depth);
+            }
+        }
+    }
+}
+
+/// The items and quotes that are open, as indexes of containers.
+struct Nesting<'a> {
+    flow: &'a Flow,
+    /// By container: the innermost item or quote that is printed around its content, or 0, and how many there are.
+    printed: Vec<(u32, u8)>,
+    open: Vec<u32>,
+    opening: Vec<u32>,
+}
+
+impl<'a> Nesting<'a> {
+    fn new(flow: &'a Flow) -> Self {
+        let mut printed = vec![(0, 0); flow.containers.len()];
+        for (index, container) in flow.containers.iter().enumerate().skip(1) {
+            let (outer, depth) = printed[container.parent as usize];
+            let nests = matches!(container.kind, ContainerKind::Item { .. } | ContainerKind::Quote);
+            printed[index] =
+                if nests && usize::from(depth) < MOST_DEPTH { (index as u32, depth + 1) } else { (outer, depth) };
+        }
+        Self { flow, printed, open: Vec::new(), opening: Vec::new() }
+    }
+
+    fn is_nested(&self, block: &Block) -> bool {
+        self.printed[block.container as usize].1 > 0
+    }
+
+    /// Opens what is not open yet around `block`, and returns its depth.
+    fn open_around(&mut self, block: &Block, columns: &mut Columns) -> usize {
+        let containers = &self.flow.containers;
+        let (mut inner, depth) = self.printed[block.container as usize];
+        let mut shared = usize::from(depth);
+        while shared > 0 && self.open.get(shared - 1) != Some(&inner) {
+            self.opening.push(inner);
+            inner = self.printed[containers[inner as usize].parent as usize].0;
+            shared -= 1;
+        }
+        let mut sibling = self.open.get(shared).map(|&index| &containers[index as usize]);
+        self.open.truncate(shared);
+        while let Some(index) = self.opening.pop() {
+            let container = &containers[index as usize];
+            if let ContainerKind::Item { number } = container.kind {
+                // Renderers count on from a list's first number, so a jump has to start a new list.
+                let before = ContainerKind::Item { number: number.map(|number| number.saturating_sub(1)) };
+                let continues = sibling.is_some_and(|item| item.parent == container.parent && item.kind == before);
+                let number = number.filter(|number| (0..=999_999_999).contains(number));
+                let kind = if continues && (number != Some(0)) { Kind::Item } else { Kind::FirstItem };
+                columns.push(kind, self.open.len(), &number.map(|number| number.to_string()).unwrap_or_default());
+            } else {
+                columns.push(Kind::Quote, self.open.len(), "");
+            }
+            self.open.push(index);
+            sibling = None;
+        }
+        usize::from(depth)
+    }
+}

@@ -1,0 +1,144 @@
+//! Writes the surviving blocks as columns, with their text escaped for one format. Python lays the columns out.
+
+mod json;
+mod markdown;
+mod plain;
+mod view;
+
+pub use json::Describer;
+pub use view::{ViewWriter, escape as escape_for_view, structure};
+
+use crate::page::{MarkKind, Page};
+use crate::prune::Selection;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Semantic,
+    Markdown,
+    Text,
+    Json,
+}
+
+impl Format {
+    pub fn from_name(name: &str) -> Option<Self> {
+        Some(match name {
+            "semantic" => Self::Semantic,
+            "markdown" => Self::Markdown,
+            "text" => Self::Text,
+            "json" => Self::Json,
+            _ => return None,
+        })
+    }
+
+    /// Whether the format prints nodes that an agent can act on, rather than the content alone.
+    pub fn has_ids(self) -> bool {
+        matches!(self, Self::Semantic | Self::Json)
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct RenderOptions {
+    pub format: Format,
+    pub urls: bool,
+    pub images: bool,
+}
+
+/// What an entry of [`Columns`] is. `semdom/markdown/kinds.py` has the same numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Kind {
+    /// A paragraph, or a line of the view.
+    Text = 0,
+    /// The text starts with the `#`s of its level.
+    Heading = 1,
+    /// The first line of the text is the language.
+    Code = 2,
+    Rule = 3,
+    /// Starts a table. Cells are separated by tabs.
+    HeaderRow = 4,
+    Row = 5,
+    /// Opens a list item around the entries that follow. The text is its number, if it has one.
+    Item = 6,
+    /// An item that does not continue the list before it.
+    FirstItem = 7,
+    Quote = 8,
+}
+
+#[derive(Debug, Default)]
+pub struct Columns {
+    pub kinds: Vec<u8>,
+    /// How many items and quotes each entry is in.
+    pub depths: Vec<u8>,
+    /// How many semantic nodes were printed.
+    pub nodes: usize,
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Columns {
+    pub fn texts(&self) -> impl ExactSizeIterator<Item = &str> {
+        let start = |index: usize| index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        self.ends.iter().enumerate().map(move |(index, &end)| &self.text[start(index)..end])
+    }
+
+    fn push(&mut self, kind: Kind, depth: usize, text: &str) {
+        self.text.push_str(text);
+        self.ends.push(self.text.len());
+        self.kinds.push(kind as u8);
+        self.depths.push(depth as u8);
+    }
+
+    /// Adds a row. One that starts a table gets a header of the table's full width, empty if there is none.
+    fn push_row(&mut self, row: &str, is_header: bool, starts_table: Option<usize>, depth: usize) {
+        match starts_table {
+            Some(columns) if is_header => {
+                let missing = columns.saturating_sub(row.split('\t').count());
+                self.push(Kind::HeaderRow, depth, &[row, &"\t".repeat(missing)].concat());
+            }
+            Some(columns) => {
+                self.push(Kind::HeaderRow, depth, &"\t".repeat(columns.saturating_sub(1)));
+                self.push(Kind::Row, depth, row);
+            }
+            None => self.push(Kind::Row, depth, row),
+        }
+    }
+}
+
+pub fn render(page: &Page, selection: &Selection, options: RenderOptions) -> Columns {
+    let mut columns = Columns::default();
+    columns.text.reserve(selection.pieces.len() * 96);
+    match options.format {
+        Format::Semantic => view::render(page, selection, options, &mut columns),
+        Format::Markdown => markdown::render(page, selection, options, &mut columns),
+        Format::Text => plain::render(page, selection, &mut columns),
+        Format::Json => json::render(page, selection, options, &mut columns),
+    }
+    columns
+}
+
+/// Follows which table the rows are in.
+#[derive(Default)]
+struct Tables(Option<u32>);
+
+impl Tables {
+    /// The number of columns, if this block is a row that does not continue the table of the block before it.
+    fn starts(&mut self, page: &Page, block: &crate::page::Block) -> Option<usize> {
+        let previous = std::mem::replace(&mut self.0, block.kind.is_row().then_some(block.container));
+        match page.flow.container_of(block).kind {
+            crate::page::ContainerKind::Table { columns } if previous != self.0 => Some(columns as usize),
+            _ => None,
+        }
+    }
+}
+
+/// The sign that keeps a raised or lowered number from fusing with what it follows, in a format with no markup for it.
+fn script_sign(kind: MarkKind, before: &str, script: &str) -> Option<char> {
+    let last = before.chars().next_back()?;
+    let is_number = script.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '+' | '−'));
+    let is_variable = script.len() == 1 && script.starts_with(|c: char| c.is_ascii_lowercase());
+    match kind {
+        MarkKind::Superscript if last.is_ascii_digit() && (is_number || is_variable) => Some('^'),
+        MarkKind::Subscript if last.is_ascii_digit() && is_number => Some('_'),
+        _ => None,
+    }
+}

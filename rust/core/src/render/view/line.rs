@@ -1,0 +1,270 @@
+//! One node as a line of the view.
+
+use crate::aria::{Role, State, StateValue};
+use crate::page::{BlockKind, Extent, InlineSink, MarkKind, MarkUse, OBJECT, Page};
+use crate::render::{RenderOptions, script_sign};
+use crate::text::normalise;
+
+/// Appends page text so that it cannot end its string, open a node or start a line.
+pub fn escape(out: &mut String, text: &str, in_cell: bool) {
+    let is_special = |byte: u8| matches!(byte, b'"' | b'\\' | b'[' | b']' | b'\n' | b'|');
+    let mut copied = 0;
+    // Testing a chunk without branches lets the compiler use vector instructions.
+    for (number, chunk) in text.as_bytes().chunks(32).enumerate() {
+        if !chunk.iter().fold(false, |any, &byte| any | is_special(byte)) {
+            continue;
+        }
+        for (at, &byte) in
+            (number * 32..).zip(chunk).filter(|&(_, &byte)| is_special(byte) && (in_cell || byte != b'|'))
+        {
+            out.push_str(&text[copied..at]);
+            out.extend(['\\', if byte == b'\n' { 'n' } else { char::from(byte) }]);
+            copied = at + 1;
+        }
+    }
+    out.push_str(&text[copied..]);
+}
+
+pub struct ViewWriter<'a> {
+    page: &'a Page,
+    options: RenderOptions,
+    out: String,
+    in_cell: bool,
+    /// Where the text of the line, cell or link starts. No gap is written there.
+    run_start: usize,
+    gap: Option<char>,
+    /// The mark whose text is being left out, because a node has printed it.
+    silent: Option<usize>,
+    muted: Option<usize>,
+    in_link: bool,
+}
+
+impl<'a> ViewWriter<'a> {
+    pub fn new(page: &'a Page, options: RenderOptions) -> Self {
+        let out = String::new();
+        Self { page, options, out, in_cell: false, run_start: 0, gap: None, silent: None, muted: None, in_link: false }
+    }
+
+    /// The node at `index`, cut to `text` if it is made of text. A row is its cells, separated by tabs.
+    pub fn line(&mut self, index: usize, text: Extent) -> &str {
+        let flow = &self.page.flow;
+        let node = &self.page.nodes().all[index];
+        let block = &flow.blocks[node.block as usize];
+        self.out.clear();
+        self.in_cell = node.role == Role::Row;
+        match (node.role, block.kind) {
+            _ if node.mark.is_some() => self.control(index),
+            (Role::Row, _) => self.inline(index, text),
+            (Role::Code, _) => {
+                self.out.push_str("[Code: ");
+                self.quoted(flow.str(text));
+                self.out.push(']');
+            }
+            (_, BlockKind::Heading(level)) => {
+                self.out.push_str("[Heading(");
+                self.out.push(char::from(b'0' + level));
+                self.out.push_str("): \"");
+                self.inline(index, text);
+                if self.out.len() == self.run_start {
+                    escape(&mut self.out, &self.page.name_of(node), false);
+                }
+                self.out.push('"');
+                self.id(index);
+                self.out.push(']');
+            }
+            _ => {
+                self.out.push_str("[Text: \"");
+                if let Some(number) =
+                    flow.item_number(node.block as usize).filter(|_| text.start <= flow.trim(block.text).start)
+                {
+                    self.out.push_str(itoa::Buffer::new().format(number));
+                    self.out.push_str(". ");
+                }
+                self.out.extend((text.start > node.text.start).then_some('…'));
+                self.inline(index, text);
+                self.out.extend((text.end < node.text.end).then_some('…'));
+                self.out.push_str("\"]");
+            }
+        }
+        &self.out
+    }
+
+    pub fn more(&mut self, index: usize, label: &str) -> &str {
+        self.out.clear();
+        self.in_cell = false;
+        self.out.push_str("[More: ");
+        self.quoted(&normalise(label));
+        self.id(index);
+        self.out.push(']');
+        &self.out
+    }
+
+    fn inline(&mut self, index: usize, text: Extent) {
+        let flow = &self.page.flow;
+        (self.run_start, self.gap) = (self.out.len(), None);
+        let start = self.run_start;
+        flow.read_inline(&flow.blocks[self.page.nodes().all[index].block as usize], text, self);
+        self.run_start = start;
+    }
+
+    fn control(&mut self, index: usize) {
+        let node = &self.page.nodes().all[index];
+        let name = self.page.name_of(node);
+        self.out.extend(["[", node.role.label(), ": "]);
+        self.quoted(&name);
+        if node.role != Role::Image {
+            self.id(index);
+        }
+        for state in self.page.states_of(node, &name) {
+            self.state(&state);
+        }
+        if self.options.urls {
+            let (key, url) = match node.role {
+                Role::Image => ("src", self.page.image_source(node.element)),
+                _ => ("href", self.page.link_target(node.element)),
+            };
+            if let Some(url) = url {
+                self.state(&State { key, value: StateValue::Text(url.into_owned()) });
+            }
+        }
+        self.out.push(']');
+    }
+
+    fn state(&mut self, state: &State) {
+        match &state.value {
+            StateValue::Flag(true) => self.out.extend([", ", state.key]),
+            StateValue::Flag(false) if state.key == "expanded" => self.out.push_str(", collapsed"),
+            StateValue::Flag(false) => {}
+            StateValue::Text(value) => {
+                self.out.extend([", ", state.key, "="]);
+                self.quoted(&value.lines().map(normalise).collect::<Vec<_>>().join("\n"));
+            }
+            StateValue::List(values) => {
+                self.out.extend([", ", state.key, "=["]);
+                for (index, value) in values.iter().enumerate() {
+                    self.out.push_str(if index > 0 { ", " } else { "" });
+                    self.quoted(&normalise(value));
+                }
+                self.out.push(']');
+            }
+        }
+    }
+
+    fn quoted(&mut self, text: &str) {
+        self.out.push('"');
+        escape(&mut self.out, text, self.in_cell);
+        self.out.push('"');
+    }
+
+    fn id(&mut self, index: usize) {
+        self.out.extend([", id=", itoa::Buffer::new().format(self.page.id_of(index))]);
+    }
+
+    fn begin_content(&mut self) {
+        match self.gap.take().filter(|_| self.out.len() > self.run_start) {
+            Some('\n') => self.out.push_str("\\n"),
+            Some(space) => self.out.push(space),
+            None => {}
+        }
+    }
+
+    fn is_quiet(&self) -> bool {
+        self.silent.is_some() || (self.muted.is_some() && !self.in_link)
+    }
+
+    fn words(&mut self, text: &str) {
+        if text.starts_with(' ') {
+            self.gap = self.gap.or(Some(' '));
+        }
+        let words = text.trim_ascii();
+        if !words.is_empty() {
+            self.begin_content();
+            escape(&mut self.out, words, self.in_cell);
+            self.gap = text.ends_with(' ').then_some(' ');
+        }
+    }
+
+    /// The delimiter of a mark that changes what its text means.
+    fn delimiter(&self, mark: usize) -> Option<&'static str> {
+        let mark = &self.page.flow.marks[mark];
+        match mark.kind {
+            MarkKind::Struck if !self.page.flow.trim(mark.text).is_empty() => Some("~~"),
+            MarkKind::Math { display } => Some(if display { "$$" } else { "$" }),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> InlineSink<'a> for ViewWriter<'a> {
+    fn open(&mut self, mark: usize) {
+        let nodes = self.page.nodes();
+        match nodes.mark_uses[mark] {
+            _ if self.silent.is_some() => {}
+            MarkUse::Muted => self.muted = self.muted.or(Some(mark)),
+            MarkUse::Node(index) if nodes.all[index as usize].inline => {
+                let role = nodes.all[index as usize].role;
+                if role == Role::Link {
+                    self.begin_content();
+                    self.out.push('[');
+                    (self.run_start, self.in_link) = (self.out.len(), true);
+                } else if role != Role::Image || self.options.images {
+                    self.begin_content();
+                    self.control(index as usize);
+                    self.silent = Some(mark);
+                }
+            }
+            _ if self.is_quiet() => {}
+            _ => {
+                if let Some(delimiter) = self.delimiter(mark) {
+                    self.begin_content();
+                    self.out.push_str(delimiter);
+                } else if self.gap.is_none() {
+                    let mark = &self.page.flow.marks[mark];
+                    self.out.extend(script_sign(mark.kind, &self.out, self.page.flow.str(mark.text)));
+                }
+            }
+        }
+    }
+
+    fn text(&mut self, mut text: &'a str) {
+        if self.is_quiet() {
+            return;
+        }
+        while let Some(at) = memchr::memchr3(b'\n', b'\t', OBJECT as u8, text.as_bytes()) {
+            self.words(&text[..at]);
+            match text.as_bytes()[at] {
+                b'\n' => self.gap = Some(if self.in_link { ' ' } else { '\n' }),
+                b'\t' => {
+                    self.out.push('\t');
+                    (self.gap, self.run_start) = (None, self.out.len());
+                }
+                _ => {}
+            }
+            text = &text[at + 1..];
+        }
+        self.words(text);
+    }
+
+    fn close(&mut self, mark: usize) {
+        let nodes = self.page.nodes();
+        match nodes.mark_uses[mark] {
+            _ if self.silent.is_some() => self.silent = self.silent.filter(|&silent| silent != mark),
+            MarkUse::Muted => self.muted = self.muted.filter(|&muted| muted != mark),
+            MarkUse::Node(index) if self.in_link && nodes.all[index as usize].role == Role::Link => {
+                let link = &nodes.all[index as usize];
+                if self.out.len() == self.run_start {
+                    escape(&mut self.out, &self.page.name_of(link), self.in_cell);
+                }
+                self.out.extend(["](#", itoa::Buffer::new().format(self.page.id_of(index as usize))]);
+                if let Some(url) = self.options.urls.then(|| self.page.link_target(link.element)).flatten() {
+                    self.out.push(' ');
+                    self.quoted(&normalise(&url));
+                }
+                self.out.push(')');
+                self.in_link = false;
+            }
+            _ if self.is_quiet() => {}
+            _ => self.out.push_str(self.delimiter(mark).unwrap_or_default()),
+        }
+    }
+}

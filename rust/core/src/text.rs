@@ -1,0 +1,137 @@
+//! What counts as a space, and which characters never reach any output.
+
+use std::borrow::Cow;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CharClass {
+    Printed,
+    Space,
+    /// Control characters, and invisible ones that only split words or smuggle text.
+    Dropped,
+}
+
+pub fn classify(c: char) -> CharClass {
+    match c {
+        ' ' | '\t'..='\r' | '\u{85}' | '\u{a0}' | '\u{2000}'..='\u{200a}' => CharClass::Space,
+        '\u{2028}' | '\u{2029}' | '\u{202f}' | '\u{205f}' | '\u{3000}' | '\u{1680}' => CharClass::Space,
+        '\0'..='\u{1f}' | '\u{7f}'..='\u{9f}' | '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => CharClass::Dropped,
+        // Private use, which is icon fonts; and Unicode's tag characters, an invisible copy of ASCII.
+        '\u{e000}'..='\u{f8ff}' | '\u{e0000}'..='\u{e007f}' => CharClass::Dropped,
+        _ => CharClass::Printed,
+    }
+}
+
+/// Bytes that may start a character other than a printed one.
+const MAY_NOT_PRINT: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = matches!(byte, 0..=0x20 | 0x7f | 0xc2 | 0xe1..=0xe3 | 0xee | 0xef | 0xf3);
+        byte += 1;
+    }
+    table
+};
+
+/// The length of the start of `text` that is normal as it stands: printed characters, and single spaces between them.
+#[inline]
+pub fn normal_prefix(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let prints_at = |at: usize| match bytes.get(at) {
+        Some(&byte) if MAY_NOT_PRINT[byte as usize] => {
+            byte >= 0x80 && text[at..].chars().next().is_some_and(|c| classify(c) == CharClass::Printed)
+        }
+        other => other.is_some(),
+    };
+    let mut at = 0;
+    while prints_at(at) || (at > 0 && bytes.get(at) == Some(&b' ') && prints_at(at + 1)) {
+        at += 1;
+        // Eight bytes at a time while they are ASCII, not controls, and no space is followed by another.
+        while let Some(chunk) = bytes[at..].first_chunk::<9>()
+            && is_normal_ascii(chunk)
+        {
+            at += 8;
+        }
+    }
+    at
+}
+
+/// Whether the first eight bytes are normal, given the ninth.
+#[inline]
+fn is_normal_ascii(chunk: &[u8; 9]) -> bool {
+    const ONES: u64 = u64::from_ne_bytes([1; 8]);
+    const HIGH: u64 = ONES * 0x80;
+    let word = |at: usize| u64::from_le_bytes(std::array::from_fn(|index| chunk[at + index]));
+    let (this, next) = (word(0), word(1));
+    let at_least = |word: u64, least: u8| word.wrapping_add(ONES * u64::from(0x80 - least));
+    let too_high = this | next | at_least(this, 0x7f) | at_least(next, 0x7f);
+    let in_range = at_least(this, b' ') & (at_least(this, b'!') | at_least(next, b'!'));
+    (in_range & !too_high) & HIGH == HIGH
+}
+
+/// `text` on one line, with single spaces and nothing unprintable.
+pub fn normalise(text: &str) -> Cow<'_, str> {
+    if normal_prefix(text) == text.len() {
+        return Cow::Borrowed(text);
+    }
+    let mut normal = String::with_capacity(text.len());
+    for c in text.chars() {
+        match classify(c) {
+            CharClass::Printed => normal.push(c),
+            CharClass::Space if !normal.is_empty() && !normal.ends_with(' ') => normal.push(' '),
+            _ => {}
+        }
+    }
+    normal.truncate(normal.trim_end().len());
+    Cow::Owned(normal)
+}
+
+/// At most `chars` characters of `text`, with an ellipsis where more followed.
+pub fn clip(text: &str, chars: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(chars) {
+        Some((end, _)) => Cow::Owned(format!("{}…", text[..end].trim_end())),
+        None => Cow::Borrowed(text),
+    }
+}
+
+/// Whether the words of `part` are all in `whole`, in order, whatever their case.
+pub fn has_all_words(whole: &str, part: &str) -> bool {
+    if whole == part {
+        return true;
+    }
+    let whole = whole.to_lowercase();
+    let mut rest = whole.as_str();
+    part.to_lowercase().split(|c: char| !c.is_alphanumeric()).all(|word| match rest.find(word) {
+        Some(at) => {
+            rest = &rest[at + word.len()..];
+            true
+        }
+        None => false,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn normalises_spaces_and_drops_the_unprintable() {
+        assert_eq!(normalise(" a\u{a0}\n b\u{ad}c\u{2028}d\u{e0041}\0 "), "a bc d");
+    }
+
+    #[test]
+    fn the_normal_prefix_ends_at_the_same_place_at_every_alignment() {
+        for length in 1..40 {
+            for tail in ["", " ", "  x", "\nx", " \nx", "\u{7f}", " \u{a0}x", " \u{7f}"] {
+                let head = "a b".repeat(length)[..length].trim_end().to_owned();
+                assert_eq!(normal_prefix(&format!("{head}{tail}")), head.len());
+                assert_eq!(normal_prefix(&format!("{head}{tail}\n padding to fill a chunk")), head.len());
+            }
+        }
+    }
+
+    #[test]
+    fn finds_words_in_order() {
+        assert!(has_all_words("Go to the next page", "Next →"));
+        assert!(!has_all_words("Close", "Not now"));
+    }
+}

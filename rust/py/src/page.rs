@@ -1,0 +1,120 @@
+//! A parsed page, and its rendering.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::types::{PyBytes, PyList};
+use semdom_core::page::{Page as CorePage, ParseOptions};
+use semdom_core::render::{self, Describer, Format, RenderOptions};
+use semdom_core::source::{Input, ReadOptions};
+use semdom_core::{Error, prune, text};
+
+use crate::errors::to_python;
+
+#[derive(FromPyObject)]
+pub enum Source {
+    Bytes(PyBackedBytes),
+    Text(PyBackedStr),
+}
+
+#[pyclass(frozen, module = "semdom._core")]
+pub struct Page(pub CorePage);
+
+#[pymethods]
+impl Page {
+    #[new]
+    #[allow(clippy::too_many_arguments, reason = "one for each option of `semdom.parse`")]
+    fn new(
+        py: Python<'_>,
+        source: Source,
+        url: Option<&str>,
+        encoding: Option<&str>,
+        folder: Option<PathBuf>,
+        select: Option<&str>,
+        exclude: Option<&str>,
+        include_hidden: bool,
+        max_bytes: usize,
+    ) -> PyResult<Self> {
+        let input = match &source {
+            Source::Bytes(bytes) => Input::Bytes(bytes),
+            Source::Text(text) => Input::Text(text),
+        };
+        let read = ReadOptions { encoding, max_bytes: Some(max_bytes) };
+        let options = ParseOptions { read, url, folder: folder.as_deref(), select, exclude, include_hidden };
+        py.detach(|| CorePage::parse(input, &options)).map(Self).map_err(to_python)
+    }
+
+    #[getter]
+    fn title(&self) -> &str {
+        &self.0.title
+    }
+
+    #[getter]
+    fn url(&self) -> Option<&str> {
+        self.0.url.as_deref()
+    }
+
+    #[getter]
+    fn raw_nodes(&self) -> usize {
+        self.0.dom.node_count() - 1
+    }
+
+    #[getter]
+    fn is_empty(&self) -> bool {
+        self.0.flow.blocks.is_empty()
+    }
+
+    #[getter]
+    fn is_script_shell(&self) -> bool {
+        self.0.is_script_shell()
+    }
+
+    #[getter]
+    fn has_modal(&self) -> bool {
+        self.0.modal().is_some()
+    }
+
+    fn structure(&self) -> Vec<String> {
+        render::structure(&self.0)
+    }
+
+    fn element(&self, py: Python<'_>, id: u32) -> Option<String> {
+        py.detach(|| self.0.node_with_id(id).map(|node| Describer::new(&self.0).describe(node)))
+    }
+
+    fn render(&self, py: Python<'_>, format: &str, urls: bool, images: bool) -> PyResult<Columns> {
+        let unknown = || to_python(Error::Option(format!("unknown format {format:?}")));
+        let format = Format::from_name(format).ok_or_else(unknown)?;
+        let options = RenderOptions { format, urls, images };
+        let columns = py.detach(|| render::render(&self.0, &prune::visible(&self.0, format), options));
+        Columns::new(py, &columns)
+    }
+}
+
+#[pyclass(frozen, get_all, module = "semdom._core")]
+pub struct Columns {
+    kinds: Py<PyBytes>,
+    depths: Py<PyBytes>,
+    texts: Py<PyList>,
+    nodes: usize,
+}
+
+impl Columns {
+    pub fn new(py: Python<'_>, columns: &render::Columns) -> PyResult<Self> {
+        Ok(Self {
+            kinds: PyBytes::new(py, &columns.kinds).unbind(),
+            depths: PyBytes::new(py, &columns.depths).unbind(),
+            texts: PyList::new(py, columns.texts())?.unbind(),
+            nodes: columns.nodes,
+        })
+    }
+}
+
+/// Text on one line, escaped as the view escapes it.
+#[pyfunction]
+pub fn escape(line: &str) -> String {
+    let mut out = String::new();
+    render::escape_for_view(&mut out, &text::normalise(line), false);
+    out
+}

@@ -1,0 +1,19 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Seeded and quick. `--hypothesis-profile=thorough` searches far longer, from a new seed.
+settings.register_profile("thorough", max_examples=20_000, deadline=None, suppress_health_check=list(HealthCheck))
+settings.register_profile("quick", settings.get_profile("thorough"), max_examples=150, derandomize=True)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of third-party pages and test files, which the repository does not hold."""
+    folder = Path(os.environ.get("SEMDOM_DATA", ""))
+    if not (folder / "wcxb").is_dir():
+        pytest.skip("third-party test data is absent: set SEMDOM_DATA to its folder")
+    return folder
