@@ -10,6 +10,7 @@ pub mod error;
 mod flatten;
 pub mod html;
 pub mod math;
+pub mod metadata;
 pub mod page;
 pub mod prune;
 pub mod render;

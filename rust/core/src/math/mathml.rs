@@ -131,7 +131,7 @@ impl Writer {
         let font = token.attr_named("mathvariant").and_then(symbols::font).or(is_word.then_some(r"\mathrm"));
         if matches!(kind(token), "mtext" | "ms") {
             self.prose(&characters);
-        } else if symbols::is_function(text) {
+        } else if is_word && symbols::is_function(text) {
             self.write(&format!("\\{text}"));
         } else if let Some(font) = font {
             self.write(font);

@@ -62,7 +62,9 @@ impl Formula {
     fn new(source: &str, display: bool) -> Option<Self> {
         let line = on_one_line(source);
         let (tex, display) = match delimited_with_dollars(&line).next() {
-            Some((whole, inner, is_display)) if whole.len() == line.len() => (&line[inner], display || is_display),
+            Some((whole, inner, is_display)) if whole.len() == line.len() && whole != inner => {
+                (&line[inner], display || is_display)
+            }
             _ => (line.as_str(), display),
         };
         let tex = without_style_group(tex).trim();

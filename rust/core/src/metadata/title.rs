@@ -1,0 +1,116 @@
+//! The title: the heading that the declared titles bear out, or else one of those without the site's name.
+
+use super::Sources;
+use super::text::{letters, likeness};
+use crate::dom::Tag;
+
+const SEPARATORS: [&str; 12] = [" | ", " - ", " – ", " — ", " · ", " • ", " :: ", " » ", " / ", " : ", "｜", "|"];
+
+/// How many headings of each rank are compared with the declared titles.
+const HEADINGS: usize = 12;
+
+/// A lesser heading is the title only where it repeats a declared one.
+const SAME: f32 = 0.9;
+/// Below this likeness, an `h1` shares no more with a title than chance gives.
+const RELATED: f32 = 0.3;
+/// Below this, a lesser heading that repeats a declared title wins over the `h1`.
+const CLOSE: f32 = 0.5;
+
+pub(super) struct Title {
+    pub text: Option<String>,
+    /// Where its heading stands in the visible text.
+    pub position: Option<usize>,
+    /// The name that was cut from a declared title.
+    pub site: Option<String>,
+}
+
+struct Heading {
+    text: String,
+    position: usize,
+    likeness: f32,
+}
+
+pub(super) fn choose(sources: &Sources, site: Option<&str>, host: Option<&str>) -> Title {
+    let Sources { declared, linked, shown } = sources;
+    let site_names: Vec<String> = site
+        .into_iter()
+        .chain(host)
+        .chain(host.into_iter().flat_map(|host| host.rsplit('.').skip(1)))
+        .map(letters)
+        .collect();
+    let written = [
+        declared.first(&["citation_title"]),
+        linked.texts("headline").next(),
+        declared.first(&["og:title", "twitter:title", "dc.title"]),
+        declared.title.clone(),
+    ];
+    let mut split: Vec<_> = written.iter().flatten().map(|title| without_site(title, &site_names)).collect();
+    let is_site = |text: &str| site_names.contains(&letters(text));
+    if split.iter().any(|(title, _)| !is_site(title)) {
+        split.retain(|(title, _)| !is_site(title));
+    }
+    // Many blogs write their own name as the `h1` of every page.
+    let cut_names: Vec<String> = split.iter().filter_map(|(_, site)| site.map(letters)).collect();
+    let is_site = |text: &str| is_site(text) || cut_names.contains(&letters(text));
+    let best_heading = |tags: &[Tag]| {
+        let placed = shown.nodes.iter().filter(|placed| tags.contains(&placed.node.tag())).take(HEADINGS);
+        let headings = placed.filter_map(|placed| {
+            let text = without_anchor(&shown.text(placed.node)?).to_owned();
+            let likeness = split.iter().map(|(title, _)| likeness(title, &text)).fold(0.0, f32::max);
+            let is_logo = is_site(&text) && likeness < SAME;
+            (!is_logo && !text.is_empty()).then_some(Heading { text, position: placed.position, likeness })
+        });
+        headings.reduce(|best, next| if next.likeness > best.likeness { next } else { best })
+    };
+    let first_rank = best_heading(&[Tag::H1]);
+    let position = first_rank.as_ref().map(|heading| heading.position);
+    let lesser = || best_heading(&[Tag::H2, Tag::H3]).filter(|heading| heading.likeness >= SAME);
+    let heading = first_rank.filter(|heading| heading.likeness >= RELATED || split.is_empty());
+    let heading = match heading {
+        Some(heading) if heading.likeness < CLOSE => lesser().or(Some(heading)),
+        other => other.or_else(lesser),
+    };
+    Title {
+        position: heading.as_ref().map(|heading| heading.position).or(position),
+        text: written[0].clone().or(heading.map(|heading| heading.text)).or_else(|| Some(split.first()?.0.to_owned())),
+        site: split.iter().find_map(|(_, site)| site.map(str::to_owned)),
+    }
+}
+
+/// Documentation tools end a heading with a sign that links to it.
+fn without_anchor(heading: &str) -> &str {
+    let heading = heading.trim_end_matches(['¶', '§', '🔗', '\u{f0c1}']);
+    heading.strip_suffix(" #").unwrap_or(heading).trim_end()
+}
+
+/// Splits a declared title into the page's part and the site's name.
+fn without_site<'a>(title: &'a str, site_names: &[String]) -> (&'a str, Option<&'a str>) {
+    let title = title.trim_matches(['|', ' ']);
+    let is_site = |part: &str| {
+        let part = letters(part);
+        let is_like = |name: &String| {
+            *name == part || (name.len().min(part.len()) > 3 && (part.starts_with(name) || name.starts_with(&part)))
+        };
+        site_names.iter().any(is_like)
+    };
+    let is_short = |part: &str, rest: &str| part.split(' ').count() <= 4 && part.len() < rest.len();
+    let cuts = || SEPARATORS.iter().filter_map(|separator| Some((*separator, title.rsplit_once(separator)?)));
+    let named_last =
+        cuts().map(|(_, parts)| parts).filter(|(_, last)| is_site(last)).max_by_key(|(rest, _)| rest.len());
+    let named_first = || {
+        let parts = SEPARATORS.iter().filter_map(|separator| title.split_once(separator));
+        parts.filter(|(first, _)| site_names.contains(&letters(first))).map(|(first, rest)| (rest, first)).next()
+    };
+    // A bar is never part of a sentence. A dash may be, so it counts only where the site's name is not known.
+    let guessed = || {
+        cuts().find(|&(separator, (rest, last))| {
+            separator.contains(['|', '｜']) || (site_names.is_empty() && is_short(last, rest))
+        })
+    };
+    match named_last.or_else(named_first).or_else(|| Some(guessed()?.1)) {
+        Some((rest, site)) if !rest.trim().is_empty() => {
+            (rest.trim(), Some(site.trim()).filter(|site| !site.is_empty()))
+        }
+        _ => (title, None),
+    }
+}
