@@ -42,6 +42,7 @@ pub struct Page {
     base: Base,
     index: Index,
     nodes: OnceLock<Nodes>,
+    scores: OnceLock<Vec<f32>>,
     openers: OnceLock<rustc_hash::FxHashSet<crate::dom::NodeId>>,
     tex_delimiters: OnceLock<describe::TexDelimiters>,
 }
@@ -68,13 +69,18 @@ impl Page {
             include_hidden: options.include_hidden,
         };
         let flow = flatten::flatten(&dom, &styles, &index, &limits);
-        let (nodes, openers, tex_delimiters) = Default::default();
-        Ok(Self { dom, styles, flow, url, title, base, index, nodes, openers, tex_delimiters })
+        let (nodes, scores, openers, tex_delimiters) = Default::default();
+        Ok(Self { dom, styles, flow, url, title, base, index, nodes, scores, openers, tex_delimiters })
     }
 
     /// The nodes of the semantic view. Markdown and text never need them.
     pub fn nodes(&self) -> &Nodes {
         self.nodes.get_or_init(|| Nodes::new(self))
+    }
+
+    /// For each block, the probability that it is main content.
+    pub fn scores(&self) -> &[f32] {
+        self.scores.get_or_init(|| crate::content::score(self))
     }
 
     /// The id that the node at this index prints.
