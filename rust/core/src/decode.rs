@@ -135,7 +135,7 @@ fn xml_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
 }
 
 /// <https://html.spec.whatwg.org/multipage/urls-and-fetching.html#algorithm-for-extracting-a-character-encoding-from-a-meta-element>
-pub(crate) fn parameter_encoding(text: &str, parameter: &str) -> Option<&'static Encoding> {
+fn parameter_encoding(text: &str, parameter: &str) -> Option<&'static Encoding> {
     let text = text.to_ascii_lowercase();
     let value =
         text.split(parameter).skip(1).find_map(|rest| rest.trim_ascii_start().strip_prefix('='))?.trim_ascii_start();

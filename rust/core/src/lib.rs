@@ -4,6 +4,7 @@
 //! [`page`] of that, [`prune`] chooses from the page, and [`render`] writes the choice.
 
 pub mod aria;
+pub mod cdp;
 pub mod content;
 pub mod decode;
 pub mod dom;
@@ -12,6 +13,7 @@ mod flatten;
 pub mod html;
 pub mod math;
 pub mod metadata;
+mod mhtml;
 pub mod page;
 pub mod prune;
 pub mod render;

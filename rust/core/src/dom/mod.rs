@@ -11,6 +11,8 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 pub(crate) use attributes::{Attribute, AttributeList};
+pub use capture::{COMPUTED_STYLES, Computed, Rect, SourceKey};
+pub(crate) use capture::{Capture, CapturedNode, StyleRow};
 pub use depth::MAX_DEPTH;
 pub use names::{Attr, Tag};
 pub use node::Node;
@@ -105,7 +107,7 @@ pub struct Dom {
     /// Whether a string was refused because no span could address it.
     overflowed: bool,
     quirks: bool,
-    capture: Option<Box<capture::Capture>>,
+    capture: Option<Box<Capture>>,
 }
 
 impl Dom {

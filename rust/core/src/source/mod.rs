@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use rustc_hash::FxHashMap;
 
 use crate::dom::{Dom, NodeKind};
-use crate::{Error, Result, decode, html};
+use crate::{Error, Result, cdp, decode, html, mhtml};
 
 pub const DEFAULT_MAX_BYTES: usize = 100_000_000;
 /// Spans have 32 bits, and decoding can triple a page.
@@ -42,8 +42,10 @@ pub fn read(input: Input, options: &ReadOptions) -> Result<Document> {
     let limit = options.max_bytes.unwrap_or(DEFAULT_MAX_BYTES).min(HIGHEST_MAX_BYTES);
     let encoding = options.encoding.map(decode::encoding_named).transpose()?;
     let document = match input {
-        Input::Bytes(bytes) if bytes.len() <= limit => read_bytes(&gzip::unwrap(bytes, limit)?, encoding),
-        Input::Text(text) if text.len() <= limit => read_text(Cow::Borrowed(text.trim_start_matches('\u{FEFF}'))),
+        Input::Bytes(bytes) if bytes.len() <= limit => read_bytes(&gzip::unwrap(bytes, limit)?, encoding, limit),
+        Input::Text(text) if text.len() <= limit => {
+            read_text(Cow::Borrowed(text.trim_start_matches('\u{FEFF}')), limit)
+        }
         _ => Err(Error::TooLarge { limit }),
     }?;
     if document.dom.overflowed() {
@@ -52,12 +54,25 @@ pub fn read(input: Input, options: &ReadOptions) -> Result<Document> {
     Ok(document)
 }
 
-fn read_bytes(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Document> {
+fn read_bytes(bytes: &[u8], encoding: Option<&'static Encoding>, limit: usize) -> Result<Document> {
+    // An archive's parts each have their own encoding, and may be binary.
+    if mhtml::is_archive(bytes) {
+        return mhtml::read(bytes, encoding);
+    }
     binary::refuse(bytes, encoding)?;
-    read_text(decode::decode(bytes, encoding))
+    read_text(decode::decode(bytes, encoding), limit)
 }
 
-fn read_text(text: Cow<str>) -> Result<Document> {
+fn read_text(text: Cow<str>, limit: usize) -> Result<Document> {
+    if cdp::looks_like_json(&text) {
+        return match cdp::archive_in(&text) {
+            Some(archive) => mhtml::read(archive.as_bytes(), None),
+            None => cdp::read(&text, limit),
+        };
+    }
+    if mhtml::is_archive(text.as_bytes()) {
+        return mhtml::read(text.as_bytes(), None);
+    }
     let dom = html::parse(text.into_owned());
     Ok(Document { url: saved_from(&dom), dom, stylesheets: FxHashMap::default() })
 }
@@ -68,6 +83,11 @@ fn saved_from(dom: &Dom) -> Option<String> {
     let before_head = dom.root().child_elements().flat_map(|html| html.children());
     before_html.chain(before_head).filter(|node| node.kind() == NodeKind::Comment).find_map(|comment| {
         let (_length, url) = comment.data().trim_ascii().strip_prefix("saved from url=(")?.split_once(')')?;
-        url::Url::parse(url).is_ok_and(|url| !url.cannot_be_a_base()).then(|| url.to_owned())
+        is_address(url).then(|| url.to_owned())
     })
+}
+
+/// Whether a recorded URL says where a page is, as `about:blank` and `data:` URLs do not.
+pub(crate) fn is_address(url: &str) -> bool {
+    url::Url::parse(url).is_ok_and(|url| !url.cannot_be_a_base())
 }

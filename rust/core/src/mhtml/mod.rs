@@ -1,0 +1,94 @@
+//! MHTML, a page with its frames and stylesheets in one file: <https://www.rfc-editor.org/rfc/rfc2557>
+
+mod mime;
+
+use encoding_rs::{Encoding, UTF_8};
+use mime::Entity;
+use rustc_hash::FxHashMap;
+use url::Url;
+
+use crate::dom::{Attr, Node};
+use crate::source::{Document, is_address};
+use crate::{Error, Result, decode, html};
+
+pub(crate) fn is_archive(bytes: &[u8]) -> bool {
+    let message = message(bytes);
+    let is_multipart = message.media_type().starts_with("multipart/");
+    // An archive of one file has no parts. Chromium writes its own headers before the content type.
+    is_multipart
+        || (message.header("mime-version").is_some() && is_page(&message))
+        || message.header("snapshot-content-location").is_some()
+}
+
+/// `encoding` is what the caller says the page's own part is in.
+pub(crate) fn read(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Document> {
+    let message = message(bytes);
+    let (start, recorded_url) = (message.parameter("start"), message.header("snapshot-content-location"));
+    let parts = parts(message)?;
+    let is_start = |part: &Entity| start.is_some() && part.header("content-id") == start && is_page(part);
+    let root = parts.iter().position(is_start).or_else(|| parts.iter().position(is_page));
+    let root = root.ok_or_else(|| Error::Input("the MHTML archive holds no HTML page".into()))?;
+    let url = parts[root].header("content-location").into_iter().chain(recorded_url).find(|url| is_address(url));
+    let base = url.as_deref().and_then(|url| Url::parse(url).ok());
+    let absolute = |address: &str| {
+        Url::options().base_url(base.as_ref()).parse(address).map_or_else(|_| address.to_owned(), String::from)
+    };
+
+    let (mut stylesheets, mut frames, mut frame_at) = (FxHashMap::default(), Vec::new(), FxHashMap::default());
+    for (_, part) in parts.iter().enumerate().filter(|&(index, _)| index != root) {
+        let by_id = part.header("content-id").map(|id| format!("cid:{}", id.trim_matches(['<', '>'])));
+        let addresses = part.header("content-location").into_iter().chain(by_id).map(|address| absolute(&address));
+        if part.media_type() == "text/css" {
+            let sheet = text(part, None)?;
+            stylesheets.extend(addresses.map(|address| (address, sheet.clone())));
+        } else if is_page(part) {
+            frame_at.extend(addresses.map(|address| (address, frames.len())));
+            frames.push(Some(text(part, None)?));
+        }
+    }
+    // Each part is given out once, so frames cannot form a cycle or multiply the page.
+    let load = |frame: Node| frames[*frame_at.get(&absolute(frame.attr(Attr::Src)?))?].take();
+    let dom = html::parse_with_frames(text(&parts[root], encoding)?, load);
+    Ok(Document { dom, url, stylesheets })
+}
+
+fn message(bytes: &[u8]) -> Entity<'_> {
+    Entity::parse(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).trim_ascii_start())
+}
+
+fn is_page(part: &Entity) -> bool {
+    matches!(part.media_type().as_str(), "text/html" | "application/xhtml+xml")
+}
+
+fn parts(message: Entity<'_>) -> Result<Vec<Entity<'_>>> {
+    if is_page(&message) {
+        return Ok(vec![message]);
+    }
+    let boundary = message.parameter("boundary").filter(|boundary| !boundary.is_empty());
+    let parts = message.parts(&boundary.ok_or_else(|| damaged("its header names no boundary"))?);
+    if !parts.is_complete {
+        return Err(Error::Input("the MHTML archive is cut off: its closing boundary is missing".into()));
+    }
+    // Mail and Internet Explorer put the page in a multipart of its own, beside a plain text of it.
+    Ok(parts
+        .entities
+        .into_iter()
+        .flat_map(|part| match part.parameter("boundary") {
+            Some(boundary) => part.parts(&boundary).entities,
+            None => vec![part],
+        })
+        .collect())
+}
+
+fn text(part: &Entity, given: Option<&'static Encoding>) -> Result<String> {
+    let bytes = part.content().ok_or_else(|| damaged("a part is not valid base64"))?;
+    let declared = part.parameter("charset").and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    // As with `meta`, valid UTF-8 wins over a label that may be stale.
+    let declared = declared.filter(|_| bytes.is_ascii() || simdutf8::basic::from_utf8(&bytes).is_err());
+    let fallback = (!is_page(part)).then_some(UTF_8);
+    Ok(decode::decode(&bytes, given.or(declared).or(fallback)).into_owned())
+}
+
+fn damaged(cause: &str) -> Error {
+    Error::Input(format!("the MHTML archive is damaged: {cause}"))
+}
