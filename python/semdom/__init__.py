@@ -9,11 +9,13 @@ from semdom.page import Page, convert, parse
 
 if TYPE_CHECKING:
     from semdom.element import Element
+    from semdom.metadata import Metadata
 
 __all__ = [
     "Element",
     "InputError",
     "LimitError",
+    "Metadata",
     "OptionError",
     "Page",
     "SemdomError",
@@ -26,6 +28,7 @@ __all__ = [
 # Imported on first use, so that converting one page starts fast.
 _LAZY = {
     "Element": "semdom.element",
+    "Metadata": "semdom.metadata",
 }
 
 if not TYPE_CHECKING:

@@ -76,6 +76,7 @@ class RenderOptions(_Options):
     format: Format = option("semantic", str, "The output format.", choices=get_args(Format))
     urls: bool | None = option(None, bool, "Print link targets. On in Markdown and off in the view, unless set.")
     images: bool = option(True, bool, "Print images.")
+    front_matter: bool = option(False, bool, "Start with the page's metadata, as YAML. JSON always holds it.")
 
 
 # The same options again for type checkers, which cannot read the declarations. A test keeps the two alike.
@@ -92,6 +93,7 @@ class RenderKeywords(TypedDict, total=False):
     format: Format
     urls: bool | None
     images: bool
+    front_matter: bool
 
 
 class ConvertKeywords(ParseKeywords, RenderKeywords, total=False):

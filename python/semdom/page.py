@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from semdom.element import Element
+    from semdom.metadata import Metadata
     from semdom.options import ConvertKeywords, ParseKeywords, RenderKeywords
     from semdom.sources import Source
 
@@ -38,6 +39,14 @@ class Page:
     def url(self) -> str | None:
         """The URL that was given, or that the source records."""
         return self._core.url
+
+    @property
+    def metadata(self) -> Metadata:
+        """The title, authors, date, language, description, site and canonical URL, found on first use."""
+        from semdom.metadata import Metadata
+
+        fields = self._core.metadata()
+        return Metadata(**{**fields, "authors": tuple(fields["authors"])})
 
     def render(self, **options: Unpack[RenderKeywords]) -> str:
         """Return the page as text. `RenderKeywords` lists the options."""

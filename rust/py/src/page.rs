@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
-use pyo3::types::{PyBytes, PyList};
+use pyo3::types::{PyBytes, PyDict, PyList};
 use semdom_core::page::{Page as CorePage, ParseOptions};
 use semdom_core::render::{self, Describer, Format, RenderOptions};
 use semdom_core::source::{Input, ReadOptions};
@@ -73,6 +73,19 @@ impl Page {
     #[getter]
     fn has_modal(&self) -> bool {
         self.0.modal().is_some()
+    }
+
+    fn metadata<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let found = py.detach(|| self.0.metadata());
+        let fields = PyDict::new(py);
+        fields.set_item("title", &found.title)?;
+        fields.set_item("authors", &found.authors)?;
+        fields.set_item("date", &found.date)?;
+        fields.set_item("language", &found.language)?;
+        fields.set_item("description", &found.description)?;
+        fields.set_item("site", &found.site)?;
+        fields.set_item("canonical_url", &found.canonical_url)?;
+        Ok(fields)
     }
 
     fn structure(&self) -> Vec<String> {

@@ -17,6 +17,7 @@ pub use nodes::{MarkUse, Nodes, SemanticNode};
 use crate::aria::{Index, Names};
 use crate::dom::{Attr, Dom, Namespace, Scope, Tag};
 use crate::flatten::{self, Limits};
+use crate::metadata::{self, Metadata};
 use crate::source::{self, Input, ReadOptions};
 use crate::style::{self, Selector, Styles};
 use crate::{Result, stylesheets, text};
@@ -41,6 +42,7 @@ pub struct Page {
     pub title: String,
     base: Base,
     index: Index,
+    metadata: OnceLock<Metadata>,
     nodes: OnceLock<Nodes>,
     scores: OnceLock<Vec<f32>>,
     openers: OnceLock<rustc_hash::FxHashSet<crate::dom::NodeId>>,
@@ -70,7 +72,20 @@ impl Page {
         };
         let flow = flatten::flatten(&dom, &styles, &index, &limits);
         let (nodes, scores, openers, tex_delimiters) = Default::default();
-        Ok(Self { dom, styles, flow, url, title, base, index, nodes, scores, openers, tex_delimiters })
+        Ok(Self {
+            dom,
+            styles,
+            flow,
+            url,
+            title,
+            base,
+            index,
+            metadata: OnceLock::new(),
+            nodes,
+            scores,
+            openers,
+            tex_delimiters,
+        })
     }
 
     /// The nodes of the semantic view. Markdown and text never need them.
@@ -91,6 +106,10 @@ impl Page {
     /// The index of the node that has this id.
     pub fn node_with_id(&self, id: u32) -> Option<usize> {
         (id as usize).checked_sub(1).filter(|&node| node < self.nodes().all.len())
+    }
+
+    pub fn metadata(&self) -> &Metadata {
+        self.metadata.get_or_init(|| metadata::extract(&self.dom, &self.styles, self.url.as_deref()))
     }
 
     pub fn names(&self) -> Names<'_> {
