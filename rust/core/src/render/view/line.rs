@@ -28,6 +28,7 @@ pub fn escape(out: &mut String, text: &str, in_cell: bool) {
 pub struct ViewWriter<'a> {
     page: &'a Page,
     options: RenderOptions,
+    numbered: bool,
     out: String,
     in_cell: bool,
     /// Where the text of the line, cell or link starts. No gap is written there.
@@ -42,7 +43,23 @@ pub struct ViewWriter<'a> {
 impl<'a> ViewWriter<'a> {
     pub fn new(page: &'a Page, options: RenderOptions) -> Self {
         let out = String::new();
-        Self { page, options, out, in_cell: false, run_start: 0, gap: None, silent: None, muted: None, in_link: false }
+        Self {
+            page,
+            options,
+            numbered: true,
+            out,
+            in_cell: false,
+            run_start: 0,
+            gap: None,
+            silent: None,
+            muted: None,
+            in_link: false,
+        }
+    }
+
+    /// Leaves out ids and item numbers, which change when something else on the page does.
+    pub fn unnumbered(self) -> Self {
+        Self { numbered: false, ..self }
     }
 
     /// The node at `index`, cut to `text` if it is made of text. A row is its cells, separated by tabs.
@@ -74,8 +91,9 @@ impl<'a> ViewWriter<'a> {
             }
             _ => {
                 self.out.push_str("[Text: \"");
-                if let Some(number) =
-                    flow.item_number(node.block as usize).filter(|_| text.start <= flow.trim(block.text).start)
+                if let Some(number) = flow
+                    .item_number(node.block as usize)
+                    .filter(|_| self.numbered && text.start <= flow.trim(block.text).start)
                 {
                     self.out.push_str(itoa::Buffer::new().format(number));
                     self.out.push_str(". ");
@@ -157,7 +175,9 @@ impl<'a> ViewWriter<'a> {
     }
 
     fn id(&mut self, index: usize) {
-        self.out.extend([", id=", itoa::Buffer::new().format(self.page.id_of(index))]);
+        if self.numbered {
+            self.out.extend([", id=", itoa::Buffer::new().format(self.page.id_of(index))]);
+        }
     }
 
     fn begin_content(&mut self) {
@@ -255,7 +275,10 @@ impl<'a> InlineSink<'a> for ViewWriter<'a> {
                 if self.out.len() == self.run_start {
                     escape(&mut self.out, &self.page.name_of(link), self.in_cell);
                 }
-                self.out.extend(["](#", itoa::Buffer::new().format(self.page.id_of(index as usize))]);
+                self.out.push_str("](#");
+                if self.numbered {
+                    self.out.push_str(itoa::Buffer::new().format(self.page.id_of(index as usize)));
+                }
                 if let Some(url) = self.options.urls.then(|| self.page.link_target(link.element)).flatten() {
                     self.out.push(' ');
                     self.quoted(&normalise(&url));
