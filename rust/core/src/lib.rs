@@ -7,6 +7,7 @@ pub mod aria;
 pub mod cdp;
 pub mod content;
 pub mod decode;
+pub mod diff;
 pub mod dom;
 pub mod error;
 mod flatten;

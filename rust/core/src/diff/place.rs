@@ -1,0 +1,140 @@
+//! Says where a node is: in which row or card, under which heading, or in which landmark.
+
+use crate::aria::{self, Role};
+use crate::dom::{Attr, Node, Tag};
+use crate::page::{BlockKind, CELL_BREAK, Container, ContainerKind, Page};
+use crate::render::escape_for_view;
+use crate::text::{clip, normalise};
+
+const MOST_CHARS: usize = 50;
+/// A card is a few lines, and its lines are a few wrappers deep.
+const MOST_CARD_LINES: usize = 12;
+const MOST_CARD_DEPTH: usize = 6;
+
+pub struct Places<'a> {
+    page: &'a Page,
+    /// The blocks that are headings, with their levels and the heading that each is under.
+    headings: Vec<(usize, u8, Option<usize>)>,
+}
+
+impl<'a> Places<'a> {
+    pub fn new(page: &'a Page) -> Self {
+        let mut headings: Vec<(usize, u8, Option<usize>)> = Vec::new();
+        for (index, block) in page.flow.blocks.iter().enumerate() {
+            if let BlockKind::Heading(level) = block.kind {
+                let mut earlier = std::iter::successors(headings.len().checked_sub(1), |&at| headings[at].2);
+                headings.push((index, level, earlier.find(|&at| headings[at].1 < level)));
+            }
+        }
+        Self { page, headings }
+    }
+
+    /// A row is its own place only if `names_own_row`, as when just one of its cells is shown.
+    pub fn describe(&self, index: usize, names_own_row: bool) -> String {
+        let flow = &self.page.flow;
+        let node = &self.page.nodes().all[index];
+        let block = &flow.blocks[node.block as usize];
+        if block.kind.is_row() && (names_own_row || node.role != Role::Row) {
+            let cells = flow.str(block.text).split(CELL_BREAK).map(normalise).filter(|cell| !cell.is_empty());
+            return quote("in row", &cells.take(2).collect::<Vec<_>>().join(", "));
+        }
+        let region = flow.containers_around(block).find(|(_, container)| region_word(container).is_some());
+        let region = region.map(|(_, container)| container);
+        let heading = self.heading_over(node.block as usize, node.role == Role::Heading);
+        let heading = heading.filter(|&heading| region.is_none_or(|region| region.blocks.contains(heading)));
+        match (self.card_title(index).filter(|&title| heading.is_none_or(|heading| heading < title)), heading) {
+            (Some(title), _) if node.role != Role::Heading => quote("in", &self.block_name(title)),
+            (_, Some(heading)) => quote("under", &self.block_name(heading)),
+            _ => region.and_then(region_word).map(|word| format!("in the {word}")).unwrap_or_default(),
+        }
+    }
+
+    pub fn is_announcement(&self, index: usize) -> bool {
+        let element = self.page.dom.node(self.page.nodes().all[index].element);
+        let is_live = |node: Node<'_>| node.is_element() && matches!(aria::role(node), Role::Alert | Role::Status);
+        let block = &self.page.flow.blocks[self.page.nodes().all[index].block as usize];
+        // A whole results list is often one live region, and is no announcement.
+        let is_brief = |(_, container): (usize, &Container)| {
+            matches!(container.kind, ContainerKind::Region(Role::Alert | Role::Status)) && container.blocks.len() <= 4
+        };
+        self.page.flow.containers_around(block).any(is_brief)
+            || element
+                .children()
+                .take(8)
+                .any(|child| is_live(child) && child.first_child().is_some() && !is_div_like(child))
+    }
+
+    /// A dialog's name, or else its first line.
+    pub fn name_of(&self, dialog: &Container) -> String {
+        let name = self.page.names().name(self.page.dom.node(dialog.element), Role::Dialog);
+        let name =
+            if name.is_empty() { self.block_name(dialog.blocks.start as usize) } else { normalise(&name).into() };
+        clip(&name, MOST_CHARS).into_owned()
+    }
+
+    fn heading_over(&self, block: usize, is_heading: bool) -> Option<usize> {
+        let latest = self.headings.partition_point(|&(heading, ..)| heading <= block).checked_sub(1)?;
+        let over = if is_heading { self.headings[latest].2? } else { latest };
+        Some(self.headings[over].0)
+    }
+
+    /// The first block of the smallest repeated item that holds this node after some other text.
+    fn card_title(&self, index: usize) -> Option<usize> {
+        let (page, node) = (self.page, &self.page.nodes().all[index]);
+        let mut cards =
+            page.dom.node(node.element).ancestors().take(MOST_CARD_DEPTH).filter(|&outer| is_repeated(outer));
+        cards.find_map(|card| {
+            let is_inside = |other: &usize| {
+                let element = page.dom.node(page.nodes().all[*other].element);
+                element == card || element.ancestors().take(2 * MOST_CARD_DEPTH).any(|outer| outer == card)
+            };
+            let earlier = (index.saturating_sub(MOST_CARD_LINES)..index).rev().take_while(is_inside);
+            let first = earlier.filter(|&other| !page.flow.trim(page.nodes().all[other].text).is_empty()).last()?;
+            (index - first < MOST_CARD_LINES).then(|| page.nodes().all[first].block as usize)
+        })
+    }
+
+    fn block_name(&self, block: usize) -> String {
+        let nodes = self.page.nodes();
+        let first = nodes.all[nodes.of_block(block).range()].first();
+        first.map(|node| self.page.name_of(node).into_owned()).unwrap_or_default()
+    }
+}
+
+/// A block-level live region has lines of its own, so it says nothing of the text beside it.
+fn is_div_like(element: Node<'_>) -> bool {
+    matches!(element.tag(), Tag::Div | Tag::P | Tag::Section | Tag::Ul)
+}
+
+fn is_repeated(element: Node<'_>) -> bool {
+    fn first_class(node: Node<'_>) -> Option<&str> {
+        node.attr(Attr::Class)?.split_ascii_whitespace().next()
+    }
+    let before = std::iter::successors(element.previous_sibling(), |node| node.previous_sibling()).take(3);
+    let after = std::iter::successors(element.next_sibling(), |node| node.next_sibling()).take(3);
+    matches!(element.tag(), Tag::Li | Tag::Article)
+        || before.chain(after).any(|other| {
+            other.is_element() && other.tag() == element.tag() && first_class(other) == first_class(element)
+        })
+}
+
+fn region_word(container: &Container) -> Option<&'static str> {
+    let ContainerKind::Region(role) = container.kind else { return None };
+    Some(match role {
+        Role::Banner => "header",
+        Role::Navigation => "navigation",
+        Role::Complementary => "sidebar",
+        Role::ContentInfo => "footer",
+        Role::Dialog | Role::AlertDialog => "dialog",
+        _ => return None,
+    })
+}
+
+fn quote(preposition: &str, name: &str) -> String {
+    if name.is_empty() {
+        return String::new();
+    }
+    let mut place = format!("{preposition} \"");
+    escape_for_view(&mut place, &clip(name, MOST_CHARS), false);
+    place + "\""
+}
