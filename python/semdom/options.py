@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from os import PathLike
 from typing import Any, ClassVar, Literal, NamedTuple, TypedDict, get_args
 
 from semdom.errors import OptionError
+from semdom.tokens import Tokenizer
 
 Format = Literal["semantic", "markdown", "text", "json"]
 
@@ -18,6 +20,8 @@ class Option(NamedTuple):
     metavar: str | None = None
     choices: tuple[str, ...] = ()
     least: int = 0
+    flag: bool = True
+    """Whether a command line can give it."""
 
 
 def option(default: Any, accepts: type | tuple[type, ...], help: str, **details: Any) -> Any:
@@ -73,7 +77,16 @@ class ParseOptions(_Options):
 class RenderOptions(_Options):
     """What is printed of a page, and how."""
 
+    intent: str | None = option(
+        None, str, 'What the page is wanted for, such as "find pricing" or "read content".', metavar="TEXT"
+    )
     format: Format = option("semantic", str, "The output format.", choices=get_args(Format))
+    max_tokens: int | None = option(
+        None, int, "The most tokens to print, exactly. 0 lifts an intent's default of about 500.", metavar="N"
+    )
+    focus: int | None = option(None, int, "Show this heading's section, or continue from this node.", metavar="ID")
+    rules: str | PathLike[str] | None = option(None, (str, PathLike), "A TOML file of intent rules.", metavar="FILE")
+    tokenizer: Tokenizer | None = option(None, Tokenizer, "Counts `max_tokens` in place of o200k_base.", flag=False)
     urls: bool | None = option(None, bool, "Print link targets. On in Markdown and off in the view, unless set.")
     images: bool = option(True, bool, "Print images.")
     front_matter: bool = option(False, bool, "Start with the page's metadata, as YAML. JSON always holds it.")
@@ -90,7 +103,12 @@ class ParseKeywords(TypedDict, total=False):
 
 
 class RenderKeywords(TypedDict, total=False):
+    intent: str | None
     format: Format
+    max_tokens: int | None
+    focus: int | None
+    rules: str | PathLike[str] | None
+    tokenizer: Tokenizer | None
     urls: bool | None
     images: bool
     front_matter: bool

@@ -20,7 +20,7 @@ def option_flags(*, only: Collection[str] | None = None, without: Collection[str
 
     def decorate(command: Command) -> Command:
         for name, declared in reversed((RenderOptions.declared | ParseOptions.declared).items()):
-            if name not in without and (only is None or name in only):
+            if declared.flag and name not in without and (only is None or name in only):
                 command = _flag(name, declared)(command)
         return command
 

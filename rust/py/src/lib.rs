@@ -2,6 +2,8 @@
 
 mod errors;
 mod page;
+mod prune;
+mod tokens;
 
 #[pyo3::pymodule]
 mod _core {
@@ -10,4 +12,10 @@ mod _core {
 
     #[pymodule_export]
     use super::page::{Columns, Page, escape};
+
+    #[pymodule_export]
+    use super::prune::{Plan, Policy};
+
+    #[pymodule_export]
+    use super::tokens::count_tokens;
 }

@@ -6,9 +6,9 @@ use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyDict, PyList};
 use semdom_core::page::{Page as CorePage, ParseOptions};
-use semdom_core::render::{self, Describer, Format, RenderOptions};
+use semdom_core::render::{self, Describer};
 use semdom_core::source::{Input, ReadOptions};
-use semdom_core::{Error, prune, text};
+use semdom_core::text;
 
 use crate::errors::to_python;
 
@@ -94,14 +94,6 @@ impl Page {
 
     fn element(&self, py: Python<'_>, id: u32) -> Option<String> {
         py.detach(|| self.0.node_with_id(id).map(|node| Describer::new(&self.0).describe(node)))
-    }
-
-    fn render(&self, py: Python<'_>, format: &str, urls: bool, images: bool) -> PyResult<Columns> {
-        let unknown = || to_python(Error::Option(format!("unknown format {format:?}")));
-        let format = Format::from_name(format).ok_or_else(unknown)?;
-        let options = RenderOptions { format, urls, images };
-        let columns = py.detach(|| render::render(&self.0, &prune::visible(&self.0, format), options));
-        Columns::new(py, &columns)
     }
 }
 
