@@ -2,6 +2,10 @@ from os import PathLike
 from typing import Any, final
 
 VERSION: str
+SNAPSHOT_VERSION: int
+COMPUTED_STYLES: list[str]
+
+def dump_tree(source: bytes, *, light: bool = False, encoding: str | None = None) -> str: ...
 
 @final
 class Columns:

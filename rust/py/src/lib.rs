@@ -4,11 +4,21 @@ mod errors;
 mod page;
 mod prune;
 mod tokens;
+mod tree;
 
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const SNAPSHOT_VERSION: u32 = semdom_core::cdp::FORMAT_VERSION;
+
+    #[pymodule_export]
+    const COMPUTED_STYLES: &[&str] = semdom_core::dom::COMPUTED_STYLES;
+
+    #[pymodule_export]
+    use super::tree::dump_tree;
 
     #[pymodule_export]
     use super::page::{Columns, Page, escape};

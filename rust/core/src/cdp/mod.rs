@@ -126,6 +126,7 @@ impl Snapshot {
                 table: &mut tables[capture],
                 document,
                 style_columns: &style_columns,
+                known_styles: FxHashMap::default(),
                 page_base,
                 room: &mut room,
             };

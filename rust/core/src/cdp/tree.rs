@@ -1,5 +1,6 @@
 //! One document of a snapshot, from columns to nodes.
 
+use rustc_hash::FxHashMap;
 use url::Url;
 
 use super::controls::{self, LiveState};
@@ -18,6 +19,8 @@ pub struct Builder<'a, 'strings> {
     pub document: &'a Document,
     /// For each property that is read, its place in the capture's rows of styles.
     pub style_columns: &'a [Option<usize>],
+    /// The index in `Capture::styles` of each row of values met so far.
+    pub known_styles: FxHashMap<&'a [StringIndex], u32>,
     /// What the links of the page's own document are relative to.
     pub page_base: &'a str,
     /// How many more bytes of text the page may have.
@@ -39,7 +42,7 @@ struct Row {
     responds_to_clicks: bool,
 }
 
-impl Builder<'_, '_> {
+impl<'a> Builder<'a, '_> {
     /// Builds the page's own document, or that of the frame in `owner`. `None` if the text outgrows its room.
     pub fn build(mut self, owner: Option<NodeId>) -> Option<Vec<FrameOwner>> {
         let (nodes, rows) = (&self.document.nodes, self.rows());
@@ -226,18 +229,17 @@ impl Builder<'_, '_> {
         self.facts.nodes.push(node);
     }
 
-    fn style(&mut self, values: &[StringIndex]) -> Option<u32> {
+    fn style(&mut self, values: &'a [StringIndex]) -> Option<u32> {
         if values.is_empty() || self.style_columns.iter().all(Option::is_none) {
             return None;
         }
-        let mut row = StyleRow::default();
-        for (span, column) in row.iter_mut().zip(self.style_columns) {
-            *span = column.map_or(Span::default(), |column| self.table.span(values[column], self.dom));
-        }
-        // A text has its parent's values, and siblings often share theirs.
-        if self.facts.styles.last() != Some(&row) {
+        Some(*self.known_styles.entry(values).or_insert_with(|| {
+            let mut row = StyleRow::default();
+            for (span, column) in row.iter_mut().zip(self.style_columns) {
+                *span = column.map_or(Span::default(), |column| self.table.span(values[column], self.dom));
+            }
             self.facts.styles.push(row);
-        }
-        Some(self.facts.styles.len() as u32 - 1)
+            self.facts.styles.len() as u32 - 1
+        }))
     }
 }

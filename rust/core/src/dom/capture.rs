@@ -73,6 +73,15 @@ computed_styles! {
     TransitionDuration = "transition-duration",
     AnimationName = "animation-name",
     WhiteSpace = "white-space",
+    FontFamily = "font-family",
+    TextIndent = "text-indent",
+    TextShadow = "text-shadow",
+    TextStrokeWidth = "-webkit-text-stroke-width",
+    TextDecorationLine = "text-decoration-line",
+    MarginLeft = "margin-left",
+    MarginRight = "margin-right",
+    PaddingLeft = "padding-left",
+    PaddingRight = "padding-right",
     ContentVisibility = "content-visibility",
     Cursor = "cursor",
     Overlay = "overlay",
@@ -154,6 +163,16 @@ impl Dom {
     pub fn computed(&self, id: NodeId, property: Computed) -> Option<&str> {
         let value = self.capture.as_ref()?.styles[self.captured(id)?.style? as usize][property as usize];
         (!value.is_empty()).then(|| self.str(value))
+    }
+
+    /// Each captured property of a style, with its value. Nodes that look alike share a style.
+    pub(crate) fn computed_values(&self, style: u32) -> impl Iterator<Item = (&'static str, &str)> {
+        let values = self.capture.iter().flat_map(move |capture| capture.styles[style as usize]);
+        COMPUTED_STYLES
+            .iter()
+            .zip(values)
+            .filter(|(_, value)| !value.is_empty())
+            .map(|(&name, value)| (name, self.str(value)))
     }
 
     /// Whether a script makes this element act as a button.

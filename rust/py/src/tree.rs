@@ -1,0 +1,20 @@
+//! The tree that a source becomes, as text, for tests of the readers.
+
+use pyo3::prelude::*;
+use semdom_core::source::{self, Input, ReadOptions};
+use semdom_core::{decode, html};
+
+use crate::errors::to_python;
+
+/// With `light`, the source is HTML and the tree is as the standard's parser leaves it.
+#[pyfunction]
+#[pyo3(signature = (source, *, light = false, encoding = None))]
+pub fn dump_tree(source: &[u8], light: bool, encoding: Option<&str>) -> PyResult<String> {
+    let dom = if light {
+        let encoding = encoding.map(decode::encoding_named).transpose().map_err(to_python)?;
+        html::parse_light_tree(decode::decode(source, encoding).into_owned())
+    } else {
+        source::read(Input::Bytes(source), &ReadOptions { encoding, max_bytes: None }).map_err(to_python)?.dom
+    };
+    Ok(html::dump(&dom))
+}
