@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from browser import chromium, tab  # noqa: F401 (fixtures)
 from hypothesis import HealthCheck, settings
 
 # Seeded and quick. `--hypothesis-profile=thorough` searches far longer, from a new seed.
