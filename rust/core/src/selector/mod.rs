@@ -1,38 +1,62 @@
 //! CSS selectors: finding the elements that one matches, and writing one for an element.
 
-use crate::dom::{Dom, Node, NodeId};
-use crate::{Error, Result};
+pub(crate) mod matching;
+mod paths;
+pub(crate) mod scopes;
+mod stable;
+pub(crate) mod syntax;
 
+use std::iter::successors;
+
+pub use paths::Paths;
+use rustc_hash::FxHashMap;
+
+use crate::dom::{Dom, Node, NodeId, Tag};
+use crate::{Error, Result};
+use matching::{Budget, Matcher};
+
+/// Leads from a shadow host or a frame into its tree.
+const PIERCE: &str = ">>>";
+
+/// A selector that a caller gave.
 #[derive(Debug, Clone)]
-pub struct Selector;
+pub struct Selector {
+    /// The parts between [`PIERCE`]s, outermost first.
+    segments: Vec<syntax::List>,
+}
 
 impl Selector {
     pub fn parse(text: &str) -> Result<Self> {
-        Err(Error::Option(format!("cannot use the selector {text:?}: selectors are not built yet")))
+        let whole = syntax::parse(text).map(|list| vec![list]);
+        match whole.or_else(|_| text.split(PIERCE).map(syntax::parse).collect()) {
+            Ok(segments) => Ok(Self { segments }),
+            Err(fault) => Err(Error::Option(format!("bad CSS selector {text:?}: {fault}"))),
+        }
     }
 
     /// The matching elements in document order, in shadow trees and frames too.
-    pub fn select(&self, _dom: &Dom) -> Vec<NodeId> {
-        Vec::new()
+    pub fn select(&self, dom: &Dom) -> Vec<NodeId> {
+        let budget = Budget::for_page(dom);
+        let mut matcher = Matcher::new(dom, &budget);
+        let mut hosts = FxHashMap::default();
+        let mut host_of = |node: Node| *hosts.entry(node.scope()).or_insert_with(|| scopes::host(node).map(Node::id));
+        let mut is_match = |element| {
+            let mut subject = Some(element);
+            self.segments.iter().rev().all(|list| {
+                let Some(node) = subject else { return false };
+                subject = host_of(node).map(|host| dom.node(host));
+                list.slice().iter().any(|selector| matcher.matches(selector, node, subject))
+            })
+        };
+        elements(dom).filter(|&element| is_match(element)).map(Node::id).collect()
     }
 }
 
-pub struct Paths<'a> {
-    dom: &'a Dom,
-}
-
-impl<'a> Paths<'a> {
-    pub fn new(dom: &'a Dom) -> Self {
-        Self { dom }
-    }
-
-    /// A selector that matches this element and no other.
-    pub fn unique(&self, node: NodeId) -> String {
-        let node = self.dom.node(node);
-        let place = |node: Node| node.parent()?.child_elements().position(|sibling| sibling == node);
-        let path = std::iter::once(node).chain(node.ancestors()).filter_map(place);
-        let mut steps: Vec<_> = path.map(|index| format!(":nth-child({})", index + 1)).collect();
-        steps.reverse();
-        format!(":root{}", steps.join(" > "))
-    }
+/// The elements that a selector can reach, in document order. Template contents are not among them.
+fn elements(dom: &Dom) -> impl Iterator<Item = Node<'_>> {
+    let root = dom.root();
+    let nodes = successors(Some(root), move |node| {
+        node.first_child().filter(|_| node.tag() != Tag::Template).or_else(|| node.next_outside(root))
+    });
+    nodes.filter(|node| node.is_element())
 }
