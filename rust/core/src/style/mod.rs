@@ -1,35 +1,34 @@
-//! What a reader sees.
+//! What a reader sees: a person at a 1280×720 desktop browser, after the page has loaded.
+//!
+//! `css` reads stylesheets, `cascade` finds the declarations that win on each element, `properties` reduces them to
+//! `facts`, and `judge` draws the conclusions and makes the exceptions. docs/visibility.md states the rules.
 
+mod cascade;
+mod css;
+mod facts;
+mod judge;
+mod properties;
 mod value;
 
-pub use crate::selector::Selector;
+use rustc_hash::FxHashMap;
 pub use value::{Display, Hidden, Style, Visibility};
 
-use crate::dom::{Attr, Dom, Node, NodeId, Tag};
+use crate::dom::{Dom, Node, NodeId};
+pub use crate::selector::Selector;
+use crate::selector::matching::Budget;
+use cascade::{Cascade, Sheets};
 
+/// The style of every element. Below a hidden one, only [`Hidden::NeverRendered`] is marked.
 #[derive(Debug)]
 pub struct Styles {
     styles: Vec<Style>,
+    openers: FxHashMap<NodeId, NodeId>,
 }
 
 /// `load` gives the text of the saved stylesheet at a `link` or `@import` address.
-pub fn resolve(dom: &Dom, _load: &dyn Fn(&str) -> Option<String>) -> Styles {
-    let mut styles = vec![Style::default(); dom.node_count()];
-    for element in dom.elements() {
-        let inline = element.attr(Attr::Style).unwrap_or_default().replace(' ', "");
-        styles[element.id().index()].visibility = match element.tag() {
-            Tag::Head | Tag::Script | Tag::Style | Tag::Template | Tag::Datalist | Tag::Title => {
-                Visibility::Hidden(Hidden::NeverRendered)
-            }
-            Tag::Noscript => Visibility::Hidden(Hidden::Noscript),
-            Tag::Dialog if !element.has_attr(Attr::Open) => Visibility::Hidden(Hidden::ClosedDialog),
-            _ if element.has_attr(Attr::Hidden) => Visibility::Hidden(Hidden::Attribute),
-            _ if inline.contains("display:none") => Visibility::Hidden(Hidden::Display),
-            Tag::Details if !element.has_attr(Attr::Open) => Visibility::Collapsed,
-            _ => Visibility::Visible,
-        };
-    }
-    Styles { styles }
+pub fn resolve(dom: &Dom, load: &dyn Fn(&str) -> Option<String>) -> Styles {
+    let (sheets, budget) = (Sheets::of_page(dom, load), Budget::for_page(dom));
+    judge::judge(dom, &mut Cascade::new(dom, &sheets, &budget))
 }
 
 impl Styles {
@@ -38,15 +37,18 @@ impl Styles {
         self.styles[node.index()]
     }
 
-    /// Whether this node is hidden, by itself or by an ancestor. Collapsed content is not hidden.
+    /// Whether an element or a text is hidden, by itself or by an ancestor. Collapsed content is not.
     pub fn is_hidden(&self, node: Node) -> bool {
-        std::iter::once(node)
-            .chain(node.ancestors())
-            .any(|n| matches!(self.of(n.id()).visibility, Visibility::Hidden(_)))
+        let is_unseen = match node.parent() {
+            Some(parent) if !node.is_element() => self.of(parent.id()).text_hidden.is_some(),
+            _ => self.of(node.id()).text_hidden == Some(Hidden::Visibility),
+        };
+        let mut lineage = std::iter::once(node).chain(node.ancestors());
+        is_unseen || lineage.any(|node| matches!(self.of(node.id()).visibility, Visibility::Hidden(_)))
     }
 
     /// The control that opens a collapsed panel.
-    pub fn opener(&self, _panel: NodeId) -> Option<NodeId> {
-        None
+    pub fn opener(&self, panel: NodeId) -> Option<NodeId> {
+        self.openers.get(&panel).copied()
     }
 }

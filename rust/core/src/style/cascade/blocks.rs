@@ -1,0 +1,157 @@
+//! Blocks of declarations, each read when an element first needs it, and the custom properties that they set.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::selector::matching::Budget;
+use crate::style::css::{self, closing_bracket, lowercase};
+use crate::style::facts::Facts;
+use crate::style::properties::{self, Reader};
+
+/// Variables can refer to each other in a circle, or double in length at each step.
+const MAX_SUBSTITUTIONS: u8 = 16;
+const MAX_VALUE_BYTES: usize = 512;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct BlockId(u32);
+
+#[derive(Clone, Default)]
+pub struct Block {
+    /// A range of [`Blocks::steps`].
+    steps: Range<u32>,
+    pub has_important: bool,
+    pub sets_variables: bool,
+}
+
+impl Block {
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty() && !self.sets_variables
+    }
+}
+
+enum Step<'a> {
+    /// A run of plain declarations.
+    Known(Facts),
+    /// A declaration that depends on the element, through `var()`.
+    Variable(Reader, Cow<'a, str>),
+}
+
+#[derive(Default)]
+pub struct Blocks<'a> {
+    blocks: Vec<(&'a str, Option<Block>)>,
+    /// Each with whether it is `!important`.
+    steps: Vec<(Step<'a>, bool)>,
+    inline: FxHashMap<&'a str, BlockId>,
+    /// By the block and a hash of the name.
+    variables: FxHashMap<(BlockId, u64), Cow<'a, str>>,
+}
+
+impl<'a> Blocks<'a> {
+    pub fn add(&mut self, text: &'a str) -> BlockId {
+        self.blocks.push((text, None));
+        BlockId(self.blocks.len() as u32 - 1)
+    }
+
+    /// The block of a `style` attribute. Pages repeat them.
+    pub fn add_inline(&mut self, text: &'a str) -> BlockId {
+        let next = BlockId(self.blocks.len() as u32);
+        let id = *self.inline.entry(text).or_insert(next);
+        if id == next { self.add(text) } else { id }
+    }
+
+    #[inline]
+    pub fn get(&mut self, id: BlockId) -> Block {
+        match &self.blocks[id.0 as usize] {
+            (_, Some(block)) => block.clone(),
+            (text, None) => self.read(id, text),
+        }
+    }
+
+    fn read(&mut self, id: BlockId, text: &'a str) -> Block {
+        let (start, mut block) = (self.steps.len(), Block::default());
+        for declaration in css::declarations(text) {
+            let name = declaration.name();
+            if name.starts_with("--") {
+                self.variables.insert((id, FxBuildHasher.hash_one(&*name)), declaration.value().0);
+                block.sets_variables = true;
+                continue;
+            }
+            let Some(read) = properties::reader(&name) else { continue };
+            let (value, important) = declaration.value();
+            block.has_important |= important;
+            if value.ends_with(')') && properties::resolves_variables(&name) && find_variable(&value).is_some() {
+                self.steps.push((Step::Variable(read, value), important));
+                continue;
+            }
+            match self.steps[start..].last_mut() {
+                Some((Step::Known(facts), was_important)) if *was_important == important => read(facts, &lowercase(&value)),
+                _ => {
+                    let mut facts = Facts::default();
+                    read(&mut facts, &lowercase(&value));
+                    self.steps.push((Step::Known(facts), important));
+                }
+            }
+        }
+        block.steps = start as u32..self.steps.len() as u32;
+        self.blocks[id.0 as usize].1 = Some(block.clone());
+        block
+    }
+
+    /// Lays a block's normal or important declarations over `facts`.
+    #[inline]
+    pub fn apply(&self, block: &Block, important: bool, facts: &mut Facts, variables: Variables) {
+        if !variables.budget.spend(block.steps.len()) && block.steps.len() > 4 {
+            return;
+        }
+        for (step, _) in self.steps[block.steps.start as usize..block.steps.end as usize].iter().filter(|step| step.1 == important) {
+            match step {
+                Step::Known(known) => facts.overlay(known),
+                // The missing variable may be in a sheet that we lack, so nothing is concluded from its absence.
+                Step::Variable(read, value) => read(facts, &lowercase(self.substitute(value, variables).as_deref().unwrap_or("revert"))),
+            }
+        }
+    }
+
+    /// <https://drafts.csswg.org/css-variables/#substitute-a-var>
+    fn substitute<'v>(&'v self, value: &'v str, variables: Variables) -> Option<Cow<'v, str>> {
+        let mut value = Cow::Borrowed(value);
+        for _ in 0..MAX_SUBSTITUTIONS {
+            let Some(start) = find_variable(&value) else { return Some(value) };
+            if value.len() > MAX_VALUE_BYTES {
+                break;
+            }
+            let close = start + 3 + closing_bracket(&value[start + 3..]);
+            let arguments = &value[start + 4..close];
+            let (name, fallback) = arguments.split_once(',').map_or((arguments, None), |(name, rest)| (name, Some(rest)));
+            let (before, after) = (&value[..start], value.get(close + 1..).unwrap_or_default());
+            value = match self.variable(name.trim_ascii(), variables) {
+                Some(found) if found.len() > MAX_VALUE_BYTES => break,
+                Some(found) if before.is_empty() && after.is_empty() => found.into(),
+                found => [before, found.or(fallback)?.trim_ascii(), after].concat().into(),
+            };
+        }
+        None
+    }
+
+    fn variable(&self, name: &str, variables: Variables) -> Option<&str> {
+        let name = FxBuildHasher.hash_one(name);
+        let mut blocks = variables.blocks.iter().rev().take_while(|_| variables.budget.spend(1));
+        let value = blocks.find_map(|&block| self.variables.get(&(block, name)).filter(|value| *value != "inherit"))?;
+        Some(&**value).filter(|value| *value != "initial")
+    }
+}
+
+/// Where an element's custom properties come from.
+#[derive(Clone, Copy)]
+pub struct Variables<'b> {
+    /// The blocks that set any on it or on its ancestors, weakest first.
+    pub blocks: &'b [BlockId],
+    pub budget: &'b Budget,
+}
+
+fn find_variable(value: &str) -> Option<usize> {
+    value.as_bytes().windows(4).position(|window| window[3] == b'(' && window[..3].eq_ignore_ascii_case(b"var"))
+}

@@ -1,0 +1,34 @@
+//! Attributes that stand for styles, and that any rule overrides.
+//! <https://html.spec.whatwg.org/multipage/rendering.html#presentational-hints>
+
+use crate::dom::{Attr, Namespace, Node, Tag};
+use crate::style::facts::{Fact, Facts};
+
+#[inline]
+pub fn of(element: Node) -> Facts {
+    let mut facts = Facts::default();
+    match element.tag() {
+        _ if element.namespace() == Namespace::Svg => {
+            for (name, value) in element.attrs().filter(|(name, _)| matches!(*name, "display" | "visibility" | "opacity")) {
+                facts.declare(name, value);
+            }
+        }
+        Tag::Font => element.attr(Attr::Color).into_iter().for_each(|color| facts.declare("color", color)),
+        Tag::Body | Tag::Table | Tag::Tr | Tag::Td | Tag::Th => {
+            for (name, value) in element.attrs() {
+                match name {
+                    "bgcolor" => facts.declare("background-color", value),
+                    "background" => facts.set(Fact::BackgroundImage, true),
+                    "text" if element.tag() == Tag::Body => facts.declare("color", value),
+                    _ => {}
+                }
+            }
+        }
+        Tag::Iframe => {
+            facts.declare("overflow", "clip");
+            element.attrs().filter(|(name, _)| matches!(*name, "width" | "height")).for_each(|(name, size)| facts.declare(name, size));
+        }
+        _ => {}
+    }
+    facts
+}

@@ -1,0 +1,178 @@
+//! The names that a page's elements bear, numbered, so that a rule for a name that it lacks costs one look-up.
+
+use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::dom::{Attr, Dom, Node, Scope, Tag};
+use crate::style::css::lowercase;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Name<'a> {
+    Tag(&'a str),
+    Class(&'a str),
+    Id(&'a str),
+    Attribute(&'a str),
+    /// Borne by every element.
+    Any,
+    /// Borne by the elements of other trees that a tree's rules can reach.
+    Host,
+    Slotted,
+    Part,
+}
+
+/// A name within one document or shadow tree.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Key(u32);
+
+impl Key {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// One value of the `class` attribute. A page repeats each about five times.
+pub struct ClassList<'a> {
+    pub text: &'a str,
+    pub keys: Range<usize>,
+}
+
+pub struct Keys<'a> {
+    /// By a 64-bit hash of the scope and the name, which spares storing and comparing names.
+    by_hash: FxHashMap<u64, Key>,
+    /// Roughly how many elements bear each key.
+    counts: Vec<u32>,
+    ignores_case: bool,
+    pub class_lists: Vec<ClassList<'a>>,
+    pub class_keys: Vec<Key>,
+    /// For each node, one more than the index of its class list.
+    list_numbers: Vec<u32>,
+}
+
+/// The main document's listed tags are keys as they stand, and `Tag::Other` stands for [`Name::Any`].
+const TAG_KEYS: usize = 256;
+
+impl<'a> Keys<'a> {
+    /// Without rules to match, only the class lists are of use.
+    pub fn of_page(dom: &'a Dom, has_rules: bool) -> Self {
+        let expected = (dom.element_count() / 4).min(4096);
+        let mut keys = Self {
+            by_hash: FxHashMap::with_capacity_and_hasher(if has_rules { expected * 2 } else { 0 }, FxBuildHasher),
+            counts: vec![0; TAG_KEYS],
+            ignores_case: dom.is_quirks(),
+            class_lists: Vec::with_capacity(expected),
+            class_keys: Vec::new(),
+            list_numbers: vec![0; dom.node_count()],
+        };
+        let mut numbers: FxHashMap<(Scope, &str), u32> = FxHashMap::with_capacity_and_hasher(expected, FxBuildHasher);
+        for element in dom.elements() {
+            let scope = element.scope();
+            if let Some(text) = element.attr(Attr::Class) {
+                keys.list_numbers[element.id().index()] =
+                    *numbers.entry((scope, text)).or_insert_with(|| keys.add_class_list(scope, text, has_rules));
+            }
+            if has_rules {
+                match listed_tag(scope, element.tag()) {
+                    Some(key) => keys.counts[key.index()] += 1,
+                    None => _ = keys.add(scope, Name::Tag(element.name())),
+                }
+                if let Some(id) = element.attr(Attr::Id) {
+                    keys.add(scope, Name::Id(id));
+                }
+            }
+        }
+        keys
+    }
+
+    fn add_class_list(&mut self, scope: Scope, text: &'a str, has_rules: bool) -> u32 {
+        let start = self.class_keys.len();
+        if has_rules {
+            for class in text.split_ascii_whitespace() {
+                let key = self.add(scope, Name::Class(class));
+                self.class_keys.push(key);
+            }
+        }
+        self.class_lists.push(ClassList { text, keys: start..self.class_keys.len() });
+        self.class_lists.len() as u32
+    }
+
+    #[inline]
+    fn hash(&self, scope: Scope, name: Name) -> u64 {
+        match name {
+            Name::Class(class) if self.ignores_case => hash((scope, Name::Class(&lowercase(class)))),
+            Name::Id(id) if self.ignores_case => hash((scope, Name::Id(&lowercase(id)))),
+            _ => hash((scope, name)),
+        }
+    }
+
+    pub fn add(&mut self, scope: Scope, name: Name) -> Key {
+        if name == Name::Any && scope == Scope::default() {
+            return Key(0);
+        }
+        let next = Key(self.counts.len() as u32);
+        let key = *self.by_hash.entry(self.hash(scope, name)).or_insert(next);
+        if key == next {
+            self.counts.push(0);
+        }
+        self.counts[key.index()] += 1;
+        key
+    }
+
+    /// `None` if nothing in that tree bears the name.
+    #[inline]
+    pub fn get(&self, scope: Scope, name: Name) -> Option<Key> {
+        match name {
+            Name::Any if scope == Scope::default() => return Some(Key(0)),
+            Name::Tag(tag) => {
+                if let Some(key) = listed_tag(scope, Tag::from_name(tag)) {
+                    return (self.count(key) > 0).then_some(key);
+                }
+            }
+            _ => {}
+        }
+        self.by_hash.get(&self.hash(scope, name)).copied()
+    }
+
+    #[inline]
+    pub fn of_tag(&self, element: Node) -> Option<Key> {
+        listed_tag(element.scope(), element.tag()).or_else(|| self.get(element.scope(), Name::Tag(element.name())))
+    }
+
+    /// An index into `class_lists`.
+    #[inline]
+    pub fn class_list_of(&self, element: Node) -> Option<usize> {
+        (self.list_numbers[element.id().index()] as usize).checked_sub(1)
+    }
+
+    pub fn count(&self, key: Key) -> u32 {
+        self.counts[key.index()]
+    }
+
+    pub fn len(&self) -> usize {
+        self.counts.len()
+    }
+
+    /// Drops from the class lists the keys that no rule asks about.
+    pub fn retain_classes(&mut self, is_used: impl Fn(Key) -> bool) {
+        for list in &mut self.class_lists {
+            let mut end = list.keys.start;
+            for index in list.keys.clone() {
+                self.class_keys[end] = self.class_keys[index];
+                end += usize::from(is_used(self.class_keys[end]));
+            }
+            list.keys.end = end;
+        }
+    }
+}
+
+#[inline]
+fn listed_tag(scope: Scope, tag: Tag) -> Option<Key> {
+    (scope == Scope::default() && tag != Tag::Other).then_some(Key(tag as u32))
+}
+
+#[inline]
+fn hash(value: impl Hash) -> u64 {
+    FxBuildHasher.hash_one(value)
+}

@@ -1,0 +1,260 @@
+//! Which declarations win on each element of a saved page. <https://drafts.csswg.org/css-cascade-5/#cascade-sort>
+
+mod blocks;
+mod hints;
+mod index;
+mod keys;
+mod sheets;
+mod sketch;
+mod utility;
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::facts::{Fact, Facts};
+use super::judge::Source;
+use crate::dom::{Attr, Dom, Node, Scope, Tag};
+use crate::selector::matching::{Budget, Matcher};
+use crate::selector::{scopes, syntax};
+use blocks::{Block, BlockId, Blocks, Variables};
+use index::{Index, Test, length_bit};
+use keys::{Key, Keys, Name};
+pub use sheets::Sheets;
+use utility::Utilities;
+
+/// Whose rule it is, weakest first. For `!important` the order is the reverse.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tree {
+    Inner,
+    Own,
+    Outer,
+}
+
+struct Match {
+    tree: Tree,
+    is_inline: bool,
+    layer: u32,
+    specificity: u32,
+    order: u32,
+    id: BlockId,
+    block: Block,
+}
+
+/// How a key stands at the current element.
+#[derive(Clone, Copy, Default)]
+struct Presence {
+    /// How many ancestors bear it.
+    above: u32,
+    /// The number of the last element that bore it.
+    last_bearer: u32,
+}
+
+/// Follows a walk of the tree, so that it always knows the names and variables of an element's ancestors.
+pub struct Cascade<'a> {
+    keys: Keys<'a>,
+    index: Index<'a>,
+    blocks: Blocks<'a>,
+    matcher: Matcher<'a>,
+    budget: &'a Budget,
+    some_missing: bool,
+    /// By class list.
+    utilities: Vec<Option<Option<Box<Utilities>>>>,
+    hosts: FxHashMap<Scope, Option<Node<'a>>>,
+
+    element_number: u32,
+    presence: Vec<Presence>,
+    /// The keys of the open elements, the blocks that set their variables, and where each element's begin.
+    open_keys: Vec<Key>,
+    open_variables: Vec<BlockId>,
+    open_elements: Vec<(usize, usize)>,
+    matches: Vec<Match>,
+}
+
+impl<'a> Cascade<'a> {
+    pub fn new(dom: &'a Dom, sheets: &'a Sheets<'a>, budget: &'a Budget) -> Self {
+        let mut keys = Keys::of_page(dom, !sheets.list.is_empty());
+        let mut blocks = Blocks::default();
+        let index = Index::build(sheets, &mut keys, &mut blocks, budget);
+        Self {
+            utilities: vec![None; keys.class_lists.len()],
+            presence: vec![Presence::default(); keys.len()],
+            keys,
+            index,
+            blocks,
+            matcher: Matcher::new(dom, budget),
+            budget,
+            some_missing: sheets.some_missing,
+            hosts: FxHashMap::default(),
+            element_number: 0,
+            open_keys: Vec::new(),
+            open_variables: Vec::new(),
+            open_elements: Vec::new(),
+            matches: Vec::new(),
+        }
+    }
+
+    #[inline]
+    fn bear(&mut self, key: Option<Key>) {
+        let Some(key) = key.filter(|key| self.index.entries[key.index()].is_used) else { return };
+        let presence = &mut self.presence[key.index()];
+        if presence.last_bearer != self.element_number {
+            presence.last_bearer = self.element_number;
+            self.open_keys.push(key);
+        }
+    }
+
+    fn match_rules(&mut self, element: Node<'a>) {
+        let (scope, first) = (element.scope(), self.open_keys.len());
+        self.element_number += 1;
+        self.bear(self.keys.get(scope, Name::Any));
+        self.bear(self.keys.of_tag(element));
+        self.bear(element.attr(Attr::Id).and_then(|id| self.keys.get(scope, Name::Id(id))));
+        if let Some(list) = self.keys.class_list_of(element) {
+            self.keys.class_lists[list].keys.clone().for_each(|index| self.bear(Some(self.keys.class_keys[index])));
+        }
+        let lengths = self.index.attribute_lengths;
+        if lengths != 0 {
+            for (name, _) in element.attrs().filter(|(name, _)| lengths & length_bit(name) != 0) {
+                self.bear(self.keys.get(scope, Name::Attribute(name)));
+            }
+        }
+        let host = self.host_of(element);
+        for index in first..self.open_keys.len() {
+            self.try_rules(self.open_keys[index], element, host, Tree::Own);
+        }
+        self.match_other_trees(element, host);
+        for &key in &self.open_keys[first..] {
+            let above = &mut self.presence[key.index()].above;
+            *above += 1;
+            if *above == 1 {
+                self.index.unlock(key, self.budget);
+            }
+        }
+    }
+
+    /// `:host`, `::slotted` and `::part`.
+    fn match_other_trees(&mut self, element: Node<'a>, host: Option<Node<'a>>) {
+        if !self.index.crosses_trees {
+            return;
+        }
+        let is_foreign = |other: &Node| other.scope() != element.scope();
+        let shadow = element.child_elements().next().filter(is_foreign).filter(|_| element.tag() != Tag::Slot);
+        let slot = element.parent().filter(is_foreign).filter(|slot| slot.tag() == Tag::Slot);
+        let outside = host.filter(|_| element.attr_named("part").is_some());
+        for (other, name, tree) in [(shadow, Name::Host, Tree::Inner), (slot, Name::Slotted, Tree::Inner), (outside, Name::Part, Tree::Outer)] {
+            if let Some((other, key)) = other.and_then(|other| Some((other, self.keys.get(other.scope(), name)?))) {
+                let host = self.host_of(other);
+                self.try_rules(key, element, host, tree);
+            }
+        }
+    }
+
+    #[inline]
+    fn host_of(&mut self, element: Node<'a>) -> Option<Node<'a>> {
+        if element.scope() == Scope::default() {
+            return None;
+        }
+        *self.hosts.entry(element.scope()).or_insert_with(|| scopes::host(element).filter(|host| host.tag() != Tag::Iframe))
+    }
+
+    fn try_rules(&mut self, key: Key, element: Node, host: Option<Node>, tree: Tree) {
+        let count = self.index.entries[key.index()].rules.len();
+        if !self.budget.spend(count) {
+            return;
+        }
+        for position in 0..count {
+            let order = self.index.entries[key.index()].rules[position];
+            let rule = &self.index.rules[order as usize];
+            let presence = |key: &Key| self.presence[key.index()];
+            self.budget.spend(rule.subject.len() + rule.ancestors.len());
+            if !self.index.needs(&rule.ancestors).iter().all(|key| presence(key).above > 0)
+                || !self.index.needs(&rule.subject).iter().all(|key| presence(key).last_bearer == self.element_number)
+            {
+                continue;
+            }
+            let (id, layer) = (rule.block, self.index.layer_ranks[rule.layer.0]);
+            let block = self.blocks.get(id);
+            if block.is_empty() {
+                continue;
+            }
+            let test = &mut self.index.rules[order as usize].test;
+            if let Test::Unparsed(text) = test {
+                *test = syntax::parse(text).map_or(Test::Invalid, Test::Parsed);
+            }
+            let specificity = match test {
+                Test::Nothing { specificity } => *specificity,
+                Test::Parsed(list) if self.matcher.matches(&list.slice()[0], element, host) => list.slice()[0].specificity(),
+                _ => continue,
+            };
+            self.matches.push(Match { tree, is_inline: false, layer, specificity, order, id, block });
+        }
+    }
+
+    fn utilities_of(&mut self, element: Node) -> Option<Utilities> {
+        let list = self.keys.class_list_of(element)?;
+        let is_defined = |class: &str| {
+            self.keys.get(element.scope(), Name::Class(class)).is_some_and(|key| self.index.entries[key.index()].is_defined)
+        };
+        let known = self.utilities[list].get_or_insert_with(|| Utilities::read(self.keys.class_lists[list].text, is_defined).map(Box::new));
+        known.as_deref().copied()
+    }
+
+    /// Lays the matched blocks over `facts`, weakest first. `guessed` outranks the normal declarations of sheets.
+    fn apply_matches(&mut self, facts: &mut Facts, guessed: Option<&Facts>) {
+        self.matches.sort_unstable_by_key(|m| (m.tree, m.is_inline, m.layer, m.specificity, m.order));
+        self.open_variables.extend(self.matches.iter().filter(|m| m.block.sets_variables).map(|m| m.id));
+        let variables = Variables { blocks: &self.open_variables, budget: self.budget };
+        let (sheets, inline) = self.matches.split_at(self.matches.iter().position(|m| m.is_inline).unwrap_or(self.matches.len()));
+        sheets.iter().for_each(|m| self.blocks.apply(&m.block, false, facts, variables));
+        guessed.inspect(|guessed| facts.overlay(guessed));
+        inline.iter().for_each(|m| self.blocks.apply(&m.block, false, facts, variables));
+
+        self.matches.retain(|m| m.block.has_important);
+        self.matches.sort_unstable_by_key(|m| (Reverse(m.tree), m.is_inline, Reverse(m.layer), m.specificity, m.order));
+        self.matches.drain(..).for_each(|m| self.blocks.apply(&m.block, true, facts, variables));
+    }
+}
+
+impl<'a> Source<'a> for Cascade<'a> {
+    fn enter(&mut self, element: Node<'a>) -> Facts {
+        self.open_elements.push((self.open_keys.len(), self.open_variables.len()));
+        if !self.index.rules.is_empty() {
+            self.match_rules(element);
+        }
+        if let Some(text) = element.attr(Attr::Style) {
+            let id = self.blocks.add_inline(text);
+            let block = self.blocks.get(id);
+            self.matches.push(Match { tree: Tree::Own, is_inline: true, layer: 0, specificity: 0, order: 0, id, block });
+        }
+        let mut facts = hints::of(element);
+        // A class that we only guess at must not undo the `hidden` attribute.
+        let utilities = self.utilities_of(element).filter(|_| !element.has_attr(Attr::Hidden));
+        if let Some(utilities) = &utilities {
+            facts.overlay(&utilities.weak);
+        }
+        match (self.matches.is_empty(), utilities.as_ref().map(|utilities| &utilities.strong)) {
+            (true, None) => {}
+            (true, Some(strong)) => facts.overlay(strong),
+            (false, strong) => self.apply_matches(&mut facts, strong),
+        }
+        if self.some_missing && self.keys.class_list_of(element).is_some() {
+            facts.set(Fact::PartlyKnown, true);
+        }
+        facts
+    }
+
+    fn leave(&mut self) {
+        let (keys, variables) = self.open_elements.pop().unwrap_or_default();
+        self.open_variables.truncate(variables);
+        while self.open_keys.len() > keys
+            && let Some(key) = self.open_keys.pop()
+        {
+            let above = &mut self.presence[key.index()].above;
+            *above -= 1;
+            if *above == 0 {
+                self.index.lock(key, self.budget);
+            }
+        }
+    }
+}

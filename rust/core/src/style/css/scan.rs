@@ -1,0 +1,213 @@
+//! Finding punctuation that is not inside a string, a comment or an escape.
+//! <https://drafts.csswg.org/css-syntax/#tokenization>
+
+use std::borrow::Cow;
+
+use memchr::{memchr, memchr2, memchr3};
+
+/// Leaps from brace to brace.
+pub struct Braces<'a> {
+    text: &'a str,
+    position: usize,
+    /// Where the next quote or backslash is, and the next comment. They are far rarer than braces.
+    next_quote: usize,
+    next_comment: usize,
+}
+
+impl<'a> Braces<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, position: 0, next_quote: find_quote(text.as_bytes(), 0), next_comment: find_comment(text.as_bytes(), 0) }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.position >= self.text.len()
+    }
+
+    /// The text up to the next brace, and whether that opens a block. The end of the text closes one.
+    pub fn next(&mut self) -> (&'a str, bool) {
+        let (bytes, start) = (self.text.as_bytes(), self.position);
+        loop {
+            if self.next_quote < self.position {
+                self.next_quote = find_quote(bytes, self.position);
+            }
+            if self.next_comment < self.position {
+                self.next_comment = find_comment(bytes, self.position);
+            }
+            let plain_end = self.next_quote.min(self.next_comment);
+            if let Some(offset) = memchr2(b'{', b'}', &bytes[self.position..plain_end]) {
+                let brace = self.position + offset;
+                self.position = brace + 1;
+                return (&self.text[start..brace], bytes[brace] == b'{');
+            }
+            if plain_end == bytes.len() {
+                self.position = plain_end;
+                return (&self.text[start..], false);
+            }
+            self.position = skip_opaque(bytes, plain_end);
+        }
+    }
+
+    /// Moves past the end of the block that was just opened.
+    pub fn skip_block(&mut self) {
+        let mut depth = 1usize;
+        while depth > 0 && !self.is_done() {
+            depth = if self.next().1 { depth + 1 } else { depth - 1 };
+        }
+    }
+}
+
+fn find_quote(bytes: &[u8], from: usize) -> usize {
+    memchr3(b'"', b'\'', b'\\', &bytes[from..]).map_or(bytes.len(), |offset| from + offset)
+}
+
+fn find_comment(bytes: &[u8], from: usize) -> usize {
+    let mut before_stars = memchr::memchr_iter(b'*', &bytes[from..]).filter_map(|star| star.checked_sub(1));
+    before_stars.find(|before| bytes[from + before] == b'/').map_or(bytes.len(), |slash| from + slash)
+}
+
+/// The end of the string, comment or escape that starts at `start`, or else of that one byte.
+fn skip_opaque(bytes: &[u8], start: usize) -> usize {
+    let end = match bytes[start] {
+        b'\\' => start + 2,
+        b'/' if bytes.get(start + 1) == Some(&b'*') => {
+            let body = &bytes[start + 2..];
+            let slash = memchr::memchr_iter(b'/', body).find(|&slash| slash > 0 && body[slash - 1] == b'*');
+            slash.map_or(bytes.len(), |slash| start + 3 + slash)
+        }
+        quote @ (b'"' | b'\'') => {
+            let mut position = start + 1;
+            // A line break ends a string whose quote was never closed.
+            while let Some(offset) = bytes.get(position..).and_then(|rest| memchr3(quote, b'\\', b'\n', rest)) {
+                position += offset + 1;
+                if bytes[position - 1] != b'\\' {
+                    return position;
+                }
+                position += if bytes[position..].starts_with(b"\r\n") { 2 } else { 1 };
+            }
+            bytes.len()
+        }
+        _ => start + 1,
+    };
+    end.min(bytes.len())
+}
+
+/// The bytes that [`find_outside_brackets`] must look at, its separators among them.
+const PUNCTUATION: [bool; 256] = {
+    let (mut table, marks, mut index) = ([false; 256], b"()[]\"'\\/;,", 0);
+    while index < marks.len() {
+        table[marks[index] as usize] = true;
+        index += 1;
+    }
+    table
+};
+
+/// The first `wanted` (a semicolon, a comma or a closing bracket) that is not within brackets.
+fn find_outside_brackets(bytes: &[u8], wanted: u8) -> Option<usize> {
+    let (mut position, mut depth) = (0, 0usize);
+    loop {
+        position += bytes[position..].iter().position(|&byte| PUNCTUATION[usize::from(byte)])?;
+        match bytes[position] {
+            byte if byte == wanted && depth == 0 => return Some(position),
+            // An address without quotes can be a whole image, and holds no punctuation that counts.
+            b'(' if bytes[position + 1..].starts_with(b"data:") => position += memchr(b')', &bytes[position..])?,
+            b'(' | b'[' => depth += 1,
+            b')' | b']' => depth = depth.saturating_sub(1),
+            _ => position = skip_opaque(bytes, position) - 1,
+        }
+        position += 1;
+    }
+}
+
+/// Where the bracket that `text` starts with closes, or the length of the text.
+pub fn closing_bracket(text: &str) -> usize {
+    let closer = if text.starts_with('[') { b']' } else { b')' };
+    find_outside_brackets(&text.as_bytes()[1..], closer).map_or(text.len(), |offset| offset + 1)
+}
+
+/// Splits at each `;` or `,` outside brackets.
+pub fn split(text: &str, separator: u8) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = find_outside_brackets(text.as_bytes(), separator);
+        rest = end.map(|end| &text[end + 1..]);
+        Some(&text[..end.unwrap_or(text.len())])
+    })
+}
+
+/// Without white space at either end, or comments at the start.
+pub fn trim(mut text: &str) -> &str {
+    loop {
+        text = text.trim_ascii();
+        text = match text.as_bytes() {
+            [b'/', b'*', ..] => &text[skip_opaque(text.as_bytes(), 0)..],
+            [b'<', b'!', b'-', b'-', ..] => &text[4..],
+            [b'-', b'-', b'>', ..] => &text[3..],
+            _ => return text,
+        };
+    }
+}
+
+pub fn without_comments(text: &str) -> Cow<'_, str> {
+    let bytes = text.as_bytes();
+    if !bytes.contains(&b'*') {
+        return text.into();
+    }
+    let (mut kept, mut start, mut position) = (String::new(), 0, 0);
+    while position < bytes.len() {
+        let end = skip_opaque(bytes, position);
+        if bytes[position..].starts_with(b"/*") {
+            kept.push_str(&text[start..position]);
+            start = end;
+        }
+        position = end;
+    }
+    if start == 0 { text.into() } else { (kept + &text[start..]).trim_ascii().to_owned().into() }
+}
+
+/// One `name: value`, as written.
+pub struct Declaration<'a> {
+    name: &'a str,
+    value: &'a str,
+}
+
+pub fn declarations(block: &str) -> impl Iterator<Item = Declaration<'_>> {
+    split(block, b';').filter_map(|declaration| {
+        let declaration = trim(declaration);
+        let colon = declaration.bytes().position(|byte| byte == b':')?;
+        Some(Declaration { name: declaration[..colon].trim_ascii_end(), value: &declaration[colon + 1..] })
+    })
+}
+
+impl<'a> Declaration<'a> {
+    /// In lower case, unless it is a custom property.
+    pub fn name(&self) -> Cow<'a, str> {
+        if self.name.starts_with("--") || self.name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-') {
+            return self.name.into();
+        }
+        unescape(&without_comments(self.name)).to_ascii_lowercase().into()
+    }
+
+    /// The value, and whether it is `!important`.
+    pub fn value(&self) -> (Cow<'a, str>, bool) {
+        let text = self.value.trim_ascii();
+        if memchr3(b'!', b'*', b'\\', text.as_bytes()).is_none() {
+            return (text.into(), false);
+        }
+        let text = without_comments(text);
+        let flagged = text.rsplit_once('!').filter(|(_, flag)| flag.trim_ascii().eq_ignore_ascii_case("important"));
+        let value = flagged.map_or(&*text, |(value, _)| value.trim_ascii_end());
+        (unescape(value).into(), flagged.is_some())
+    }
+}
+
+/// Resolves the escapes in a text that is one identifier, and leaves any other alone.
+fn unescape(text: &str) -> String {
+    if text.contains('\\') {
+        let mut parser = cssparser::Parser::new(text);
+        if let Some(name) = parser.expect_ident_cloned().ok().filter(|_| parser.is_exhausted()) {
+            return name.to_string();
+        }
+    }
+    text.to_owned()
+}

@@ -1,0 +1,238 @@
+//! A stylesheet's structure: conditions, layers, imports and nesting, resolved into plain rules in order.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::condition::{container_matches, is_supported, media_matches};
+use super::scan::{Braces, split, trim, without_comments};
+use super::values::{function, lowercase, words};
+
+const MAX_NESTING: u8 = 24;
+/// Each `&` copies its parent's selector, so their length could double at each level.
+const MAX_NESTED_SELECTOR_BYTES: usize = 4096;
+
+pub struct Rule<'a, 'b> {
+    pub selectors: &'b Cow<'a, str>,
+    pub declarations: &'a str,
+    pub layer: Layer,
+    /// False under a condition that does not hold.
+    pub applies: bool,
+}
+
+/// Receives what a sheet holds.
+pub trait Sink<'a> {
+    fn rule(&mut self, rule: Rule<'a, '_>);
+    fn import(&mut self, href: &str, layer: Layer);
+    fn layers(&mut self) -> &mut Layers;
+    /// Whether any more work may be spent.
+    fn is_open(&self) -> bool;
+}
+
+pub fn read<'a>(text: &'a str, layer: Layer, sink: &mut impl Sink<'a>) {
+    let mut reader = Reader { braces: Braces::new(text.trim_start_matches('\u{feff}')), sink, takes_imports: true };
+    while !reader.braces.is_done() {
+        reader.block(Context { selectors: None, layer, applies: true, depth: 0 });
+    }
+}
+
+/// The addresses that a sheet imports.
+pub fn imports(text: &str) -> impl Iterator<Item = String> {
+    let (opening, _) = Braces::new(text.trim_start_matches('\u{feff}')).next();
+    let imports = split(opening, b';').filter_map(|statement| at_rule(trim(statement))).filter(|(name, _)| name == "import");
+    imports.filter_map(|(_, prelude)| Some(import_target(prelude)?.0))
+}
+
+#[derive(Clone, Copy)]
+struct Context<'a, 'b> {
+    /// Those of the enclosing style rule.
+    selectors: Option<&'b Cow<'a, str>>,
+    layer: Layer,
+    applies: bool,
+    depth: u8,
+}
+
+struct Reader<'a, 's, S> {
+    braces: Braces<'a>,
+    sink: &'s mut S,
+    /// Imports count only before the first block.
+    takes_imports: bool,
+}
+
+impl<'a, S: Sink<'a>> Reader<'a, '_, S> {
+    /// Reads to the end of the current block.
+    fn block(&mut self, context: Context<'a, '_>) {
+        loop {
+            let (text, opens) = self.braces.next();
+            if !opens {
+                return self.statements(text, context);
+            }
+            let prelude = if text.as_bytes().contains(&b';') { split(text, b';').last().unwrap_or(text) } else { text };
+            let before = &text[..text.len() - prelude.len()];
+            self.statements(before, context);
+            self.takes_imports = false;
+            // Outside a style rule, a stray semicolon spoils the rule after it.
+            let is_spoilt = context.selectors.is_none() && !before.is_empty() && !trim(before).starts_with('@');
+            if is_spoilt || context.depth >= MAX_NESTING || !self.sink.is_open() {
+                self.braces.skip_block();
+            } else {
+                self.inner_block(trim(prelude), Context { depth: context.depth + 1, ..context });
+            }
+        }
+    }
+
+    fn inner_block(&mut self, prelude: &'a str, context: Context<'a, '_>) {
+        let Some((name, prelude)) = at_rule(prelude) else { return self.style_block(prelude, context) };
+        let holds = |test: fn(&str) -> bool| Context { applies: context.applies && test(&without_comments(prelude)), ..context };
+        match &*name {
+            "media" => self.block(holds(media_matches)),
+            "supports" => self.block(holds(is_supported)),
+            "container" => self.block(holds(container_matches)),
+            "layer" if context.applies => {
+                let layer = self.sink.layers().declare(context.layer, prelude);
+                self.block(Context { layer, ..context });
+            }
+            // Read as nesting. One with a lower bound is left out, since it would reach too far.
+            "scope" if words(prelude).count() == 1 => match function(prelude) {
+                Some((_, root)) => self.style_block(root, context),
+                None => self.braces.skip_block(),
+            },
+            _ => self.braces.skip_block(),
+        }
+    }
+
+    fn style_block(&mut self, prelude: &'a str, context: Context<'a, '_>) {
+        let own = without_comments(prelude);
+        let selectors = match context.selectors {
+            Some(parent) => nest(parent, &own).map(Cow::Owned),
+            None => Some(own),
+        };
+        match &selectors {
+            Some(selectors) => self.block(Context { selectors: Some(selectors), ..context }),
+            None => self.braces.skip_block(),
+        }
+    }
+
+    /// Declarations within a style rule, and `@import` or `@layer` statements outside one.
+    fn statements(&mut self, text: &'a str, context: Context<'a, '_>) {
+        if text.trim_ascii_start().is_empty() {
+            return;
+        }
+        if let Some(selectors) = context.selectors {
+            return self.sink.rule(Rule { selectors, declarations: text, layer: context.layer, applies: context.applies });
+        }
+        for (name, prelude) in split(text, b';').filter_map(|statement| at_rule(trim(statement))) {
+            if name == "layer" && context.applies {
+                split(prelude, b',').for_each(|name| _ = self.sink.layers().declare(context.layer, name));
+            } else if name == "import" && self.takes_imports {
+                self.import(prelude, context.layer);
+            }
+        }
+    }
+
+    /// <https://drafts.csswg.org/css-cascade-5/#at-import>
+    fn import(&mut self, prelude: &str, mut layer: Layer) {
+        let Some((href, mut rest)) = import_target(prelude) else { return };
+        while let Some(word) = words(rest).next() {
+            match function(word).unwrap_or((word, "")) {
+                ("layer", name) => layer = self.sink.layers().declare(layer, name),
+                ("supports", _) if is_supported(word) => {}
+                ("supports", _) => return,
+                _ => break,
+            }
+            rest = &rest.trim_ascii_start()[word.len()..];
+        }
+        if media_matches(rest) {
+            self.sink.import(&href, layer);
+        }
+    }
+}
+
+/// The name in lower case and the prelude of an at-rule.
+fn at_rule(text: &str) -> Option<(Cow<'_, str>, &str)> {
+    let text = text.strip_prefix('@')?;
+    let (name, prelude) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic() && c != '-').unwrap_or(text.len()));
+    Some((lowercase(name), trim(prelude)))
+}
+
+fn import_target(prelude: &str) -> Option<(String, &str)> {
+    let mut parser = cssparser::Parser::new(prelude);
+    let href = parser.expect_url_or_string().ok()?.to_string();
+    Some((href, &prelude[parser.position().byte_index()..]))
+}
+
+/// A nested rule's selectors, written out in full. <https://drafts.csswg.org/css-nesting/#nest-selector>
+fn nest(parent: &str, own: &str) -> Option<String> {
+    if (parent.len() + 6).saturating_mul(1 + own.matches(['&', ',']).count()) > MAX_NESTED_SELECTOR_BYTES {
+        return None;
+    }
+    let wrapped = format!(":is({parent})");
+    // At the start of a selector a lone parent needs no `:is`, and without it the rule is easier to index.
+    let leading = if split(parent, b',').nth(1).is_none() { parent } else { &wrapped };
+    let selectors = split(own, b',').map(str::trim_ascii).map(|selector| match selector.strip_prefix('&') {
+        // `&-suffix` is Sass, and must not run into the parent's last name.
+        Some(rest) if rest.is_empty() || rest.starts_with([' ', '.', '#', ':', '[', '>', '+', '~']) => {
+            format!("{leading}{}", replace_ampersands(rest, &wrapped))
+        }
+        _ => match replace_ampersands(selector, &wrapped) {
+            same if same == selector || selector.starts_with(['>', '+', '~']) => format!("{leading} {same}"),
+            replaced => replaced,
+        },
+    });
+    Some(selectors.collect::<Vec<_>>().join(","))
+}
+
+fn replace_ampersands(selector: &str, parent: &str) -> String {
+    let (mut written, mut is_escaped, mut in_attribute) = (String::new(), false, false);
+    for c in selector.chars() {
+        match c {
+            '&' if !is_escaped && !in_attribute => written.push_str(parent),
+            _ => written.push(c),
+        }
+        if !is_escaped && matches!(c, '[' | ']') {
+            in_attribute = c == '[';
+        }
+        is_escaped = c == '\\' && !is_escaped;
+    }
+    written
+}
+
+/// A cascade layer. The default is that of rules outside any.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub struct Layer(pub usize);
+
+/// <https://drafts.csswg.org/css-cascade-5/#layer-ordering>
+#[derive(Default)]
+pub struct Layers {
+    /// The parent of each layer after the default one, in the order declared.
+    parents: Vec<Layer>,
+    named: FxHashMap<(Layer, String), Layer>,
+}
+
+impl Layers {
+    /// Finds or adds a layer by its dotted name. One with no name is always new.
+    fn declare(&mut self, parent: Layer, name: &str) -> Layer {
+        name.trim_ascii().split('.').fold(parent, |parent, part| {
+            let mut add = || {
+                self.parents.push(parent);
+                Layer(self.parents.len())
+            };
+            if part.is_empty() { add() } else { *self.named.entry((parent, part.to_owned())).or_insert_with(add) }
+        })
+    }
+
+    /// Each layer's strength. Later layers beat earlier ones, and a layer's own rules beat those of its sublayers.
+    pub fn ranks(&self) -> Vec<u32> {
+        let mut sizes = vec![1u32; self.parents.len() + 1];
+        for (index, parent) in self.parents.iter().enumerate().rev() {
+            sizes[parent.0] += sizes[index + 1];
+        }
+        // Each layer takes a run of ranks from its parent's run, and keeps the last of them for itself.
+        let mut next_free = vec![0; sizes.len()];
+        for (index, parent) in self.parents.iter().enumerate() {
+            next_free[index + 1] = next_free[parent.0];
+            next_free[parent.0] += sizes[index + 1];
+        }
+        next_free
+    }
+}

@@ -1,0 +1,172 @@
+//! What hides an element with all that it holds, and how its box sits among its neighbours.
+
+use super::rendered_element;
+use super::words::class_mentions;
+use crate::dom::{Attr, Namespace, Node, Tag};
+use crate::style::facts::Fact::*;
+use crate::style::facts::{FactSet, Facts};
+use crate::style::{Display, Hidden};
+
+/// <https://html.spec.whatwg.org/multipage/rendering.html#hidden-elements>
+#[inline]
+pub fn is_never_rendered(element: Node, parent: Node) -> bool {
+    use Tag::*;
+    match element.tag() {
+        Head | Script | Style | Template | Datalist | Title | Meta | Link | Base | Basefont | Noembed | Noframes | Param | Rp => true,
+        Defs | Symbol | Desc => element.namespace() == Namespace::Svg,
+        Other if element.namespace() == Namespace::Svg => matches!(element.name(), "metadata" | "clippath" | "mask" | "pattern"),
+        Input if element.attr_is(Attr::Type, "hidden") => true,
+        Source | Track => false,
+        _ => holds_only_fallback(parent),
+    }
+}
+
+/// What these hold is for browsers that cannot play them.
+#[inline]
+pub fn holds_only_fallback(element: Node) -> bool {
+    matches!(element.tag(), Tag::Video | Tag::Audio)
+}
+
+/// A stroke of a drawing. Pages have hundreds, and none says anything.
+#[inline]
+pub fn is_mere_shape(element: Node) -> bool {
+    element.namespace() == Namespace::Svg && element.first_child().is_none() && element.tag() != Tag::Svg
+}
+
+#[inline]
+pub fn is_closed_disclosure(element: Node) -> bool {
+    element.tag() == Tag::Details && !element.has_attr(Attr::Open)
+}
+
+/// Whether it flows as words do, so that sizes and indents have no effect on it.
+#[inline]
+pub fn is_inline(element: Node, facts: &Facts, is_item: bool) -> bool {
+    use Tag::*;
+    let by_tag = || {
+        matches!(element.tag(), Span | A | B | I | Em | Strong | Small | Label | Code | Font | U | S | Sub | Sup | Abbr | Time | Kbd | Samp | Tt)
+    };
+    let is_boxed = facts.has_any(const { FactSet::of(&[Block, InlineBlock, OutOfFlow, Floated]) });
+    !is_item && !is_boxed && (facts.has(Inline) || by_tag())
+}
+
+#[inline]
+pub fn display(facts: &Facts, is_item: bool) -> Display {
+    let is_spaced = facts.has_any(const { FactSet::of(&[MarginLeft, MarginRight, PaddingLeft, PaddingRight]) });
+    if is_item || facts.has_any(const { FactSet::of(&[Block, Floated]) }) || (facts.has(InlineBlock) && is_spaced) {
+        Display::Block
+    } else if facts.has(Inline) && !facts.has(OutOfFlow) && !is_spaced {
+        Display::Inline
+    } else {
+        Display::Default
+    }
+}
+
+/// Why the element would not be seen, before any exception.
+#[inline]
+pub fn concealment(element: Node, facts: &Facts, is_inline: bool) -> Option<Hidden> {
+    const SUSPECT: FactSet = FactSet::of(&[
+        DisplayNone, ContentHidden, OpacityZero, FarLeft, FarRight, FarTop, AsideLeft, AsideRight, FarMarginLeft,
+        FarMarginTop, FarTransform, AsideTransform, Narrow, MaxNarrow, Flat, MaxFlat, ScaledAway, ClipRectEmpty, ClipPathEmpty,
+    ]);
+    if element.tag() == Tag::Noscript {
+        return Some(Hidden::Noscript);
+    }
+    // These are rules of the browser's own sheet, which a page's `display` overrides.
+    if facts.get(DisplayNone) != Some(false) {
+        let mut reason = (element.tag() == Tag::Dialog && !element.has_attr(Attr::Open)).then_some(Hidden::ClosedDialog);
+        for key in element.attr_keys() {
+            match key {
+                Attr::Hidden => reason = Some(Hidden::Attribute),
+                Attr::Popover => reason = reason.or(Some(Hidden::ClosedDialog)),
+                _ => {}
+            }
+        }
+        if reason.is_some() {
+            return reason;
+        }
+    } else if element.attr_is(Attr::Hidden, "until-found") {
+        return Some(Hidden::Attribute);
+    }
+    if facts.has_any(SUSPECT) { concealment_by_style(element, facts, is_inline) } else { None }
+}
+
+fn concealment_by_style(element: Node, facts: &Facts, is_inline: bool) -> Option<Hidden> {
+    if facts.has(DisplayNone) || facts.has(ContentHidden) {
+        Some(if facts.has(Guessed) { Hidden::UtilityClass } else { Hidden::Display })
+    } else if is_clipped(facts, is_inline) {
+        Some(Hidden::Clipped)
+    } else if is_off_screen(element, facts, is_inline) {
+        Some(Hidden::OffScreen)
+    } else {
+        facts.has(OpacityZero).then_some(Hidden::Opacity)
+    }
+}
+
+fn is_clipped(facts: &Facts, is_inline: bool) -> bool {
+    let has = |fact| facts.has(fact);
+    // Padding is how a box of height zero is given the shape of a picture or a video.
+    let is_flat = (has(Flat) || has(MaxFlat)) && !has(MinHeight) && !has(PaddingTop) && !has(PaddingBottom);
+    let is_narrow = (has(Narrow) || has(MaxNarrow)) && !has(MinWidth);
+    let is_empty = ((is_flat || is_narrow) && (has(ClipsX) || has(ClipsY))) || has(ScaledAway);
+    (is_empty && !is_inline) || (has(ClipRectEmpty) && has(OutOfFlow)) || has(ClipPathEmpty)
+}
+
+fn is_off_screen(element: Node, facts: &Facts, is_inline: bool) -> bool {
+    let has = |fact| facts.has(fact);
+    let is_placed_far = has(Positioned) && (has(FarLeft) || has(FarRight) || has(FarTop));
+    // As much padding as margin stretches a background, and leaves the content where it was.
+    let is_pulled_far = (has(FarMarginLeft) && !has(PaddingLeft)) || (has(FarMarginTop) && !has(PaddingTop) && !is_inline);
+    let is_drawer = has(Fixed) && (has(AsideLeft) || has(AsideRight) || has(AsideTransform));
+    // A carousel moves its strip far aside to bring another part of it into view.
+    let is_strip = || class_mentions(element, &["slid", "slick", "track", "carousel", "swiper", "owl-"]);
+    is_drawer || ((is_placed_far || is_pulled_far || (has(FarTransform) && !is_inline)) && !is_strip())
+}
+
+/// The one-pixel pattern, in any of its forms.
+pub fn is_for_screen_readers(facts: &Facts, reason: Hidden) -> bool {
+    let is_dot = facts.has(Narrow) && facts.has(Flat);
+    matches!(reason, Hidden::Clipped | Hidden::OffScreen)
+        && facts.has(OutOfFlow)
+        && !facts.has(Invisible)
+        && (is_dot || facts.has(ClipRectEmpty) || facts.has(ClipPathEmpty))
+}
+
+/// Content that appears as it is scrolled to, or as its picture loads.
+pub fn fades_in(element: Node, facts: &Facts, reason: Hidden) -> bool {
+    const MARKS: [&str; 7] = ["data-aos", "data-w-id", "data-anim", "data-framer-appear", "data-sal", "data-scroll", "data-wow"];
+    let is_scripted = || {
+        element.attrs().any(|(name, _)| MARKS.iter().any(|mark| name.starts_with(mark)))
+            || class_mentions(element, &["animat", "reveal", "fade-in", "fadein", "fade-up", "wow", "elementor-invisible", "lazy"])
+    };
+    let is_moving = facts.has_any(const { FactSet::of(&[Transform, Transition, Animation]) });
+    match reason {
+        Hidden::Opacity if element.tag() == Tag::Img => is_moving || is_scripted() || element.has_attr(Attr::DataSrc),
+        _ if facts.has(OutOfFlow) => false,
+        Hidden::Opacity => (is_moving && !facts.has(Invisible)) || is_scripted(),
+        Hidden::Visibility => is_scripted(),
+        _ => false,
+    }
+}
+
+/// React sends each late part of a page as `<div hidden id="S:1">`, and a script moves it into place.
+pub fn is_streamed_chunk(element: Node) -> bool {
+    let is_chunk = |node: Node| {
+        let number = node.attr(Attr::Id).and_then(|id| id.rsplit_once("S:")).map(|(_, number)| number);
+        number.is_some_and(|number| !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    };
+    // Rows come wrapped in a table.
+    let table_part = || element.descendants().take(2).any(is_chunk);
+    element.has_attr(Attr::Hidden) && (is_chunk(element) || (element.tag() == Tag::Table && table_part()))
+}
+
+/// The one box after the summary of a closed `details`, which a sheet hides so as to animate its opening.
+pub fn is_details_body(element: Node, reason: Hidden) -> bool {
+    let is_body = |details: Node| {
+        let mut parts = details.children().filter_map(rendered_element);
+        parts.next().is_some_and(|first| first.tag() == Tag::Summary) && parts.next() == Some(element) && parts.next().is_none()
+    };
+    !matches!(reason, Hidden::Attribute | Hidden::UtilityClass | Hidden::ClosedDialog)
+        && !element.has_attr(Attr::Style)
+        && element.next_sibling().and_then(Node::next_sibling).is_none()
+        && element.parent().is_some_and(|parent| is_closed_disclosure(parent) && is_body(parent))
+}

@@ -1,0 +1,173 @@
+//! Tabs, accordions and menus: hidden panels that a control opens.
+
+use std::cell::OnceCell;
+use std::iter::{once, successors};
+
+use rustc_hash::FxHashMap;
+
+use super::rendered_element;
+use super::words::{class_mentions, has_role, is_dialog};
+use crate::dom::{Attr, Dom, Node, Scope, Tag};
+use crate::style::Styles;
+
+/// A panel may have one control for phones and another for desktops, but not many more.
+const MAX_OPENERS: usize = 6;
+/// How far into a header its control is looked for, and how far up from a panel a navigation bar.
+const NEAR_NODES: usize = 24;
+const NEAR_ANCESTORS: usize = 10;
+
+const TAB_CLASSES: [&str; 8] = ["tab-pane", "tabpane", "tab_pane", "tabs-pane", "tabs__pane", "tab-content", "tabcontent", "tabs__content"];
+const FOLD_CLASSES: [&str; 8] = ["accordion", "collaps", "faq", "answer", "toggle", "spoiler", "expand", "disclosure"];
+const MENU_CLASSES: [&str; 6] = ["menu", "dropdown", "drop-down", "subnav", "sub-nav", "flyout"];
+
+pub struct Panel<'a> {
+    /// The controls that may open it. One of them must prove visible.
+    openers: Vec<Node<'a>>,
+    /// It is known to be a panel though no control was found.
+    pub stands_alone: bool,
+    pub is_menu: bool,
+}
+
+impl<'a> Panel<'a> {
+    pub fn visible_opener(&self, panel: Node<'a>, styles: &Styles) -> Option<Node<'a>> {
+        let is_outside = |opener: Node<'a>| once(opener).chain(opener.ancestors()).all(|node| node != panel);
+        self.openers.iter().copied().find(|&opener| !styles.is_hidden(opener) && is_outside(opener))
+    }
+}
+
+/// The page's controls, by the id that they refer to.
+pub struct Controls<'a> {
+    dom: &'a Dom,
+    index: OnceCell<Index<'a>>,
+}
+
+#[derive(Default)]
+struct Index<'a> {
+    by_target: FxHashMap<(Scope, &'a str), Vec<Node<'a>>>,
+    tabs_by_id: FxHashMap<(Scope, &'a str), Node<'a>>,
+}
+
+impl<'a> Controls<'a> {
+    pub fn new(dom: &'a Dom) -> Self {
+        Self { dom, index: OnceCell::new() }
+    }
+
+    /// What opens this concealed element, if it is a panel.
+    pub fn panel(&self, element: Node<'a>) -> Option<Panel<'a>> {
+        let until_found = element.attr_is(Attr::Hidden, "until-found");
+        let is_control = matches!(element.tag(), Tag::A | Tag::Button | Tag::Svg | Tag::Label | Tag::Option | Tag::Select);
+        if element.first_child().is_none() || is_control || (!until_found && is_dialog(element)) {
+            return None;
+        }
+        let is_tab = is_tab_panel(element);
+        let mut openers = self.named_openers(element, is_tab);
+        if openers.is_empty() && !is_tab {
+            openers.extend(opener_before(element));
+        }
+        let is_among_tabs = || [before(element), after(element)].into_iter().flatten().any(is_tab_panel);
+        let stands_alone = until_found || (is_tab && openers.is_empty() && is_among_tabs());
+        (stands_alone || !openers.is_empty()).then(|| Panel { is_menu: is_menu(element, &openers, is_tab), openers, stands_alone })
+    }
+
+    /// The controls that name the panel, or a box that is all but the same as it.
+    fn named_openers(&self, panel: Node<'a>, is_tab: bool) -> Vec<Node<'a>> {
+        let is_alone = |node: &Node| before(*node).is_none() && after(*node).is_none();
+        let inner = panel.children().take(NEAR_NODES).find_map(rendered_element).filter(is_alone);
+        let outer = panel.parent().filter(|_| is_alone(&panel));
+        let mut openers = Vec::new();
+        for id in [Some(panel), inner, outer].into_iter().flatten().filter_map(|node| node.attr(Attr::Id)) {
+            let controls = self.index().by_target.get(&(panel.scope(), id)).into_iter().flatten();
+            // A plain link to a hidden element opens nothing, unless that is plainly a panel.
+            openers.extend(controls.filter(|control| is_tab || is_toggle(**control) || class_mentions(panel, &FOLD_CLASSES)));
+        }
+        if let Some(id) = panel.attr(Attr::AriaLabelledby) {
+            openers.extend(self.index().tabs_by_id.get(&(panel.scope(), id)));
+        }
+        openers
+    }
+
+    fn index(&self) -> &Index<'a> {
+        self.index.get_or_init(|| {
+            let mut index = Index::default();
+            for control in self.dom.elements() {
+                for key in control.attr_keys() {
+                    let value = || control.attr(key).unwrap_or_default();
+                    let ids = match key {
+                        Attr::AriaControls | Attr::AriaOwns | Attr::Popovertarget => value(),
+                        Attr::DataTarget | Attr::DataBsTarget => value().trim_start_matches('#'),
+                        Attr::Href if value().starts_with('#') => &value()[1..],
+                        Attr::AriaSelected | Attr::AriaExpanded => {
+                            index.tabs_by_id.extend(control.attr(Attr::Id).map(|id| ((control.scope(), id), control)));
+                            continue;
+                        }
+                        _ => continue,
+                    };
+                    for id in ids.split_ascii_whitespace() {
+                        let controls = index.by_target.entry((control.scope(), id)).or_default();
+                        if controls.len() < MAX_OPENERS {
+                            controls.push(control);
+                        }
+                    }
+                }
+            }
+            index
+        })
+    }
+}
+
+fn before(node: Node<'_>) -> Option<Node<'_>> {
+    successors(node.previous_sibling(), |node| node.previous_sibling()).take(NEAR_NODES).find_map(rendered_element)
+}
+
+fn after(node: Node<'_>) -> Option<Node<'_>> {
+    successors(node.next_sibling(), |node| node.next_sibling()).take(NEAR_NODES).find_map(rendered_element)
+}
+
+fn is_tab_panel(element: Node) -> bool {
+    has_role(element, &["tabpanel"]) || class_mentions(element, &TAB_CLASSES)
+}
+
+/// Whether it says that it opens something.
+fn is_toggle(control: Node) -> bool {
+    use Attr::*;
+    has_role(control, &["tab"])
+        || control.attr_keys().any(|key| {
+            matches!(key, AriaExpanded | AriaHaspopup | AriaControls | DataToggle | DataBsToggle | DataTarget | DataBsTarget | Popovertarget)
+        })
+}
+
+/// The control in the header just before a panel, where nothing names the panel.
+fn opener_before(panel: Node<'_>) -> Option<Node<'_>> {
+    let header = before(panel)?;
+    let parts = || once(header).chain(header.descendants()).take(NEAR_NODES);
+    // Anything larger is a neighbour with a control of its own.
+    if header.descendants().nth(NEAR_NODES).is_some() {
+        return None;
+    }
+    let is_unbound = |node: &Node| {
+        (node.has_attr(Attr::AriaExpanded) || node.has_attr(Attr::AriaHaspopup) || node.has_attr(Attr::DataToggle) || node.has_attr(Attr::DataBsToggle))
+            && !node.has_attr(Attr::AriaControls)
+    };
+    if let Some(toggle) = parts().find(is_unbound) {
+        return Some(toggle);
+    }
+    let control = parts().find(|node| matches!(node.tag(), Tag::Button | Tag::A | Tag::Label) || has_role(*node, &["button"]));
+    let is_checkbox_fold = header.tag() == Tag::Label && before(header).is_some_and(|input| input.attr_is(Attr::Type, "checkbox"));
+    let is_fold = [panel, header].into_iter().any(|node| class_mentions(node, &FOLD_CLASSES)) || (is_checkbox_fold && panel.has_attr(Attr::Class) && class_mentions(panel, &["content", "panel", "body"]));
+    let is_submenu = control.is_some() && (class_mentions(panel, &MENU_CLASSES) || (panel.tag() == Tag::Ul && panel.parent()?.tag() == Tag::Li));
+    // In a run of like items, the one before is not a header.
+    let is_peer = header.tag() == panel.tag() && header.classes().next() == panel.classes().next();
+    ((is_fold || is_submenu) && !is_peer).then(|| control.unwrap_or(header))
+}
+
+fn is_menu(panel: Node, openers: &[Node], is_tab: bool) -> bool {
+    let is_navigation = |node: Node| node.tag() == Tag::Nav || has_role(node, &["navigation", "menu", "menubar", "listbox", "banner"]);
+    let pops_up = |opener: &Node| opener.has_attr(Attr::AriaHaspopup) && !opener.attr_is(Attr::AriaHaspopup, "false");
+    let is_list_of_links = || panel.tag() == Tag::Ul && panel.parent().is_some_and(|parent| parent.tag() == Tag::Li);
+    once(panel).chain(panel.ancestors()).take(NEAR_ANCESTORS).any(|node| is_navigation(node) || node.tag() == Tag::Header)
+        || (!is_tab
+            && (openers.iter().any(pops_up)
+                || class_mentions(panel, &MENU_CLASSES)
+                || is_list_of_links()
+                || panel.descendants().take(4).any(is_navigation)))
+}
