@@ -131,5 +131,7 @@ names! {
         Selected = "selected", Shadowrootmode = "shadowrootmode", Slot = "slot", Src = "src", Srcdoc = "srcdoc",
         Srcset = "srcset", Start = "start", Style = "style", Tabindex = "tabindex", Title = "title", Type = "type",
         Value = "value", Width = "width",
+        AriaOwns = "aria-owns", DataBsTarget = "data-bs-target", DataBsToggle = "data-bs-toggle",
+        DataTarget = "data-target", DataToggle = "data-toggle", Popovertarget = "popovertarget",
     }
 }

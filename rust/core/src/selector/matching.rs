@@ -6,7 +6,9 @@ use std::ptr::{NonNull, without_provenance_mut};
 
 use selectors::attr::{AttrSelectorOperation, CaseSensitivity, NamespaceConstraint};
 use selectors::bloom::BloomFilter;
-use selectors::context::{MatchingContext, MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode, SelectorCaches};
+use selectors::context::{
+    MatchingContext, MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode, SelectorCaches,
+};
 use selectors::matching::{ElementSelectorFlags, matches_selector};
 use selectors::parser::Selector;
 use selectors::{Element, OpaqueElement};
@@ -94,8 +96,7 @@ impl<'a> Subject<'a> {
     }
 
     fn attribute(self, name: &str) -> Option<&'a str> {
-        let mut attributes = self.node.attrs().take_while(|_| self.budget.spend(1));
-        self.read(attributes.find(|(candidate, _)| *candidate == name).map(|(_, value)| value))
+        self.budget.spend(self.node.attr_keys().count()).then(|| self.read(self.node.attr_named(name)))?
     }
 
     fn inherited(self, name: &str) -> Option<&'a str> {
@@ -192,7 +193,9 @@ impl Element for Subject<'_> {
             }
             State::Lang(wanted) => self.inherited("lang").is_some_and(|lang| {
                 let split = lang.split_at_checked(wanted.0.len());
-                split.is_some_and(|(head, rest)| head.eq_ignore_ascii_case(&wanted.0) && (rest.is_empty() || rest.starts_with('-')))
+                split.is_some_and(|(head, rest)| {
+                    head.eq_ignore_ascii_case(&wanted.0) && (rest.is_empty() || rest.starts_with('-'))
+                })
             }),
             State::Dir(wanted) => self.inherited("dir").unwrap_or("ltr").eq_ignore_ascii_case(&wanted.0),
         }
@@ -218,7 +221,8 @@ impl Element for Subject<'_> {
 
     fn has_class(&self, name: &Name, case: CaseSensitivity) -> bool {
         let classes = self.read(self.node.attr(Attr::Class)).unwrap_or_default();
-        classes.len() >= name.0.len() && classes.split_ascii_whitespace().any(|own| case.eq(own.as_bytes(), name.0.as_bytes()))
+        classes.len() >= name.0.len()
+            && classes.split_ascii_whitespace().any(|own| case.eq(own.as_bytes(), name.0.as_bytes()))
     }
 
     fn has_custom_state(&self, _: &Name) -> bool {

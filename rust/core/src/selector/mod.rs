@@ -9,7 +9,6 @@ pub(crate) mod syntax;
 use std::iter::successors;
 
 pub use paths::Paths;
-use rustc_hash::FxHashMap;
 
 use crate::dom::{Dom, Node, NodeId, Tag};
 use crate::{Error, Result};
@@ -38,13 +37,11 @@ impl Selector {
     pub fn select(&self, dom: &Dom) -> Vec<NodeId> {
         let budget = Budget::for_page(dom);
         let mut matcher = Matcher::new(dom, &budget);
-        let mut hosts = FxHashMap::default();
-        let mut host_of = |node: Node| *hosts.entry(node.scope()).or_insert_with(|| scopes::host(node).map(Node::id));
         let mut is_match = |element| {
             let mut subject = Some(element);
             self.segments.iter().rev().all(|list| {
                 let Some(node) = subject else { return false };
-                subject = host_of(node).map(|host| dom.node(host));
+                subject = scopes::host(node);
                 list.slice().iter().any(|selector| matcher.matches(selector, node, subject))
             })
         };

@@ -72,7 +72,9 @@ impl<'a> Paths<'a> {
             }
         }
         // Slots reorder a host's children, and selectors count them as they were written.
-        all.sort_by_key(|element| element.parent().filter(|parent| parent.scope() != element.scope()).map(|_| element.id()));
+        all.sort_by_key(|element| {
+            element.parent().filter(|parent| parent.scope() != element.scope()).map(|_| element.id())
+        });
         let mut children: FxHashMap<Family, u32> = FxHashMap::default();
         for element in all {
             let nth_child = children.entry(family(element)).or_default();
@@ -157,7 +159,8 @@ fn family(element: Node) -> Family {
 
 /// An element's marks, best first.
 fn marks(element: Node<'_>) -> impl Iterator<Item = Mark<'_>> {
-    let test_ids = element.attrs().filter(|(name, _)| TEST_IDS.contains(name)).map(|(name, value)| Mark::Attribute(name, value));
+    let test_ids = element.attr_names().filter(|name| TEST_IDS.contains(name));
+    let test_ids = test_ids.filter_map(move |name| Some(Mark::Attribute(name, element.attr_named(name)?)));
     (element.attr(Attr::Id).map(Mark::Id).into_iter())
         .chain(test_ids)
         .chain(element.attr(Attr::Name).map(|name| Mark::Attribute("name", name)))

@@ -4,20 +4,33 @@ const MAX_NAME_BYTES: usize = 60;
 
 /// How frameworks begin the ids and classes that they make up.
 const GENERATED_PREFIXES: [&str; 14] = [
-    "css-", "sc-", "jsx-", "svelte-", "astro-", "ng-", "radix-", "headlessui-", "react-aria", "mui-", "yui_", "ext-gen",
-    "_r_", "_R_",
+    "css-",
+    "sc-",
+    "jsx-",
+    "svelte-",
+    "astro-",
+    "ng-",
+    "radix-",
+    "headlessui-",
+    "react-aria",
+    "mui-",
+    "yui_",
+    "ext-gen",
+    "_r_",
+    "_R_",
 ];
 const COUNTED_PREFIXES: [&str; 5] = ["ember", "jss", "ui-id-", "react-select-", "mat-input-"];
 
 /// Classes that come and go as the page is used.
 const STATES: [&str; 16] = [
-    "active", "current", "selected", "open", "opened", "closed", "show", "hidden", "visible", "focus", "focused", "hover",
-    "checked", "disabled", "loaded", "loading",
+    "active", "current", "selected", "open", "opened", "closed", "show", "hidden", "visible", "focus", "focused",
+    "hover", "checked", "disabled", "loaded", "loading",
 ];
 
 /// Whether an id or a test id looks chosen by a person.
 pub fn is_stable_name(name: &str) -> bool {
-    let is_counted = |prefix| name.strip_prefix(prefix).is_some_and(|rest: &str| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_counted =
+        |prefix| name.strip_prefix(prefix).is_some_and(|rest: &str| rest.starts_with(|c: char| c.is_ascii_digit()));
     (1..=MAX_NAME_BYTES).contains(&name.len())
         && !name.contains(|c: char| c.is_control() || matches!(c, '>' | '«' | char::REPLACEMENT_CHARACTER))
         && !name.ends_with([':', ' '])

@@ -49,7 +49,10 @@ fn longest_chain(text: &str) -> usize {
                 }
             }
             // A comment could hide a bracket or a quote, so from there on everything counts.
-            b'/' => return longest.max(chain + bytes.filter(|byte| byte.is_ascii_whitespace() || b">+~".contains(byte)).count()),
+            b'/' => {
+                return longest
+                    .max(chain + bytes.filter(|byte| byte.is_ascii_whitespace() || b">+~".contains(byte)).count());
+            }
             b'(' => brackets += 1,
             b')' => brackets = brackets.saturating_sub(1),
             b',' if brackets == 0 => chain = 0,

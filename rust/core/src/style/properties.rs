@@ -33,7 +33,9 @@ pub fn reader(property: &str) -> Option<Reader> {
             _ => {}
         },
         "content-visibility" => |facts, value| facts.set(ContentHidden, value == "hidden"),
-        "opacity" => |facts, value| facts.set(OpacityZero, css::fraction(value).is_some_and(|alpha| alpha < FAINTEST_OPACITY)),
+        "opacity" => {
+            |facts, value| facts.set(OpacityZero, css::fraction(value).is_some_and(|alpha| alpha < FAINTEST_OPACITY))
+        }
 
         "position" => |facts, value| {
             facts.set(Positioned, matches!(value, "relative" | "absolute" | "fixed" | "sticky"));
@@ -61,7 +63,9 @@ pub fn reader(property: &str) -> Option<Reader> {
         "margin-right" | "margin-inline-end" => |facts, value| facts.set(MarginRight, is_room(value)),
         "margin-top" => |facts, value| facts.set(FarMarginTop, is_far_before(value)),
         "padding" => |facts, value| {
-            for (fact, side) in [PaddingTop, PaddingRight, PaddingBottom, PaddingLeft].into_iter().zip(css::sides(value)) {
+            for (fact, side) in
+                [PaddingTop, PaddingRight, PaddingBottom, PaddingLeft].into_iter().zip(css::sides(value))
+            {
                 facts.set(fact, is_room(side));
             }
         },
@@ -92,7 +96,9 @@ pub fn reader(property: &str) -> Option<Reader> {
             facts.set(Transform, is_something(value));
         },
         "translate" => |facts, value| facts.set(Transform, is_something(value)),
-        "transition" | "-webkit-transition" | "transition-duration" => |facts, value| facts.set(Transition, takes_time(value)),
+        "transition" | "-webkit-transition" | "transition-duration" => {
+            |facts, value| facts.set(Transition, takes_time(value))
+        }
         "animation" | "-webkit-animation" | "animation-name" => {
             |facts, value| facts.set(Animation, is_something(value) && !value.starts_with("none"))
         }
@@ -103,16 +109,21 @@ pub fn reader(property: &str) -> Option<Reader> {
         "text-indent" => |facts, value| facts.set(FarIndent, (!inherits(value)).then(|| is_far(value))),
         "color" => |facts, value| facts.color = Some(Color::parse(value).unwrap_or(Color::Unknown)),
         "-webkit-text-fill-color" => |facts, value| {
-            facts.set(FillTransparent, (!inherits(value)).then(|| Color::parse(value).is_some_and(Color::is_transparent)));
+            facts.set(
+                FillTransparent,
+                (!inherits(value)).then(|| Color::parse(value).is_some_and(Color::is_transparent)),
+            );
         },
         "text-shadow" => |facts, value| facts.set(TextShadow, (!inherits(value)).then(|| is_something(value))),
-        "-webkit-text-stroke" | "-webkit-text-stroke-width" => {
-            |facts, value| facts.set(TextStroke, css::words(value).any(|word| pixels(word).is_some_and(|width| width > 0.0)))
-        }
+        "-webkit-text-stroke" | "-webkit-text-stroke-width" => |facts, value| {
+            facts.set(TextStroke, css::words(value).any(|word| pixels(word).is_some_and(|width| width > 0.0)))
+        },
         "background" => background,
         "background-color" => |facts, value| facts.background = Some(Color::parse(value).unwrap_or(Color::Unknown)),
         "background-image" => |facts, value| facts.set(BackgroundImage, is_something(value)),
-        "background-clip" | "-webkit-background-clip" => |facts, value| facts.set(BackgroundClipText, value.contains("text")),
+        "background-clip" | "-webkit-background-clip" => {
+            |facts, value| facts.set(BackgroundClipText, value.contains("text"))
+        }
 
         "white-space" | "white-space-collapse" => |facts, value| {
             let spaces = matches!(value, "pre" | "pre-wrap" | "break-spaces" | "preserve");
@@ -141,7 +152,9 @@ fn display(facts: &mut Facts, value: &str) {
     use Fact::*;
     let yes: &[Fact] = match value {
         "none" => &[DisplayNone],
-        "block" | "flow-root" | "list-item" | "table" | "table-row" | "table-cell" | "table-caption" | "block flow" => &[Block],
+        "block" | "flow-root" | "list-item" | "table" | "table-row" | "table-cell" | "table-caption" | "block flow" => {
+            &[Block]
+        }
         "flex" | "-webkit-flex" | "block flex" => &[Block, LaysOutItems],
         "grid" | "block grid" => &[Block, LaysOutItems, Grid],
         // Seen today only as the way to clamp lines, where its children stay inline.
@@ -211,7 +224,8 @@ fn font_size(facts: &mut Facts, value: &str) {
 fn font(facts: &mut Facts, value: &str) {
     let sizes = css::words(value).map(|word| word.split('/').next().unwrap_or(word));
     // A bare number other than zero is a weight.
-    let mut sizes = sizes.filter(|size| Length::parse(size).is_some() && (*size == "0" || size.parse::<f32>().is_err()));
+    let mut sizes =
+        sizes.filter(|size| Length::parse(size).is_some() && (*size == "0" || size.parse::<f32>().is_err()));
     font_size(facts, sizes.next().unwrap_or(value));
     facts.set(Fact::Monospace, (!inherits(value)).then(|| is_monospace(value)));
 }
@@ -272,7 +286,8 @@ fn is_room(value: &str) -> bool {
 }
 
 fn is_far_before(value: &str) -> bool {
-    value.starts_with('-') && matches!(Length::parse(value), Some(Length::Pixels(n) | Length::Percent(n)) if n <= FAR_BEFORE)
+    value.starts_with('-')
+        && matches!(Length::parse(value), Some(Length::Pixels(n) | Length::Percent(n)) if n <= FAR_BEFORE)
 }
 
 fn is_far(value: &str) -> bool {

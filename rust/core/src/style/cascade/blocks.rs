@@ -87,7 +87,9 @@ impl<'a> Blocks<'a> {
                 continue;
             }
             match self.steps[start..].last_mut() {
-                Some((Step::Known(facts), was_important)) if *was_important == important => read(facts, &lowercase(&value)),
+                Some((Step::Known(facts), was_important)) if *was_important == important => {
+                    read(facts, &lowercase(&value))
+                }
                 _ => {
                     let mut facts = Facts::default();
                     read(&mut facts, &lowercase(&value));
@@ -106,11 +108,15 @@ impl<'a> Blocks<'a> {
         if !variables.budget.spend(block.steps.len()) && block.steps.len() > 4 {
             return;
         }
-        for (step, _) in self.steps[block.steps.start as usize..block.steps.end as usize].iter().filter(|step| step.1 == important) {
+        for (step, _) in
+            self.steps[block.steps.start as usize..block.steps.end as usize].iter().filter(|step| step.1 == important)
+        {
             match step {
                 Step::Known(known) => facts.overlay(known),
                 // The missing variable may be in a sheet that we lack, so nothing is concluded from its absence.
-                Step::Variable(read, value) => read(facts, &lowercase(self.substitute(value, variables).as_deref().unwrap_or("revert"))),
+                Step::Variable(read, value) => {
+                    read(facts, &lowercase(self.substitute(value, variables).as_deref().unwrap_or("revert")))
+                }
             }
         }
     }
@@ -125,7 +131,8 @@ impl<'a> Blocks<'a> {
             }
             let close = start + 3 + closing_bracket(&value[start + 3..]);
             let arguments = &value[start + 4..close];
-            let (name, fallback) = arguments.split_once(',').map_or((arguments, None), |(name, rest)| (name, Some(rest)));
+            let (name, fallback) =
+                arguments.split_once(',').map_or((arguments, None), |(name, rest)| (name, Some(rest)));
             let (before, after) = (&value[..start], value.get(close + 1..).unwrap_or_default());
             value = match self.variable(name.trim_ascii(), variables) {
                 Some(found) if found.len() > MAX_VALUE_BYTES => break,

@@ -9,7 +9,9 @@ pub fn of(element: Node) -> Facts {
     let mut facts = Facts::default();
     match element.tag() {
         _ if element.namespace() == Namespace::Svg => {
-            for (name, value) in element.attrs().filter(|(name, _)| matches!(*name, "display" | "visibility" | "opacity")) {
+            for (name, value) in
+                element.attrs().filter(|(name, _)| matches!(*name, "display" | "visibility" | "opacity"))
+            {
                 facts.declare(name, value);
             }
         }
@@ -26,7 +28,10 @@ pub fn of(element: Node) -> Facts {
         }
         Tag::Iframe => {
             facts.declare("overflow", "clip");
-            element.attrs().filter(|(name, _)| matches!(*name, "width" | "height")).for_each(|(name, size)| facts.declare(name, size));
+            element
+                .attrs()
+                .filter(|(name, _)| matches!(*name, "width" | "height"))
+                .for_each(|(name, size)| facts.declare(name, size));
         }
         _ => {}
     }

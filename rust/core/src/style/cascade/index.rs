@@ -156,7 +156,10 @@ struct Builder<'a, 'b> {
 impl<'a> Builder<'a, '_> {
     fn read_saved(&mut self, href: String, layer: Layer) {
         let Some(text) = self.sheets.saved(&href) else { return };
-        if self.open_sheets.len() < MAX_IMPORT_DEPTH && !self.open_sheets.contains(&href) && self.budget.spend(100 + text.len() / 4) {
+        if self.open_sheets.len() < MAX_IMPORT_DEPTH
+            && !self.open_sheets.contains(&href)
+            && self.budget.spend(100 + text.len() / 4)
+        {
             self.open_sheets.push(href);
             css::read(text, layer, self);
             self.open_sheets.pop();

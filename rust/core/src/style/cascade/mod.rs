@@ -10,11 +10,9 @@ mod utility;
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
-
 use super::facts::{Fact, Facts};
 use super::judge::Source;
-use crate::dom::{Attr, Dom, Node, Scope, Tag};
+use crate::dom::{Attr, Dom, Node, Tag};
 use crate::selector::matching::{Budget, Matcher};
 use crate::selector::{scopes, syntax};
 use blocks::{Block, BlockId, Blocks, Variables};
@@ -60,7 +58,6 @@ pub struct Cascade<'a> {
     some_missing: bool,
     /// By class list.
     utilities: Vec<Option<Option<Box<Utilities>>>>,
-    hosts: FxHashMap<Scope, Option<Node<'a>>>,
 
     element_number: u32,
     presence: Vec<Presence>,
@@ -85,7 +82,6 @@ impl<'a> Cascade<'a> {
             matcher: Matcher::new(dom, budget),
             budget,
             some_missing: sheets.some_missing,
-            hosts: FxHashMap::default(),
             element_number: 0,
             open_keys: Vec::new(),
             open_variables: Vec::new(),
@@ -115,11 +111,11 @@ impl<'a> Cascade<'a> {
         }
         let lengths = self.index.attribute_lengths;
         if lengths != 0 {
-            for (name, _) in element.attrs().filter(|(name, _)| lengths & length_bit(name) != 0) {
+            for name in element.attr_names().filter(|name| lengths & length_bit(name) != 0) {
                 self.bear(self.keys.get(scope, Name::Attribute(name)));
             }
         }
-        let host = self.host_of(element);
+        let host = shadow_host(element);
         for index in first..self.open_keys.len() {
             self.try_rules(self.open_keys[index], element, host, Tree::Own);
         }
@@ -142,20 +138,14 @@ impl<'a> Cascade<'a> {
         let shadow = element.child_elements().next().filter(is_foreign).filter(|_| element.tag() != Tag::Slot);
         let slot = element.parent().filter(is_foreign).filter(|slot| slot.tag() == Tag::Slot);
         let outside = host.filter(|_| element.attr_named("part").is_some());
-        for (other, name, tree) in [(shadow, Name::Host, Tree::Inner), (slot, Name::Slotted, Tree::Inner), (outside, Name::Part, Tree::Outer)] {
+        for (other, name, tree) in
+            [(shadow, Name::Host, Tree::Inner), (slot, Name::Slotted, Tree::Inner), (outside, Name::Part, Tree::Outer)]
+        {
             if let Some((other, key)) = other.and_then(|other| Some((other, self.keys.get(other.scope(), name)?))) {
-                let host = self.host_of(other);
+                let host = shadow_host(other);
                 self.try_rules(key, element, host, tree);
             }
         }
-    }
-
-    #[inline]
-    fn host_of(&mut self, element: Node<'a>) -> Option<Node<'a>> {
-        if element.scope() == Scope::default() {
-            return None;
-        }
-        *self.hosts.entry(element.scope()).or_insert_with(|| scopes::host(element).filter(|host| host.tag() != Tag::Iframe))
     }
 
     fn try_rules(&mut self, key: Key, element: Node, host: Option<Node>, tree: Tree) {
@@ -184,7 +174,9 @@ impl<'a> Cascade<'a> {
             }
             let specificity = match test {
                 Test::Nothing { specificity } => *specificity,
-                Test::Parsed(list) if self.matcher.matches(&list.slice()[0], element, host) => list.slice()[0].specificity(),
+                Test::Parsed(list) if self.matcher.matches(&list.slice()[0], element, host) => {
+                    list.slice()[0].specificity()
+                }
                 _ => continue,
             };
             self.matches.push(Match { tree, is_inline: false, layer, specificity, order, id, block });
@@ -194,9 +186,12 @@ impl<'a> Cascade<'a> {
     fn utilities_of(&mut self, element: Node) -> Option<Utilities> {
         let list = self.keys.class_list_of(element)?;
         let is_defined = |class: &str| {
-            self.keys.get(element.scope(), Name::Class(class)).is_some_and(|key| self.index.entries[key.index()].is_defined)
+            self.keys
+                .get(element.scope(), Name::Class(class))
+                .is_some_and(|key| self.index.entries[key.index()].is_defined)
         };
-        let known = self.utilities[list].get_or_insert_with(|| Utilities::read(self.keys.class_lists[list].text, is_defined).map(Box::new));
+        let known = self.utilities[list]
+            .get_or_insert_with(|| Utilities::read(self.keys.class_lists[list].text, is_defined).map(Box::new));
         known.as_deref().copied()
     }
 
@@ -205,7 +200,8 @@ impl<'a> Cascade<'a> {
         self.matches.sort_unstable_by_key(|m| (m.tree, m.is_inline, m.layer, m.specificity, m.order));
         self.open_variables.extend(self.matches.iter().filter(|m| m.block.sets_variables).map(|m| m.id));
         let variables = Variables { blocks: &self.open_variables, budget: self.budget };
-        let (sheets, inline) = self.matches.split_at(self.matches.iter().position(|m| m.is_inline).unwrap_or(self.matches.len()));
+        let (sheets, inline) =
+            self.matches.split_at(self.matches.iter().position(|m| m.is_inline).unwrap_or(self.matches.len()));
         sheets.iter().for_each(|m| self.blocks.apply(&m.block, false, facts, variables));
         guessed.inspect(|guessed| facts.overlay(guessed));
         inline.iter().for_each(|m| self.blocks.apply(&m.block, false, facts, variables));
@@ -225,7 +221,15 @@ impl<'a> Source<'a> for Cascade<'a> {
         if let Some(text) = element.attr(Attr::Style) {
             let id = self.blocks.add_inline(text);
             let block = self.blocks.get(id);
-            self.matches.push(Match { tree: Tree::Own, is_inline: true, layer: 0, specificity: 0, order: 0, id, block });
+            self.matches.push(Match {
+                tree: Tree::Own,
+                is_inline: true,
+                layer: 0,
+                specificity: 0,
+                order: 0,
+                id,
+                block,
+            });
         }
         let mut facts = hints::of(element);
         // A class that we only guess at must not undo the `hidden` attribute.
@@ -257,4 +261,9 @@ impl<'a> Source<'a> for Cascade<'a> {
             }
         }
     }
+}
+
+#[inline]
+fn shadow_host(element: Node<'_>) -> Option<Node<'_>> {
+    scopes::host(element).filter(|host| host.tag() != Tag::Iframe)
 }

@@ -67,7 +67,8 @@ fn sheet_of(element: Node<'_>) -> Option<Sheet<'_>> {
     } else {
         let rel = element.attr(Attr::Rel)?;
         let has_rel = |wanted| rel.split_ascii_whitespace().any(|word| word.eq_ignore_ascii_case(wanted));
-        let is_sheet = has_rel("stylesheet") || (has_rel("preload") && element.attr_named("as") == Some("style") && is_deferred());
+        let is_sheet =
+            has_rel("stylesheet") || (has_rel("preload") && element.attr_named("as") == Some("style") && is_deferred());
         if !is_sheet || has_rel("alternate") || element.has_attr(Attr::Disabled) {
             return None;
         }
@@ -76,7 +77,9 @@ fn sheet_of(element: Node<'_>) -> Option<Sheet<'_>> {
     let is_css = element.attr(Attr::Type).is_none_or(|kind| kind.is_empty() || kind.eq_ignore_ascii_case("text/css"));
     let is_for_screen = element.attr(Attr::Media).is_none_or(|media| css::media_matches(media) || is_deferred());
     // The reader has scripts, so `noscript` styles are off. A link there is the fallback of one that a script adds.
-    let top = element.ancestors().find(|above| above.tag() == Tag::Template || (is_style && above.tag() == Tag::Noscript) || above.id() == NodeId::ROOT);
+    let top = element.ancestors().find(|above| {
+        above.tag() == Tag::Template || (is_style && above.tag() == Tag::Noscript) || above.id() == NodeId::ROOT
+    });
     (is_css && is_for_screen && top.is_some_and(|top| top.id() == NodeId::ROOT)).then_some(sheet)
 }
 

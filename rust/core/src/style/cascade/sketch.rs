@@ -39,7 +39,10 @@ impl Sketch {
 
     /// Whether the selector is one class and nothing else.
     pub fn lone_class(&self) -> Option<Key> {
-        self.subject.first().copied().filter(|_| self.is_exact && self.specificity == CLASS && self.ancestors.is_empty())
+        self.subject
+            .first()
+            .copied()
+            .filter(|_| self.is_exact && self.specificity == CLASS && self.ancestors.is_empty())
     }
 
     fn read_at(&mut self, text: &str, keys: &Keys, scope: Scope, depth: u8) -> Result<usize, usize> {
@@ -111,7 +114,8 @@ impl Sketch {
             ("host", false) => self.reach = Some(Name::Host),
             ("slotted", true) => self.reach = Some(Name::Slotted),
             ("part", true) => self.reach = Some(Name::Part),
-            (_, true) | ("before" | "after" | "hover" | "focus" | "active" | "focus-visible" | "focus-within" | "visited", _) => {
+            (_, true)
+            | ("before" | "after" | "hover" | "focus" | "active" | "focus-visible" | "focus-within" | "visited", _) => {
                 return Err(end);
             }
             ("is" | "where", _) if depth < MAX_BRACKETS => {

@@ -55,7 +55,8 @@ impl Utilities {
 fn utility(class: &str) -> Option<(u16, Declarations)> {
     if let Some(colon) = class.bytes().rposition(|byte| byte == b':') {
         let declarations = plain(class[colon + 1..].trim_matches('!'))?;
-        let from_width = class[..colon].split(':').try_fold(0, |widest, variant| Some(tailwind_breakpoint(variant)?.max(widest)))?;
+        let from_width =
+            class[..colon].split(':').try_fold(0, |widest, variant| Some(tailwind_breakpoint(variant)?.max(widest)))?;
         let hides = declarations == NONE || declarations == SCREEN_READER_ONLY || class.ends_with("invisible");
         return (from_width != UNKNOWN_BREAKPOINT || !hides).then_some((from_width, declarations));
     }
@@ -72,8 +73,8 @@ fn utility(class: &str) -> Option<(u16, Declarations)> {
 
 fn tailwind_breakpoint(variant: &str) -> Option<u16> {
     const STATES: [&str; 22] = [
-        "hover", "focus", "active", "group", "peer", "dark", "print", "max-", "data-", "aria-", "open", "checked", "before",
-        "after", "first", "last", "empty", "has-", "not-", "in-", "rtl", "mobile",
+        "hover", "focus", "active", "group", "peer", "dark", "print", "max-", "data-", "aria-", "open", "checked",
+        "before", "after", "first", "last", "empty", "has-", "not-", "in-", "rtl", "mobile",
     ];
     let pixels = |text: &str| text.strip_prefix('[')?.strip_suffix("px]")?.parse::<u16>().ok();
     let from_width = match variant {
@@ -106,15 +107,44 @@ fn shown(display: &str) -> Option<Declarations> {
 /// Tailwind, Bootstrap, Bulma, Foundation, UIkit, WordPress, Drupal, Elementor and Angular.
 fn plain(class: &str) -> Option<Declarations> {
     Some(match class.strip_prefix("tw-").unwrap_or(class) {
-        "hidden" | "hide" | "is-hidden" | "u-hidden" | "uk-hidden" | "ng-hide" | "display-none" | "w-condition-invisible"
-        | "w-hidden" | "w-form-done" | "w-form-fail" => NONE,
-        "hidden-lg" | "hidden-lg-up" | "hidden-md-up" | "hidden-sm-up" | "hidden-desktop" | "is-hidden-desktop"
-        | "is-hidden-tablet" | "hide-for-large" | "hide-for-medium" | "show-for-small-only" | "uk-hidden@s" | "uk-hidden@m"
-        | "uk-hidden@l" | "elementor-hidden-desktop" | "visible-print" | "visible-print-block" => NONE,
-        "sr-only" | "visually-hidden" | "visuallyhidden" | "screen-reader-text" | "screen-reader-only" | "is-sr-only"
-        | "show-for-sr" | "element-invisible" | "elementor-screen-only" | "sr-only-focusable" | "visually-hidden-focusable" => {
-            SCREEN_READER_ONLY
-        }
+        "hidden"
+        | "hide"
+        | "is-hidden"
+        | "u-hidden"
+        | "uk-hidden"
+        | "ng-hide"
+        | "display-none"
+        | "w-condition-invisible"
+        | "w-hidden"
+        | "w-form-done"
+        | "w-form-fail" => NONE,
+        "hidden-lg"
+        | "hidden-lg-up"
+        | "hidden-md-up"
+        | "hidden-sm-up"
+        | "hidden-desktop"
+        | "is-hidden-desktop"
+        | "is-hidden-tablet"
+        | "hide-for-large"
+        | "hide-for-medium"
+        | "show-for-small-only"
+        | "uk-hidden@s"
+        | "uk-hidden@m"
+        | "uk-hidden@l"
+        | "elementor-hidden-desktop"
+        | "visible-print"
+        | "visible-print-block" => NONE,
+        "sr-only"
+        | "visually-hidden"
+        | "visuallyhidden"
+        | "screen-reader-text"
+        | "screen-reader-only"
+        | "is-sr-only"
+        | "show-for-sr"
+        | "element-invisible"
+        | "elementor-screen-only"
+        | "sr-only-focusable"
+        | "visually-hidden-focusable" => SCREEN_READER_ONLY,
         "not-sr-only" => &[("position", "static"), ("clip", "auto")],
         "invisible" | "is-invisible" => &[("visibility", "hidden")],
         "visible" => &[("visibility", "visible")],

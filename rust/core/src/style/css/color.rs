@@ -28,7 +28,9 @@ impl Color {
             return Some(Self::Rgba([red, green, blue, channel(alpha)]));
         }
         match function(value) {
-            Some((name @ ("rgb" | "rgba" | "hsl" | "hsla"), text)) => Some(from_function(name, text).unwrap_or_default()),
+            Some((name @ ("rgb" | "rgba" | "hsl" | "hsla"), text)) => {
+                Some(from_function(name, text).unwrap_or_default())
+            }
             Some(("hwb" | "lab" | "lch" | "oklab" | "oklch" | "color", text)) => {
                 let alpha = text.rsplit_once('/').and_then(|(_, alpha)| fraction(alpha.trim_ascii()));
                 Some(if alpha == Some(0.0) { Self::TRANSPARENT } else { Self::Unknown })

@@ -22,7 +22,9 @@ pub fn container_matches(query: &str) -> bool {
 }
 
 pub fn is_supported(test: &str) -> bool {
-    let is_foreign = |test: &str| ["-moz-", "-ms-", "-o-", "-apple-", "-webkit-touch-callout"].iter().any(|mark| test.contains(mark));
+    let is_foreign = |test: &str| {
+        ["-moz-", "-ms-", "-o-", "-apple-", "-webkit-touch-callout"].iter().any(|mark| test.contains(mark))
+    };
     condition(&lowercase(test), move |test| Some(!is_foreign(test)), 0) == Some(true)
 }
 
@@ -30,7 +32,8 @@ fn condition(text: &str, feature: impl Fn(&str) -> Answer + Copy, depth: u8) -> 
     let (mut negated, mut any_will_do) = (false, false);
     let (mut some_true, mut some_false, mut some_unknown) = (false, false, false);
     for word in words(text) {
-        let (keyword, brackets) = function(word).map_or((word, None), |(name, inside)| (name, Some(inside.trim_ascii())));
+        let (keyword, brackets) =
+            function(word).map_or((word, None), |(name, inside)| (name, Some(inside.trim_ascii())));
         negated |= keyword == "not";
         any_will_do |= keyword == "or";
         let answer = match (keyword, brackets) {
@@ -48,7 +51,11 @@ fn condition(text: &str, feature: impl Fn(&str) -> Answer + Copy, depth: u8) -> 
         }
     }
     let is_settled = if any_will_do { some_true } else { some_false };
-    let answer = if is_settled { Some(any_will_do) } else { (!some_unknown && (some_true || some_false)).then_some(!any_will_do) };
+    let answer = if is_settled {
+        Some(any_will_do)
+    } else {
+        (!some_unknown && (some_true || some_false)).then_some(!any_will_do)
+    };
     answer.map(|answer| answer != negated)
 }
 
@@ -57,7 +64,9 @@ fn media_feature(test: &str) -> Answer {
         return range(test);
     }
     let Some((name, value)) = test.split_once(':') else {
-        return measure(test).map(|amount| amount != 0.0).or(keyword(test).map(|own| !matches!(own, "none" | "no-preference")));
+        return measure(test)
+            .map(|amount| amount != 0.0)
+            .or(keyword(test).map(|own| !matches!(own, "none" | "no-preference")));
     };
     let (name, value) = (name.trim_ascii().trim_start_matches("-webkit-"), value.trim_ascii());
     match name.split_at_checked(4) {
@@ -71,7 +80,8 @@ fn media_feature(test: &str) -> Answer {
 fn range(test: &str) -> Answer {
     let is_operator = |c| matches!(c, '<' | '>' | '=');
     let operands = test.split(is_operator).map(str::trim_ascii).filter(|operand| !operand.is_empty());
-    let operands: Vec<f32> = operands.map(|operand| measure(operand).or_else(|| amount(operand))).collect::<Option<_>>()?;
+    let operands: Vec<f32> =
+        operands.map(|operand| measure(operand).or_else(|| amount(operand))).collect::<Option<_>>()?;
     let operators = test.split(|c| !is_operator(c)).filter(|operator| !operator.is_empty());
     Some(operands.windows(2).zip(operators).all(|(pair, operator)| match operator {
         "<" => pair[0] < pair[1],

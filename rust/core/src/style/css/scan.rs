@@ -16,7 +16,12 @@ pub struct Braces<'a> {
 
 impl<'a> Braces<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, position: 0, next_quote: find_quote(text.as_bytes(), 0), next_comment: find_comment(text.as_bytes(), 0) }
+        Self {
+            text,
+            position: 0,
+            next_quote: find_quote(text.as_bytes(), 0),
+            next_comment: find_comment(text.as_bytes(), 0),
+        }
     }
 
     pub fn is_done(&self) -> bool {

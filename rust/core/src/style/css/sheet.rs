@@ -39,7 +39,8 @@ pub fn read<'a>(text: &'a str, layer: Layer, sink: &mut impl Sink<'a>) {
 /// The addresses that a sheet imports.
 pub fn imports(text: &str) -> impl Iterator<Item = String> {
     let (opening, _) = Braces::new(text.trim_start_matches('\u{feff}')).next();
-    let imports = split(opening, b';').filter_map(|statement| at_rule(trim(statement))).filter(|(name, _)| name == "import");
+    let imports =
+        split(opening, b';').filter_map(|statement| at_rule(trim(statement))).filter(|(name, _)| name == "import");
     imports.filter_map(|(_, prelude)| Some(import_target(prelude)?.0))
 }
 
@@ -83,7 +84,10 @@ impl<'a, S: Sink<'a>> Reader<'a, '_, S> {
 
     fn inner_block(&mut self, prelude: &'a str, context: Context<'a, '_>) {
         let Some((name, prelude)) = at_rule(prelude) else { return self.style_block(prelude, context) };
-        let holds = |test: fn(&str) -> bool| Context { applies: context.applies && test(&without_comments(prelude)), ..context };
+        let holds = |test: fn(&str) -> bool| Context {
+            applies: context.applies && test(&without_comments(prelude)),
+            ..context
+        };
         match &*name {
             "media" => self.block(holds(media_matches)),
             "supports" => self.block(holds(is_supported)),
@@ -119,7 +123,12 @@ impl<'a, S: Sink<'a>> Reader<'a, '_, S> {
             return;
         }
         if let Some(selectors) = context.selectors {
-            return self.sink.rule(Rule { selectors, declarations: text, layer: context.layer, applies: context.applies });
+            return self.sink.rule(Rule {
+                selectors,
+                declarations: text,
+                layer: context.layer,
+                applies: context.applies,
+            });
         }
         for (name, prelude) in split(text, b';').filter_map(|statement| at_rule(trim(statement))) {
             if name == "layer" && context.applies {
@@ -151,7 +160,8 @@ impl<'a, S: Sink<'a>> Reader<'a, '_, S> {
 /// The name in lower case and the prelude of an at-rule.
 fn at_rule(text: &str) -> Option<(Cow<'_, str>, &str)> {
     let text = text.strip_prefix('@')?;
-    let (name, prelude) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic() && c != '-').unwrap_or(text.len()));
+    let (name, prelude) =
+        text.split_at(text.find(|c: char| !c.is_ascii_alphabetic() && c != '-').unwrap_or(text.len()));
     Some((lowercase(name), trim(prelude)))
 }
 

@@ -12,9 +12,12 @@ use crate::style::{Display, Hidden};
 pub fn is_never_rendered(element: Node, parent: Node) -> bool {
     use Tag::*;
     match element.tag() {
-        Head | Script | Style | Template | Datalist | Title | Meta | Link | Base | Basefont | Noembed | Noframes | Param | Rp => true,
+        Head | Script | Style | Template | Datalist | Title | Meta | Link | Base | Basefont | Noembed | Noframes
+        | Param | Rp => true,
         Defs | Symbol | Desc => element.namespace() == Namespace::Svg,
-        Other if element.namespace() == Namespace::Svg => matches!(element.name(), "metadata" | "clippath" | "mask" | "pattern"),
+        Other if element.namespace() == Namespace::Svg => {
+            matches!(element.name(), "metadata" | "clippath" | "mask" | "pattern")
+        }
         Input if element.attr_is(Attr::Type, "hidden") => true,
         Source | Track => false,
         _ => holds_only_fallback(parent),
@@ -43,7 +46,27 @@ pub fn is_closed_disclosure(element: Node) -> bool {
 pub fn is_inline(element: Node, facts: &Facts, is_item: bool) -> bool {
     use Tag::*;
     let by_tag = || {
-        matches!(element.tag(), Span | A | B | I | Em | Strong | Small | Label | Code | Font | U | S | Sub | Sup | Abbr | Time | Kbd | Samp | Tt)
+        matches!(
+            element.tag(),
+            Span | A
+                | B
+                | I
+                | Em
+                | Strong
+                | Small
+                | Label
+                | Code
+                | Font
+                | U
+                | S
+                | Sub
+                | Sup
+                | Abbr
+                | Time
+                | Kbd
+                | Samp
+                | Tt
+        )
     };
     let is_boxed = facts.has_any(const { FactSet::of(&[Block, InlineBlock, OutOfFlow, Floated]) });
     !is_item && !is_boxed && (facts.has(Inline) || by_tag())
@@ -65,15 +88,33 @@ pub fn display(facts: &Facts, is_item: bool) -> Display {
 #[inline]
 pub fn concealment(element: Node, facts: &Facts, is_inline: bool) -> Option<Hidden> {
     const SUSPECT: FactSet = FactSet::of(&[
-        DisplayNone, ContentHidden, OpacityZero, FarLeft, FarRight, FarTop, AsideLeft, AsideRight, FarMarginLeft,
-        FarMarginTop, FarTransform, AsideTransform, Narrow, MaxNarrow, Flat, MaxFlat, ScaledAway, ClipRectEmpty, ClipPathEmpty,
+        DisplayNone,
+        ContentHidden,
+        OpacityZero,
+        FarLeft,
+        FarRight,
+        FarTop,
+        AsideLeft,
+        AsideRight,
+        FarMarginLeft,
+        FarMarginTop,
+        FarTransform,
+        AsideTransform,
+        Narrow,
+        MaxNarrow,
+        Flat,
+        MaxFlat,
+        ScaledAway,
+        ClipRectEmpty,
+        ClipPathEmpty,
     ]);
     if element.tag() == Tag::Noscript {
         return Some(Hidden::Noscript);
     }
     // These are rules of the browser's own sheet, which a page's `display` overrides.
     if facts.get(DisplayNone) != Some(false) {
-        let mut reason = (element.tag() == Tag::Dialog && !element.has_attr(Attr::Open)).then_some(Hidden::ClosedDialog);
+        let mut reason =
+            (element.tag() == Tag::Dialog && !element.has_attr(Attr::Open)).then_some(Hidden::ClosedDialog);
         for key in element.attr_keys() {
             match key {
                 Attr::Hidden => reason = Some(Hidden::Attribute),
@@ -115,7 +156,8 @@ fn is_off_screen(element: Node, facts: &Facts, is_inline: bool) -> bool {
     let has = |fact| facts.has(fact);
     let is_placed_far = has(Positioned) && (has(FarLeft) || has(FarRight) || has(FarTop));
     // As much padding as margin stretches a background, and leaves the content where it was.
-    let is_pulled_far = (has(FarMarginLeft) && !has(PaddingLeft)) || (has(FarMarginTop) && !has(PaddingTop) && !is_inline);
+    let is_pulled_far =
+        (has(FarMarginLeft) && !has(PaddingLeft)) || (has(FarMarginTop) && !has(PaddingTop) && !is_inline);
     let is_drawer = has(Fixed) && (has(AsideLeft) || has(AsideRight) || has(AsideTransform));
     // A carousel moves its strip far aside to bring another part of it into view.
     let is_strip = || class_mentions(element, &["slid", "slick", "track", "carousel", "swiper", "owl-"]);
@@ -133,10 +175,14 @@ pub fn is_for_screen_readers(facts: &Facts, reason: Hidden) -> bool {
 
 /// Content that appears as it is scrolled to, or as its picture loads.
 pub fn fades_in(element: Node, facts: &Facts, reason: Hidden) -> bool {
-    const MARKS: [&str; 7] = ["data-aos", "data-w-id", "data-anim", "data-framer-appear", "data-sal", "data-scroll", "data-wow"];
+    const MARKS: [&str; 7] =
+        ["data-aos", "data-w-id", "data-anim", "data-framer-appear", "data-sal", "data-scroll", "data-wow"];
     let is_scripted = || {
-        element.attrs().any(|(name, _)| MARKS.iter().any(|mark| name.starts_with(mark)))
-            || class_mentions(element, &["animat", "reveal", "fade-in", "fadein", "fade-up", "wow", "elementor-invisible", "lazy"])
+        element.attr_names().any(|name| MARKS.iter().any(|mark| name.starts_with(mark)))
+            || class_mentions(
+                element,
+                &["animat", "reveal", "fade-in", "fadein", "fade-up", "wow", "elementor-invisible", "lazy"],
+            )
     };
     let is_moving = facts.has_any(const { FactSet::of(&[Transform, Transition, Animation]) });
     match reason {
@@ -163,7 +209,9 @@ pub fn is_streamed_chunk(element: Node) -> bool {
 pub fn is_details_body(element: Node, reason: Hidden) -> bool {
     let is_body = |details: Node| {
         let mut parts = details.children().filter_map(rendered_element);
-        parts.next().is_some_and(|first| first.tag() == Tag::Summary) && parts.next() == Some(element) && parts.next().is_none()
+        parts.next().is_some_and(|first| first.tag() == Tag::Summary)
+            && parts.next() == Some(element)
+            && parts.next().is_none()
     };
     !matches!(reason, Hidden::Attribute | Hidden::UtilityClass | Hidden::ClosedDialog)
         && !element.has_attr(Attr::Style)

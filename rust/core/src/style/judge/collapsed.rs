@@ -16,7 +16,8 @@ const MAX_OPENERS: usize = 6;
 const NEAR_NODES: usize = 24;
 const NEAR_ANCESTORS: usize = 10;
 
-const TAB_CLASSES: [&str; 8] = ["tab-pane", "tabpane", "tab_pane", "tabs-pane", "tabs__pane", "tab-content", "tabcontent", "tabs__content"];
+const TAB_CLASSES: [&str; 8] =
+    ["tab-pane", "tabpane", "tab_pane", "tabs-pane", "tabs__pane", "tab-content", "tabcontent", "tabs__content"];
 const FOLD_CLASSES: [&str; 8] = ["accordion", "collaps", "faq", "answer", "toggle", "spoiler", "expand", "disclosure"];
 const MENU_CLASSES: [&str; 6] = ["menu", "dropdown", "drop-down", "subnav", "sub-nav", "flyout"];
 
@@ -55,7 +56,8 @@ impl<'a> Controls<'a> {
     /// What opens this concealed element, if it is a panel.
     pub fn panel(&self, element: Node<'a>) -> Option<Panel<'a>> {
         let until_found = element.attr_is(Attr::Hidden, "until-found");
-        let is_control = matches!(element.tag(), Tag::A | Tag::Button | Tag::Svg | Tag::Label | Tag::Option | Tag::Select);
+        let is_control =
+            matches!(element.tag(), Tag::A | Tag::Button | Tag::Svg | Tag::Label | Tag::Option | Tag::Select);
         if element.first_child().is_none() || is_control || (!until_found && is_dialog(element)) {
             return None;
         }
@@ -66,7 +68,11 @@ impl<'a> Controls<'a> {
         }
         let is_among_tabs = || [before(element), after(element)].into_iter().flatten().any(is_tab_panel);
         let stands_alone = until_found || (is_tab && openers.is_empty() && is_among_tabs());
-        (stands_alone || !openers.is_empty()).then(|| Panel { is_menu: is_menu(element, &openers, is_tab), openers, stands_alone })
+        (stands_alone || !openers.is_empty()).then(|| Panel {
+            is_menu: is_menu(element, &openers, is_tab),
+            openers,
+            stands_alone,
+        })
     }
 
     /// The controls that name the panel, or a box that is all but the same as it.
@@ -78,7 +84,9 @@ impl<'a> Controls<'a> {
         for id in [Some(panel), inner, outer].into_iter().flatten().filter_map(|node| node.attr(Attr::Id)) {
             let controls = self.index().by_target.get(&(panel.scope(), id)).into_iter().flatten();
             // A plain link to a hidden element opens nothing, unless that is plainly a panel.
-            openers.extend(controls.filter(|control| is_tab || is_toggle(**control) || class_mentions(panel, &FOLD_CLASSES)));
+            openers.extend(
+                controls.filter(|control| is_tab || is_toggle(**control) || class_mentions(panel, &FOLD_CLASSES)),
+            );
         }
         if let Some(id) = panel.attr(Attr::AriaLabelledby) {
             openers.extend(self.index().tabs_by_id.get(&(panel.scope(), id)));
@@ -132,7 +140,17 @@ fn is_toggle(control: Node) -> bool {
     use Attr::*;
     has_role(control, &["tab"])
         || control.attr_keys().any(|key| {
-            matches!(key, AriaExpanded | AriaHaspopup | AriaControls | DataToggle | DataBsToggle | DataTarget | DataBsTarget | Popovertarget)
+            matches!(
+                key,
+                AriaExpanded
+                    | AriaHaspopup
+                    | AriaControls
+                    | DataToggle
+                    | DataBsToggle
+                    | DataTarget
+                    | DataBsTarget
+                    | Popovertarget
+            )
         })
 }
 
@@ -145,26 +163,37 @@ fn opener_before(panel: Node<'_>) -> Option<Node<'_>> {
         return None;
     }
     let is_unbound = |node: &Node| {
-        (node.has_attr(Attr::AriaExpanded) || node.has_attr(Attr::AriaHaspopup) || node.has_attr(Attr::DataToggle) || node.has_attr(Attr::DataBsToggle))
+        (node.has_attr(Attr::AriaExpanded)
+            || node.has_attr(Attr::AriaHaspopup)
+            || node.has_attr(Attr::DataToggle)
+            || node.has_attr(Attr::DataBsToggle))
             && !node.has_attr(Attr::AriaControls)
     };
     if let Some(toggle) = parts().find(is_unbound) {
         return Some(toggle);
     }
-    let control = parts().find(|node| matches!(node.tag(), Tag::Button | Tag::A | Tag::Label) || has_role(*node, &["button"]));
-    let is_checkbox_fold = header.tag() == Tag::Label && before(header).is_some_and(|input| input.attr_is(Attr::Type, "checkbox"));
-    let is_fold = [panel, header].into_iter().any(|node| class_mentions(node, &FOLD_CLASSES)) || (is_checkbox_fold && panel.has_attr(Attr::Class) && class_mentions(panel, &["content", "panel", "body"]));
-    let is_submenu = control.is_some() && (class_mentions(panel, &MENU_CLASSES) || (panel.tag() == Tag::Ul && panel.parent()?.tag() == Tag::Li));
+    let control =
+        parts().find(|node| matches!(node.tag(), Tag::Button | Tag::A | Tag::Label) || has_role(*node, &["button"]));
+    let is_checkbox_fold =
+        header.tag() == Tag::Label && before(header).is_some_and(|input| input.attr_is(Attr::Type, "checkbox"));
+    let is_fold = [panel, header].into_iter().any(|node| class_mentions(node, &FOLD_CLASSES))
+        || (is_checkbox_fold && panel.has_attr(Attr::Class) && class_mentions(panel, &["content", "panel", "body"]));
+    let is_submenu = control.is_some()
+        && (class_mentions(panel, &MENU_CLASSES) || (panel.tag() == Tag::Ul && panel.parent()?.tag() == Tag::Li));
     // In a run of like items, the one before is not a header.
     let is_peer = header.tag() == panel.tag() && header.classes().next() == panel.classes().next();
     ((is_fold || is_submenu) && !is_peer).then(|| control.unwrap_or(header))
 }
 
 fn is_menu(panel: Node, openers: &[Node], is_tab: bool) -> bool {
-    let is_navigation = |node: Node| node.tag() == Tag::Nav || has_role(node, &["navigation", "menu", "menubar", "listbox", "banner"]);
+    let is_navigation =
+        |node: Node| node.tag() == Tag::Nav || has_role(node, &["navigation", "menu", "menubar", "listbox", "banner"]);
     let pops_up = |opener: &Node| opener.has_attr(Attr::AriaHaspopup) && !opener.attr_is(Attr::AriaHaspopup, "false");
     let is_list_of_links = || panel.tag() == Tag::Ul && panel.parent().is_some_and(|parent| parent.tag() == Tag::Li);
-    once(panel).chain(panel.ancestors()).take(NEAR_ANCESTORS).any(|node| is_navigation(node) || node.tag() == Tag::Header)
+    once(panel)
+        .chain(panel.ancestors())
+        .take(NEAR_ANCESTORS)
+        .any(|node| is_navigation(node) || node.tag() == Tag::Header)
         || (!is_tab
             && (openers.iter().any(pops_up)
                 || class_mentions(panel, &MENU_CLASSES)

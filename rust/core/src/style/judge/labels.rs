@@ -61,7 +61,8 @@ pub fn has_visible_twin(element: Node, styles: &Styles) -> bool {
     element.descendants().filter_map(Node::text).for_each(|text| push_letters(&mut own, text));
     // The twin may be beside a wrapper that holds nothing else.
     for level in once(element).chain(element.ancestors()).take(3) {
-        let mut near: Vec<Node> = successors(level.previous_sibling(), |node| node.previous_sibling()).take(NEAR_SIBLINGS).collect();
+        let mut near: Vec<Node> =
+            successors(level.previous_sibling(), |node| node.previous_sibling()).take(NEAR_SIBLINGS).collect();
         near.reverse();
         near.extend(successors(level.next_sibling(), |node| node.next_sibling()).take(NEAR_SIBLINGS));
         let (mut shown, mut starts) = (String::new(), Vec::new());
@@ -74,7 +75,8 @@ pub fn has_visible_twin(element: Node, styles: &Styles) -> bool {
         if !shown.is_empty() {
             starts.push(shown.len());
             // It must begin and end where words do: "1" is no twin of "10".
-            let is_twin_at = |&start: &usize| shown[start..].starts_with(&own) && starts.binary_search(&(start + own.len())).is_ok();
+            let is_twin_at =
+                |&start: &usize| shown[start..].starts_with(&own) && starts.binary_search(&(start + own.len())).is_ok();
             return !own.is_empty() && starts.iter().any(is_twin_at);
         }
     }
@@ -87,7 +89,9 @@ fn push_letters(letters: &mut String, text: &str) {
 
 fn visible_texts<'a>(root: Node<'a>, styles: &Styles) -> impl Iterator<Item = &'a str> {
     let is_shown = |node: &Node| styles.of(node.id()).visibility == Visibility::Visible;
-    let nodes = successors(Some(root), move |node| node.first_child().filter(|_| is_shown(node)).or_else(|| node.next_outside(root)));
+    let nodes = successors(Some(root), move |node| {
+        node.first_child().filter(|_| is_shown(node)).or_else(|| node.next_outside(root))
+    });
     let is_readable = |node: &Node| node.parent().is_some_and(|parent| styles.of(parent.id()).text_hidden.is_none());
     nodes.take(NEAR_NODES).filter(is_readable).filter_map(Node::text)
 }

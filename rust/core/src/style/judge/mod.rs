@@ -80,7 +80,13 @@ impl<'a> Judge<'a> {
 
     /// Styles an element. Returns what its children inherit, or `None` if the source is done with it.
     #[inline]
-    fn element(&mut self, element: Node<'a>, parent: Node, above: &mut Inherited, source: &mut impl Source<'a>) -> Option<Inherited> {
+    fn element(
+        &mut self,
+        element: Node<'a>,
+        parent: Node,
+        above: &mut Inherited,
+        source: &mut impl Source<'a>,
+    ) -> Option<Inherited> {
         if boxes::is_never_rendered(element, parent) {
             self.styles.styles[element.id().index()].visibility = Visibility::Hidden(Hidden::NeverRendered);
             return None;
@@ -107,7 +113,11 @@ impl<'a> Judge<'a> {
         }
         self.styles.styles[element.id().index()] = Style {
             visibility,
-            text_hidden: if boxes::holds_only_fallback(element) { Some(Hidden::NeverRendered) } else { own.text_hidden() },
+            text_hidden: if boxes::holds_only_fallback(element) {
+                Some(Hidden::NeverRendered)
+            } else {
+                own.text_hidden()
+            },
             display: boxes::display(&facts, above.lays_out_items),
             preformatted: own.is_code,
             keeps_newlines: own.keeps_newlines(),
@@ -136,7 +146,10 @@ impl<'a> Judge<'a> {
         if reason == Hidden::Noscript {
             return if self.outline.is_content(element) { Visibility::Visible } else { Visibility::Hidden(reason) };
         }
-        if boxes::is_streamed_chunk(element) || boxes::is_details_body(element, reason) || self.outline.holds_landmark(element) {
+        if boxes::is_streamed_chunk(element)
+            || boxes::is_details_body(element, reason)
+            || self.outline.holds_landmark(element)
+        {
             return Visibility::Visible;
         }
         let (visibility, pending) = if labels::is_choice(element) {
@@ -194,5 +207,6 @@ impl<'a> Judge<'a> {
 
 /// The node, if it is an element that takes up room.
 fn rendered_element(node: Node<'_>) -> Option<Node<'_>> {
-    Some(node).filter(|node| node.is_element() && !matches!(node.tag(), Tag::Script | Tag::Style | Tag::Template | Tag::Link))
+    Some(node)
+        .filter(|node| node.is_element() && !matches!(node.tag(), Tag::Script | Tag::Style | Tag::Template | Tag::Link))
 }

@@ -39,7 +39,8 @@ impl<'a> Outline<'a> {
             return true;
         }
         let landmarks = self.landmarks();
-        landmarks.around_main.contains(&element.id()) || (landmarks.around_h1.contains(&element.id()) && !is_dialog(element))
+        landmarks.around_main.contains(&element.id())
+            || (landmarks.around_h1.contains(&element.id()) && !is_dialog(element))
     }
 
     /// Whether it holds most of a long page's text. What lies beside a `main` with some text of its own never does.
@@ -75,7 +76,10 @@ impl<'a> Outline<'a> {
     fn landmarks(&self) -> &Landmarks {
         self.landmarks.get_or_init(|| {
             let is_in_page = |element: Node, barrier: Tag| {
-                let top = element.ancestors().take_while(|above| ![Tag::Template, Tag::Iframe, barrier].contains(&above.tag())).last();
+                let top = element
+                    .ancestors()
+                    .take_while(|above| ![Tag::Template, Tag::Iframe, barrier].contains(&above.tag()))
+                    .last();
                 top.is_some_and(|top| top.id() == NodeId::ROOT)
             };
             let (mut mains, mut headings) = (Vec::new(), Vec::new());
@@ -92,7 +96,11 @@ impl<'a> Outline<'a> {
             Landmarks {
                 main: mains.first().map(|main| main.id()),
                 around_main: &around(mains.first()) & &around(mains.last()),
-                around_h1: if let [only] = headings[..] { only.ancestors().map(Node::id).collect() } else { FxHashSet::default() },
+                around_h1: if let [only] = headings[..] {
+                    only.ancestors().map(Node::id).collect()
+                } else {
+                    FxHashSet::default()
+                },
             }
         })
     }
@@ -112,7 +120,8 @@ impl<'a> Outline<'a> {
 }
 
 fn is_main(element: Node) -> bool {
-    element.tag() == Tag::Main || (matches!(element.tag(), Tag::Div | Tag::Section | Tag::Article) && has_role(element, &["main"]))
+    element.tag() == Tag::Main
+        || (matches!(element.tag(), Tag::Div | Tag::Section | Tag::Article) && has_role(element, &["main"]))
 }
 
 /// Whether a quick look shows that it has less prose than this.
@@ -127,7 +136,14 @@ fn is_short(element: Node, bytes: u32) -> bool {
 fn prose_nodes(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     successors(root.first_child(), move |node| {
         let is_opaque = match node.tag() {
-            Tag::Head | Tag::Script | Tag::Style | Tag::Template | Tag::Svg | Tag::Select | Tag::Textarea | Tag::Nav => true,
+            Tag::Head
+            | Tag::Script
+            | Tag::Style
+            | Tag::Template
+            | Tag::Svg
+            | Tag::Select
+            | Tag::Textarea
+            | Tag::Nav => true,
             Tag::A => node.has_attr(Attr::Href),
             _ => false,
         };

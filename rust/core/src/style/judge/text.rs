@@ -43,7 +43,9 @@ impl Inherited {
         match element.tag() {
             Tag::A if element.has_attr(Attr::Href) => own.ink.color = Color::Unknown,
             Tag::Mark | Tag::Dialog => (own.ink.color, own.ink.background) = (Color::Unknown, Color::Unknown),
-            Tag::Button | Tag::Input | Tag::Select | Tag::Textarea => own.ink = Ink { invisible: own.ink.invisible, ..Ink::default() },
+            Tag::Button | Tag::Input | Tag::Select | Tag::Textarea => {
+                own.ink = Ink { invisible: own.ink.invisible, ..Ink::default() }
+            }
             Tag::Pre | Tag::Xmp | Tag::Listing | Tag::Plaintext => own.in_code = true,
             Tag::Code | Tag::Samp | Tag::Tt => own.monospace = true,
             _ => {}
@@ -63,7 +65,12 @@ impl Inherited {
 
     fn looks_like_code(&self, element: Node, facts: &Facts, is_inline: bool) -> bool {
         let is_styled_here = facts.has(KeepsSpaces) || facts.has(Monospace) || element.tag() == Tag::Code;
-        let has_lines = || element.descendants().take(16).any(|node| node.tag() == Tag::Br || node.text().is_some_and(|text| text.contains('\n')));
+        let has_lines = || {
+            element
+                .descendants()
+                .take(16)
+                .any(|node| node.tag() == Tag::Br || node.text().is_some_and(|text| text.contains('\n')))
+        };
         is_styled_here
             && !matches!(element.tag(), Tag::Html | Tag::Body | Tag::Main | Tag::Article | Tag::Textarea | Tag::Input)
             && (self.monospace || class_mentions(element, &["code", "highlight", "syntax", "terminal", "language-"]))
@@ -105,7 +112,8 @@ impl Ink {
     fn apply(&mut self, facts: &Facts, parent_color: Color, is_inline: bool) {
         // A rule that we lack may well set these, and losing text is worse than keeping it.
         if facts.has(PartlyKnown) {
-            *self = Self { invisible: self.invisible, far_indent: self.far_indent, drawn: self.drawn, ..Self::default() };
+            *self =
+                Self { invisible: self.invisible, far_indent: self.far_indent, drawn: self.drawn, ..Self::default() };
         }
         self.invisible = facts.get(Invisible).unwrap_or(self.invisible);
         self.font_zero = facts.get(FontZero).unwrap_or(self.font_zero);

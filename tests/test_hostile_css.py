@@ -1,0 +1,64 @@
+"""Stylesheets built to take quadratic or exponential time, or a deep stack. Each would run for minutes if it did."""
+
+import threading
+
+import pytest
+
+import semdom
+
+
+def page(css, body="<p class=a>x"):
+    return f"<!doctype html><style>{css}</style>{body}"
+
+
+def doubling(count):
+    return "".join(f"--v{n}:var(--v{n + 1}) var(--v{n + 1});" for n in range(count))
+
+
+CASES = {
+    "long chain": lambda: page("div " * 60 + ".x div{display:none}", "<i class=x></i>" + "<div>" * 400),
+    "endless chain": lambda: page("i+" * 50_000 + "i{display:none}", "<i></i>" * 50_001),
+    "nested is": lambda: page(":is(" * 9 + "u div" + ") div" * 9 + "{display:none}", "<u></u>" + "<div>" * 500),
+    "endless brackets": lambda: page("p" + ":not(" * 50_000 + "a" + ")" * 50_000 + "{display:none}"),
+    "later siblings": lambda: page("u~i{display:none}", "<div>" + "<i></i>" * 100_000 + "<u></u></div>"),
+    "has, deep": lambda: page("div:has(div u){display:none}", "<u></u>" + "<div>" * 500 + "<i></i>" * 20_000),
+    "universal rules": lambda: page("".join(f":not(.n{n}){{color:red}}" for n in range(20_000)), "<i></i>" * 20_000),
+    "one huge rule": lambda: page("i{" + "color:var(--a);" * 50_000 + "}", "<i></i>" * 50_000),
+    "endless blocks": lambda: page("@media all{" * 100_000),
+    "endless conditions": lambda: page("@media " + "(" * 100_000 + ")" * 100_000 + "{p{color:red}}"),
+    "doubling nesting": lambda: page(".a{" + "&&{color:red;" * 60),
+    "long list around nested rules": lambda: page(".a," * 30_000 + ".a{" + "color:red;b{}" * 30_000 + "}"),
+    "doubling variables": lambda: page(f"p{{{doubling(60)}display:var(--v0)}}"),
+    "deep layers": lambda: page("@layer " + "a." * 100_000 + "a{p{color:red}}"),
+    "many quotes": lambda: page("p{content:" + "'' " * 500_000 + "}"),
+    "many classes": lambda: page(".a{color:red}", "<p class='" + "a modal hidden md:flex " * 50_000 + "'>x"),
+    "nested panels": lambda: "<button aria-expanded=false>a</button><div hidden>" * 500 + "<i>x</i>" * 20_000,
+    "many twins": lambda: "<p>" + "<i class=sr-only>a</i>" * 50_000,
+    "many controls": lambda: "<button aria-controls=a>x</button><div id=a hidden>y</div>" * 20_000,
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_converts_on_a_small_stack(name):
+    html, results = "<p>opening words</p>" + CASES[name](), []
+    usual = threading.stack_size(256 * 1024)
+    try:
+        thread = threading.Thread(target=lambda: results.append(semdom.convert(html, format="text")))
+        thread.start()
+    finally:
+        threading.stack_size(usual)
+    thread.join()
+    assert "opening words" in results[0]
+
+
+def test_many_rules_on_many_elements_are_all_applied():
+    rules = "".join(f".a{n} p{{display:none}}" for n in range(20_000))
+    body = "".join(f"<div class=a{n}><p>x</div>" for n in range(20_000))
+    assert semdom.convert(page(rules, body + "<p>shown"), format="text").strip() == "shown"
+
+
+def test_imports_that_multiply(tmp_path):
+    for level in range(8):
+        (tmp_path / f"{level}.css").write_text(f'@import "{level + 1}.css";' * 50)
+    (tmp_path / "page.html").write_text("<link rel=stylesheet href=0.css><p>shown")
+    assert semdom.convert(tmp_path / "page.html", format="text").strip() == "shown"
