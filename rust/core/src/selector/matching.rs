@@ -24,7 +24,7 @@ pub struct Budget(Cell<usize>);
 impl Budget {
     /// Far more than any real page needs, and still in proportion to this one.
     pub fn for_page(dom: &Dom) -> Self {
-        Self(Cell::new(20_000_000 + 200 * dom.node_count()))
+        Self(Cell::new(10_000_000 + 100 * dom.node_count() + dom.source().len()))
     }
 
     /// Takes some steps, and says whether there were enough.

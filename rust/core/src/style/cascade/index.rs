@@ -15,6 +15,8 @@ use crate::selector::syntax::List;
 use crate::style::css::{self, Layer, Layers};
 
 const MAX_IMPORT_DEPTH: usize = 8;
+/// Priced by the memory that a rule takes.
+const STEPS_TO_FILE: usize = 20;
 
 /// One selector with its declarations. A rule's index is its order in the cascade.
 pub struct Rule<'a> {
@@ -197,8 +199,7 @@ impl<'a> css::Sink<'a> for Builder<'a, '_> {
     fn rule(&mut self, rule: css::Rule<'a, '_>) {
         let list: &str = rule.selectors;
         // One list can be read again for each run of declarations between its nested rules.
-        self.budget.spend(list.len() / 8);
-        if !rule.applies && (!list.starts_with('.') || list.contains(' ')) {
+        if !self.budget.spend(list.len() / 4) || (!rule.applies && (!list.starts_with('.') || list.contains(' '))) {
             return;
         }
         let (mut start, mut block) = (0, None);
@@ -215,7 +216,7 @@ impl<'a> css::Sink<'a> for Builder<'a, '_> {
             if let Some(class) = self.sketch.lone_class() {
                 self.index.entries[class.index()].is_defined = true;
             }
-            if rule.applies {
+            if rule.applies && self.budget.spend(STEPS_TO_FILE) {
                 let test = match rule.selectors {
                     _ if self.sketch.is_exact => Test::Nothing { specificity: self.sketch.specificity },
                     Cow::Borrowed(list) => Test::Unparsed(list[start..start + length].into()),
@@ -237,8 +238,8 @@ impl<'a> css::Sink<'a> for Builder<'a, '_> {
         &mut self.layers
     }
 
-    fn is_open(&self) -> bool {
-        !self.budget.is_spent()
+    fn spend(&self, steps: usize) -> bool {
+        self.budget.spend(steps)
     }
 }
 

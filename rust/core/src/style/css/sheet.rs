@@ -25,8 +25,8 @@ pub trait Sink<'a> {
     fn rule(&mut self, rule: Rule<'a, '_>);
     fn import(&mut self, href: &str, layer: Layer);
     fn layers(&mut self) -> &mut Layers;
-    /// Whether any more work may be spent.
-    fn is_open(&self) -> bool;
+    /// Asks for some steps of work. False once there are none left.
+    fn spend(&self, steps: usize) -> bool;
 }
 
 pub fn read<'a>(text: &'a str, layer: Layer, sink: &mut impl Sink<'a>) {
@@ -74,7 +74,8 @@ impl<'a, S: Sink<'a>> Reader<'a, '_, S> {
             self.takes_imports = false;
             // Outside a style rule, a stray semicolon spoils the rule after it.
             let is_spoilt = context.selectors.is_none() && !before.is_empty() && !trim(before).starts_with('@');
-            if is_spoilt || context.depth >= MAX_NESTING || !self.sink.is_open() {
+            let copied = context.selectors.map_or(0, |selectors| selectors.len());
+            if is_spoilt || context.depth >= MAX_NESTING || !self.sink.spend(copied) {
                 self.braces.skip_block();
             } else {
                 self.inner_block(trim(prelude), Context { depth: context.depth + 1, ..context });
