@@ -1,6 +1,7 @@
 //! Python bindings for `semdom-core`, and nothing else. `python/semdom/_core.pyi` gives their types.
 
 mod errors;
+mod live;
 mod page;
 mod prune;
 mod tokens;
@@ -19,6 +20,9 @@ mod _core {
 
     #[pymodule_export]
     use super::tree::dump_tree;
+
+    #[pymodule_export]
+    use super::live::{Registry, first_id_within, ids_to_save, source_of};
 
     #[pymodule_export]
     use super::page::{Columns, Page, escape};

@@ -4,6 +4,7 @@
 use serde::Deserialize;
 
 use super::columns::{Rows, Strings};
+use crate::dom::SavedIds;
 
 /// An index of a capture's strings, or -1 for an empty one.
 pub type StringIndex = i32;
@@ -19,8 +20,7 @@ pub struct File<Inner> {
     pub computed_styles: Option<Vec<String>>,
     #[serde(default)]
     pub frames: Vec<JoinedFrame>,
-    #[serde(default)]
-    pub ids: Vec<SavedIds>,
+    pub ids: Option<SavedIds>,
 }
 
 /// The capture of a frame in another process, and the element that holds that frame.
@@ -31,14 +31,6 @@ pub struct JoinedFrame {
     pub owner_backend_node_id: u32,
     pub documents: Vec<Document>,
     pub strings: Strings,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct SavedIds {
-    pub frame_id: String,
-    pub backend_node_id: Vec<u32>,
-    pub id: Vec<u32>,
 }
 
 #[derive(Deserialize)]

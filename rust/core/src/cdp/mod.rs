@@ -14,13 +14,13 @@ mod tree;
 use std::collections::VecDeque;
 
 use columns::Strings;
-use format::{File, SavedIds};
+use format::File;
 pub(crate) use other_json::{archive_in, looks_like_json};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::IgnoredAny;
 use table::Table;
 
-use crate::dom::{self, COMPUTED_STYLES, Dom, NodeId, SourceKey};
+use crate::dom::{self, COMPUTED_STYLES, Dom, SavedIds, SourceKey};
 use crate::source::Document;
 use crate::{Error, Result};
 
@@ -39,7 +39,7 @@ struct Snapshot {
     /// The frame id and backend node id of the element that holds each of those frames.
     owners: Vec<(String, u32)>,
     style_names: Option<Vec<String>>,
-    ids: Vec<SavedIds>,
+    ids: Option<SavedIds>,
 }
 
 /// `limit` bounds the page's text, which can far exceed the file's because nodes share their strings.
@@ -66,7 +66,7 @@ impl Snapshot {
             file.semdom = file.semdom.or(inner.semdom);
             file.computed_styles = file.computed_styles.or(inner.computed_styles);
             file.frames.extend(inner.frames);
-            file.ids.extend(inner.ids);
+            file.ids = file.ids.or(inner.ids);
         }
         let (Some(documents), Some(strings), ..=FORMAT_VERSION) =
             (file.documents, file.strings, file.semdom.unwrap_or(0))
@@ -97,7 +97,7 @@ impl Snapshot {
                     .map_err(|cause| damaged(format_args!("in document {index}, {cause}")))?;
             }
         }
-        Ok(())
+        self.ids.as_ref().map_or(Ok(()), SavedIds::check).map_err(damaged)
     }
 
     fn build(&self, limit: usize) -> Result<Dom> {
@@ -138,27 +138,8 @@ impl Snapshot {
                 }
             }
         }
-        facts.saved_ids = self.saved_ids(&dom, &facts)?;
+        facts.saved_ids = self.ids.clone();
         dom.set_capture(facts);
         Ok(dom)
-    }
-
-    fn saved_ids(&self, dom: &Dom, facts: &dom::Capture) -> Result<FxHashMap<NodeId, u32>> {
-        let (mut by_key, mut taken) = (FxHashMap::default(), FxHashSet::default());
-        for SavedIds { frame_id, backend_node_id, id } in &self.ids {
-            check::equal_lengths(("ids.id", id.len()), ("ids.backendNodeId", backend_node_id.len()))
-                .map_err(damaged)?;
-            for (&backend_node_id, &id) in backend_node_id.iter().zip(id) {
-                if !taken.insert(id) {
-                    return Err(damaged(format_args!("two nodes have the id {id}")));
-                }
-                by_key.insert(SourceKey { frame_id, backend_node_id }, id);
-            }
-        }
-        if by_key.is_empty() {
-            return Ok(FxHashMap::default());
-        }
-        let saved = |node: NodeId| Some((node, by_key.remove(&facts.source_key(node)?)?));
-        Ok(dom.root().descendants().map(|node| node.id()).filter_map(saved).collect())
     }
 }

@@ -1,8 +1,6 @@
 //! What only a browser's capture knows about a page. For any other source, every answer here is "unknown".
 
-use rustc_hash::FxHashMap;
-
-use super::{Dom, NodeId, Span};
+use super::{Dom, NodeId, SavedIds, Span};
 
 /// What names a node in the browser that it was captured from. Backend ids repeat across processes, so both parts count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -110,7 +108,7 @@ pub(crate) struct Capture {
     pub nodes: Vec<CapturedNode>,
     pub styles: Vec<StyleRow>,
     pub frame_ids: Vec<String>,
-    pub saved_ids: FxHashMap<NodeId, u32>,
+    pub saved_ids: Option<SavedIds>,
     /// The part of the page's own document that was on screen, if the capture has layout.
     pub viewport: Option<Rect>,
     pub modal: Option<NodeId>,
@@ -143,13 +141,9 @@ impl Dom {
         self.capture.as_ref()?.source_key(id)
     }
 
-    /// The id that a live page gave this node, and saved in its snapshot.
-    pub fn saved_id(&self, id: NodeId) -> Option<u32> {
-        self.capture.as_ref()?.saved_ids.get(&id).copied()
-    }
-
-    pub fn has_saved_ids(&self) -> bool {
-        self.capture.as_ref().is_some_and(|capture| !capture.saved_ids.is_empty())
+    /// The ids that a live page saved in its snapshot.
+    pub fn saved_ids(&self) -> Option<&SavedIds> {
+        self.capture.as_ref()?.saved_ids.as_ref()
     }
 
     /// The box of an element or a text. `None` if the browser laid out none.

@@ -6,6 +6,7 @@ mod depth;
 mod edit;
 mod names;
 mod node;
+mod saved_ids;
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -16,6 +17,7 @@ pub(crate) use capture::{Capture, CapturedNode, StyleRow};
 pub use depth::MAX_DEPTH;
 pub use names::{Attr, Tag};
 pub use node::Node;
+pub use saved_ids::{SavedFrameIds, SavedIds};
 
 /// A node's place in its arena. Ids follow the order of creation, which is not always document order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

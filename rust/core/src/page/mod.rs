@@ -2,6 +2,7 @@
 
 mod describe;
 mod flow;
+mod ids;
 mod inline;
 mod links;
 mod nodes;
@@ -11,6 +12,7 @@ use std::sync::OnceLock;
 pub use flow::{
     Block, BlockKind, CELL_BREAK, Container, ContainerKind, Extent, Flow, Fold, HiddenNode, Mark, MarkKind, OBJECT,
 };
+pub use ids::Registry;
 pub use inline::InlineSink;
 pub use nodes::{MarkUse, Nodes, SemanticNode};
 
@@ -44,6 +46,7 @@ pub struct Page {
     index: Index,
     metadata: OnceLock<Metadata>,
     nodes: OnceLock<Nodes>,
+    ids: OnceLock<Option<ids::LiveIds>>,
     scores: OnceLock<Vec<f32>>,
     openers: OnceLock<rustc_hash::FxHashSet<crate::dom::NodeId>>,
     tex_delimiters: OnceLock<describe::TexDelimiters>,
@@ -82,6 +85,7 @@ impl Page {
             index,
             metadata: OnceLock::new(),
             nodes,
+            ids: OnceLock::new(),
             scores,
             openers,
             tex_delimiters,
@@ -96,16 +100,6 @@ impl Page {
     /// For each block, the probability that it is main content.
     pub fn scores(&self) -> &[f32] {
         self.scores.get_or_init(|| crate::content::score(self))
-    }
-
-    /// The id that the node at this index prints.
-    pub fn id_of(&self, node: usize) -> u32 {
-        node as u32 + 1
-    }
-
-    /// The index of the node that has this id.
-    pub fn node_with_id(&self, id: u32) -> Option<usize> {
-        (id as usize).checked_sub(1).filter(|&node| node < self.nodes().all.len())
     }
 
     pub fn metadata(&self) -> &Metadata {

@@ -1,0 +1,44 @@
+//! What a live session needs: lasting ids, and the way from an id to the browser's own name for its element.
+
+use std::collections::HashMap;
+
+use pyo3::prelude::*;
+use semdom_core::dom::SourceKey;
+use semdom_core::page;
+
+use crate::page::Page;
+
+#[pyclass(module = "semdom._core")]
+pub struct Registry(page::Registry);
+
+#[pymethods]
+impl Registry {
+    #[new]
+    fn new(series: String) -> Self {
+        Self(page::Registry::new(series))
+    }
+
+    fn reserve(&mut self) -> u32 {
+        self.0.reserve()
+    }
+
+    fn number(&mut self, page: &Page, documents: HashMap<String, String>) {
+        self.0.number(&page.0, &documents.into_iter().collect());
+    }
+}
+
+#[pyfunction]
+pub fn source_of(page: &Page, id: u32) -> Option<(String, u32)> {
+    page.0.source_of(id).map(|key| (key.frame_id.to_owned(), key.backend_node_id))
+}
+
+#[pyfunction]
+pub fn first_id_within(page: &Page, frame_id: &str, backend_node_id: u32) -> Option<u32> {
+    page.0.first_id_within(SourceKey { frame_id, backend_node_id })
+}
+
+/// The value of a snapshot's `ids`, as JSON.
+#[pyfunction]
+pub fn ids_to_save(page: &Page) -> Option<String> {
+    page.0.ids_to_save().map(|ids| ids.to_json())
+}
