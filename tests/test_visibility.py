@@ -4,7 +4,6 @@ import itertools
 import re
 
 import pytest
-
 import semdom
 
 LONG = "<p>" + "Words of a long article. " * 120

@@ -35,7 +35,7 @@ pub fn find(dom: &Dom) -> Vec<NodeId> {
     let mut clickable = Vec::new();
     for node in nodes.into_iter().filter(|node| node.text().is_none()) {
         let around = node.parent().map_or(Context::default(), |parent| contexts[parent.id().index()]);
-        let has_pointer = dom.computed(node.id(), Computed::Cursor).map_or(around.has_pointer, is_pointer);
+        let has_pointer = has_pointer(node).unwrap_or(around.has_pointer);
         let starts_pointer = has_pointer && !around.has_pointer;
         let in_editor = around.in_editor || node.attr(Attr::Contenteditable).is_some_and(|value| value != "false");
         let content = contents[node.id().index()];
@@ -66,7 +66,8 @@ fn measure(dom: &Dom, nodes: &[Node]) -> Vec<Content> {
         let sum = &mut contents[parent.id().index()];
         sum.text += own.text + node.text().map_or(0, |text| text.trim_ascii().len());
         sum.elements += own.elements + usize::from(node.is_element());
-        sum.has_target |= own.has_target || is_native(node) || (node.is_element() && listens(node));
+        let starts_pointer = has_pointer(node) == Some(true) && has_pointer(parent) == Some(false);
+        sum.has_target |= own.has_target || is_native(node) || (node.is_element() && (listens(node) || starts_pointer));
     }
     contents
 }
@@ -76,8 +77,8 @@ fn listens(node: Node) -> bool {
 }
 
 /// A cursor may list images before its keyword.
-fn is_pointer(cursor: &str) -> bool {
-    cursor.ends_with("pointer")
+fn has_pointer(node: Node) -> Option<bool> {
+    node.dom().computed(node.id(), Computed::Cursor).map(|cursor| cursor.ends_with("pointer"))
 }
 
 /// Whether HTML itself says what a click here does.

@@ -3,6 +3,7 @@
 //! `css` reads stylesheets, `cascade` finds the declarations that win on each element, `properties` reduces them to
 //! `facts`, and `judge` draws the conclusions and makes the exceptions. docs/visibility.md states the rules.
 
+mod captured;
 mod cascade;
 mod css;
 mod facts;
@@ -16,6 +17,7 @@ pub use value::{Display, Hidden, Style, Visibility};
 use crate::dom::{Dom, Node, NodeId};
 pub use crate::selector::Selector;
 use crate::selector::matching::Budget;
+use captured::Captured;
 use cascade::{Cascade, Sheets};
 
 /// The style of every element. Below a hidden one, only [`Hidden::NeverRendered`] is marked.
@@ -28,7 +30,11 @@ pub struct Styles {
 /// `load` gives the text of the saved stylesheet at a `link` or `@import` address.
 pub fn resolve(dom: &Dom, load: &dyn Fn(&str) -> Option<String>) -> Styles {
     let (sheets, budget) = (Sheets::of_page(dom, load), Budget::for_page(dom));
-    judge::judge(dom, &mut Cascade::new(dom, &sheets, &budget))
+    let mut cascade = Cascade::new(dom, &sheets, &budget);
+    match dom.viewport() {
+        Some(_) => judge::judge(dom, &mut Captured::new(dom, cascade)),
+        None => judge::judge(dom, &mut cascade),
+    }
 }
 
 impl Styles {

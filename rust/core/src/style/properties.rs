@@ -7,8 +7,8 @@ use super::facts::{Fact, Facts};
 pub type Reader = fn(&mut Facts, &str);
 
 /// No layout moves an element this far for it to stay on the screen.
-const FAR_BEFORE: f32 = -999.0;
-const FAR_AFTER: f32 = 4000.0;
+pub const FAR_BEFORE: f32 = -999.0;
+pub const FAR_AFTER: f32 = 4000.0;
 const FAINTEST_OPACITY: f32 = 0.05;
 const SMALLEST_FONT: f32 = 2.0;
 

@@ -151,6 +151,7 @@ impl Builder<'_> {
             Token::End(end) if !matches!(end.tag, Body | Html | Br) => {}
             _ => {
                 self.insert(TagToken::implied(Body));
+                self.frameset_ok = true;
                 self.reprocess(Mode::InBody, token);
             }
         }

@@ -21,7 +21,7 @@ impl Builder<'_> {
     pub(super) fn in_table(&mut self, token: Token) {
         let current = self.open.current().tag;
         match token {
-            Token::Text(text) if holds_only_table_parts(current) || current == Template => {
+            Token::Text(text) if holds_only_table_parts(current) => {
                 let text = self.replace_nuls(text, "");
                 if self.is_blank(text) { self.insert_text(text) } else { self.misplaced(Token::Text(text)) }
             }
@@ -37,7 +37,9 @@ impl Builder<'_> {
             Token::Start(start) if matches!(start.tag, Style | Script | Template) => self.head_element(start),
             Token::Start(start) if start.tag == Input && self.is_hidden_input(start) => _ = self.insert_void(start),
             Token::Start(start) if start.tag == Form => {
-                if self.form.is_none() && !self.open.has(Template) {
+                if self.open.has(Template) {
+                    self.insert_void(start);
+                } else if self.form.is_none() {
                     self.form = Some(self.insert_void(start));
                 }
             }
