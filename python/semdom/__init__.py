@@ -8,10 +8,14 @@ from semdom.errors import InputError, LimitError, OptionError, SemdomError, Semd
 from semdom.page import Page, convert, parse
 
 if TYPE_CHECKING:
+    from semdom.changes import Change, Diff, Edit, diff
     from semdom.element import Element
     from semdom.metadata import Metadata
 
 __all__ = [
+    "Change",
+    "Diff",
+    "Edit",
     "Element",
     "InputError",
     "LimitError",
@@ -22,11 +26,16 @@ __all__ = [
     "SemdomWarning",
     "__version__",
     "convert",
+    "diff",
     "parse",
 ]
 
 # Imported on first use, so that converting one page starts fast.
 _LAZY = {
+    "Change": "semdom.changes",
+    "Diff": "semdom.changes",
+    "Edit": "semdom.changes",
+    "diff": "semdom.changes",
     "Element": "semdom.element",
     "Metadata": "semdom.metadata",
 }

@@ -1,5 +1,5 @@
 from os import PathLike
-from typing import Any, final
+from typing import Any, Literal, TypeAlias, final
 
 VERSION: str
 SNAPSHOT_VERSION: int
@@ -58,4 +58,12 @@ def source_of(page: Page, id: int) -> tuple[str, int] | None: ...
 def first_id_within(page: Page, frame_id: str, backend_node_id: int) -> int | None: ...
 def ids_to_save(page: Page) -> str | None: ...
 def count_tokens(text: str) -> int: ...
+# Field, column, the old and new values, and their excerpts.
+_EditRow: TypeAlias = tuple[str, str | None, str, str, str, str]
+# Kind, role, the role's label, id, name, view line, edits, place, and whether it is an announcement.
+_ChangeRow: TypeAlias = tuple[
+    Literal["modified", "added", "moved", "removed"], str, str, int | None, str, str, list[_EditRow], str, bool
+]
+
+def compare(old: Page, new: Page, policy: Policy | None) -> tuple[list[_ChangeRow], bool, bool]: ...
 def escape(line: str) -> str: ...

@@ -15,6 +15,7 @@ from semdom import OptionError, SemdomError, SemdomWarning, __version__
 # In the order of `--help`. Each names a module of this package that has a `command`.
 COMMANDS = [
     "convert",
+    "diff",
 ]
 
 

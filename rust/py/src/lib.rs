@@ -1,5 +1,6 @@
 //! Python bindings for `semdom-core`, and nothing else. `python/semdom/_core.pyi` gives their types.
 
+mod diff;
 mod errors;
 mod live;
 mod page;
@@ -23,6 +24,9 @@ mod _core {
 
     #[pymodule_export]
     use super::live::{Registry, first_id_within, ids_to_save, source_of};
+
+    #[pymodule_export]
+    use super::diff::compare;
 
     #[pymodule_export]
     use super::page::{Columns, Page, escape};

@@ -57,8 +57,8 @@ pub struct Side<'a> {
 
 const VIEW: RenderOptions = RenderOptions { format: Format::Semantic, urls: false, images: true };
 
-/// `live` says that both pages carry ids that stay with their elements.
-pub fn diff(old: Side<'_>, new: Side<'_>, live: bool) -> Diff {
+pub fn diff(old: Side<'_>, new: Side<'_>) -> Diff {
+    let live = old.page.shares_ids_with(new.page);
     let (old_lines, new_lines) = (Lines::new(old.page, live), Lines::new(new.page, live));
     let matching = Matching::new(&old_lines, &new_lines, live);
     let mut before = Reporter::new(old, ViewWriter::new(old.page, VIEW).unnumbered());

@@ -99,6 +99,12 @@ impl<'a> Walker<'a> {
             }
             return;
         }
+        // A table inside a cell is written a row a line.
+        if self.context.block_edge.is_some() && matches!(tag, Tag::Td | Tag::Th) {
+            self.writer.gap(Gap::Space);
+            exit.gap = Gap::Space;
+            return;
+        }
         self.block_edge();
         exit.block = Some((self.writer.kind, self.writer.element));
         if self.context.block_edge.is_some() {

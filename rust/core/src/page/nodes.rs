@@ -100,6 +100,9 @@ impl Cutter<'_> {
         for index in block.marks.range() {
             let mark = &self.flow.marks[index];
             let role = self.role_of(mark);
+            if self.links.last().is_some_and(|&link| mark.text.start < self.flow.marks[link].text.end) {
+                continue;
+            }
             if role == Some(Role::Link) && mark.text.start >= start {
                 self.links.push(index);
             } else if role.is_some() || self.mute(index) {
