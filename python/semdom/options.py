@@ -10,6 +10,7 @@ from semdom.errors import OptionError
 from semdom.tokens import Tokenizer
 
 Format = Literal["semantic", "markdown", "text", "json"]
+Lean = Literal["balanced", "precision", "recall"]
 
 
 class Option(NamedTuple):
@@ -89,6 +90,8 @@ class RenderOptions(_Options):
     tokenizer: Tokenizer | None = option(None, Tokenizer, "Counts `max_tokens` in place of o200k_base.", flag=False)
     urls: bool | None = option(None, bool, "Print link targets. On in Markdown and off in the view, unless set.")
     images: bool = option(True, bool, "Print images.")
+    comments: bool = option(False, bool, "Keep readers' comments with the main content.")
+    lean: Lean = option("balanced", str, "What to favour where the main content is unclear.", choices=get_args(Lean))
     front_matter: bool = option(False, bool, "Start with the page's metadata, as YAML. JSON always holds it.")
 
 
@@ -111,6 +114,8 @@ class RenderKeywords(TypedDict, total=False):
     tokenizer: Tokenizer | None
     urls: bool | None
     images: bool
+    comments: bool
+    lean: Lean
     front_matter: bool
 
 

@@ -28,7 +28,8 @@ def choose(page: _core.Page, options: RenderOptions) -> Rendering:
     intent = resolve(options.intent, options.rules)
     task = intent.text if intent else None
     urls = options.format == "markdown" if options.urls is None else options.urls
-    plan = _core.Plan(page, intent.policy if intent else None, options.focus, options.format, urls, options.images)
+    policy = intent.policy if intent else None
+    plan = _core.Plan(page, policy, options.focus, options.format, urls, options.images, options.comments, options.lean)
     head = front_matter(page) if options.front_matter and options.format != "json" else ""
 
     def attempt(budget: int | None) -> Rendering:

@@ -6,6 +6,7 @@ mod live;
 mod page;
 mod prune;
 mod tokens;
+mod training;
 mod tree;
 
 #[pyo3::pymodule]
@@ -18,6 +19,9 @@ mod _core {
 
     #[pymodule_export]
     const COMPUTED_STYLES: &[&str] = semdom_core::dom::COMPUTED_STYLES;
+
+    #[pymodule_export]
+    use super::training::{ContentSample, score_content_with};
 
     #[pymodule_export]
     use super::tree::dump_tree;

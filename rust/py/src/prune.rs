@@ -30,6 +30,7 @@ pub struct Plan {
 #[pymethods]
 impl Plan {
     #[new]
+    #[allow(clippy::too_many_arguments, reason = "one for each option of `Page.render` that the core applies")]
     fn new(
         py: Python<'_>,
         page: Py<Page>,
@@ -38,10 +39,13 @@ impl Plan {
         format: &str,
         urls: bool,
         images: bool,
+        comments: bool,
+        lean: &str,
     ) -> PyResult<Self> {
         let format = Format::from_name(format).ok_or_else(|| unknown("format", format))?;
         let options = RenderOptions { format, urls, images };
-        let content = content::Options { plain: format == Format::Text, ..Default::default() };
+        let lean = content::Lean::from_name(lean).ok_or_else(|| unknown("lean", lean))?;
+        let content = content::Options { comments, lean, plain: format == Format::Text };
         let request = Request { policy: policy.map(|policy| &policy.0), focus, content, render: options };
         let plan = py.detach(|| prune::Plan::new(&page.get().0, request)).map_err(to_python)?;
         Ok(Self { page, plan, options })

@@ -1,7 +1,33 @@
 //! Finds a page's main content: scores each block, then chooses the blocks to keep.
+//!
+//! The blocks with words are measured (`passage`) and grouped (`outline`), and their markup and words are hashed
+//! (`tokens`); `survey` holds all that. The `model` weighs the tokens and runs boosted trees on the `features`, then
+//! again with the `context` that the first scores give. `choice` turns scores into an answer.
 
-use crate::aria::Role;
-use crate::page::{ContainerKind, Fold, Page};
+mod choice;
+mod context;
+mod extras;
+mod features;
+mod hints;
+mod model;
+mod outline;
+mod passage;
+mod scale;
+mod scorer;
+mod survey;
+mod tokens;
+pub mod training;
+mod words;
+
+pub use choice::main_blocks;
+
+use crate::page::Page;
+use features::Features;
+use model::Model;
+use survey::Survey;
+
+/// Rebuilt by `corpus/train/train.py`, which any change to the features calls for.
+static MODEL: &[u8] = include_bytes!("model.bin");
 
 /// Which mistake to prefer where the scorer is unsure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -34,24 +60,31 @@ pub struct Options {
     pub plain: bool,
 }
 
-/// For each block, whether it is main content. Some block is, if any is visible.
-pub fn main_blocks(page: &Page, _options: &Options) -> Vec<bool> {
-    let scores = page.scores();
-    let cut = scores.iter().copied().fold(0.0, f32::max).min(0.5);
-    scores.iter().map(|&score| score >= cut).collect()
+/// What the model makes of a page.
+pub(crate) struct Scores {
+    /// For each block, the probability that it is main content.
+    pub by_block: Vec<f32>,
+    survey: Survey,
 }
 
-/// For each block, the probability that it is main content.
-pub(crate) fn score(page: &Page) -> Vec<f32> {
-    let flow = &page.flow;
-    let is_chrome = |kind| {
-        use Role::{Banner, Complementary, ContentInfo, Dialog, Navigation, Search};
-        matches!(kind, ContainerKind::Region(Banner | Complementary | ContentInfo | Dialog | Navigation | Search))
-    };
-    let score = |block| match flow.container_of(block).fold {
-        Fold::Menu => 0.0,
-        _ if flow.containers_around(block).any(|(_, container)| is_chrome(container.kind)) => 0.05,
-        _ => 0.8,
-    };
-    flow.blocks.iter().map(score).collect()
+impl Scores {
+    pub fn new(page: &Page) -> Self {
+        Self::with_model(page, &Model::read(MODEL).expect("the shipped model is well formed"))
+    }
+
+    fn with_model(page: &Page, model: &Model<'_>) -> Self {
+        let survey = Survey::new(page);
+        let mut by_block = vec![0.0; page.flow.blocks.len()];
+        if !survey.passages.all.is_empty() {
+            let logits = scorer::logits(&Features::new(&survey, model), model);
+            let (mut start, mut previous) = (0, 0.0);
+            for (passage, logit) in survey.passages.all.iter().zip(logits) {
+                let (block, score) = (passage.block as usize, scale::probability(logit));
+                // A block without words is as likely as the less likely of the passages around it.
+                by_block[start..block].fill(score.min(previous));
+                (by_block[block], start, previous) = (score, block + 1, score);
+            }
+        }
+        Self { by_block, survey }
+    }
 }

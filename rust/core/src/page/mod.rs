@@ -22,7 +22,7 @@ use crate::flatten::{self, Limits};
 use crate::metadata::{self, Metadata};
 use crate::source::{self, Input, ReadOptions};
 use crate::style::{self, Selector, Styles};
-use crate::{Result, stylesheets, text};
+use crate::{Result, content, stylesheets, text};
 use links::Base;
 
 #[derive(Default)]
@@ -47,7 +47,7 @@ pub struct Page {
     metadata: OnceLock<Metadata>,
     nodes: OnceLock<Nodes>,
     ids: OnceLock<Option<ids::LiveIds>>,
-    scores: OnceLock<Vec<f32>>,
+    pub(crate) content: OnceLock<content::Scores>,
     openers: OnceLock<rustc_hash::FxHashSet<crate::dom::NodeId>>,
     tex_delimiters: OnceLock<describe::TexDelimiters>,
 }
@@ -74,7 +74,7 @@ impl Page {
             include_hidden: options.include_hidden,
         };
         let flow = flatten::flatten(&dom, &styles, &index, &limits);
-        let (nodes, scores, openers, tex_delimiters) = Default::default();
+        let (nodes, content, openers, tex_delimiters) = Default::default();
         Ok(Self {
             dom,
             styles,
@@ -86,7 +86,7 @@ impl Page {
             metadata: OnceLock::new(),
             nodes,
             ids: OnceLock::new(),
-            scores,
+            content,
             openers,
             tex_delimiters,
         })
@@ -99,7 +99,11 @@ impl Page {
 
     /// For each block, the probability that it is main content.
     pub fn scores(&self) -> &[f32] {
-        self.scores.get_or_init(|| crate::content::score(self))
+        &self.content().by_block
+    }
+
+    pub(crate) fn content(&self) -> &content::Scores {
+        self.content.get_or_init(|| content::Scores::new(self))
     }
 
     pub fn metadata(&self) -> &Metadata {

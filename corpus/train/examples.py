@@ -1,0 +1,49 @@
+"""The labelled pages as the core sees them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+import semdom
+from semdom import _core
+
+from .datasets import Labelled
+from .labels import Floats, label
+
+
+@dataclass(frozen=True)
+class Example:
+    page: Labelled
+    sample: _core.ContentSample
+    labels: Floats
+    weights: Floats
+
+    @classmethod
+    def of(cls, page: Labelled) -> "Example":
+        sample = _core.ContentSample(semdom.parse(page.html())._core)
+        return cls(page, sample, *label(page, sample.texts, sample.peers()))
+
+    def best_text(self) -> str:
+        """The passages that are mostly content: about the best that any scorer could do."""
+        return "\n".join(text for text, share in zip(self.sample.texts, self.labels, strict=True) if share > 0.45)
+
+
+def thin(weights: Floats, least: float | Floats, seed: int) -> tuple[NDArray[np.intp], Floats]:
+    """Most passages weigh next to nothing. Draw a few of those to stand for the rest, so that training is quick."""
+    raised = np.maximum(weights, least)
+    drawn = np.flatnonzero(np.random.default_rng(seed).random(len(weights)) * raised < weights)
+    return drawn, raised[drawn]
+
+
+def folds_of(examples: Sequence[Example], folds: int) -> NDArray[np.intp]:
+    """The fold of every passage."""
+    return np.repeat([each.page.fold(folds) for each in examples], [len(each.labels) for each in examples])
+
+
+def extract(page: Labelled, model: bytes, lean: semdom.options.Lean = "balanced") -> str:
+    """What "read content" would give if this were the shipped model."""
+    parsed = semdom.parse(page.html())
+    _core.score_content_with(parsed._core, model)
+    return parsed.render(intent="read content", format="text", lean=lean)

@@ -1,0 +1,93 @@
+//! From scores to the blocks that are kept.
+
+use super::survey::Survey;
+use super::{Lean, Options, extras};
+use crate::page::{BlockKind, ContainerKind, Extent, Flow, Fold, Page};
+
+/// For each block, whether it is main content. Some block is, if any is visible.
+pub fn main_blocks(page: &Page, options: &Options) -> Vec<bool> {
+    let (flow, survey) = (&page.flow, &page.content().survey);
+    let passages = &survey.passages.all;
+    if passages.is_empty() {
+        let most_folded = flow.blocks.iter().map(|block| flow.container_of(block).fold).min();
+        let most_folded = most_folded.unwrap_or(Fold::Open).max(Fold::Collapsed);
+        return flow.blocks.iter().map(|block| flow.container_of(block).fold <= most_folded).collect();
+    }
+    let mut scores: Vec<f32> = passages.iter().map(|passage| page.scores()[passage.block as usize]).collect();
+    pool_structures(flow, survey, &mut scores);
+    let cut = cut(survey, &scores, options.lean);
+    let mut kept: Vec<bool> = scores.iter().map(|&score| score >= cut).collect();
+    keep_headings(survey, &scores, cut, &mut kept);
+    if options.comments {
+        extras::keep_comments(flow, survey, &mut kept);
+    }
+    if !options.plain {
+        extras::keep_title_and_captions(survey, &mut kept);
+    }
+
+    let mut blocks = vec![false; flow.blocks.len()];
+    passages.iter().zip(&kept).for_each(|(passage, &is_kept)| blocks[passage.block as usize] = is_kept);
+    if !options.plain {
+        extras::keep_wordless(page, survey, &kept, &mut blocks);
+    }
+    blocks
+}
+
+/// Gives all of a table, or of a list of short items, one score: it is kept whole or not at all.
+fn pool_structures(flow: &Flow, survey: &Survey, scores: &mut [f32]) {
+    let passages = &survey.passages;
+    let first_from = |block: u32| passages.all.partition_point(|passage| passage.block < block);
+    let mut items = vec![0; flow.containers.len()];
+    for item in flow.containers.iter().filter(|container| matches!(container.kind, ContainerKind::Item { .. })) {
+        items[item.parent as usize] += 1;
+    }
+    let mut pooled_to = 0;
+    for (container, items) in flow.containers.iter().zip(items) {
+        let is_whole = match container.kind {
+            ContainerKind::Table { .. } => true,
+            // A longer item may be a post or a card, with chrome of its own.
+            ContainerKind::List => container.blocks.len() <= items + items / 2,
+            _ => false,
+        };
+        if is_whole && container.blocks.start >= pooled_to {
+            pooled_to = container.blocks.end;
+            let run = Extent::new(first_from(container.blocks.start), first_from(container.blocks.end));
+            let content: f32 = run.range().map(|index| scores[index] * passages.all[index].amounts.size as f32).sum();
+            scores[run.range()].fill(content / passages.sum(run).size.max(1) as f32);
+        }
+    }
+}
+
+/// The least score that is kept. To make the most of F1, that is half of the best F1 that can be expected:
+/// <https://arxiv.org/abs/1402.1892>. So the less sure the model is of a page, the more of it is kept.
+fn cut(survey: &Survey, scores: &[f32], lean: Lean) -> f32 {
+    const STEPS: usize = 64;
+    // By score: the expected size of the content, and the size.
+    let mut steps = [(0.0, 0.0); STEPS + 1];
+    for (passage, &score) in survey.passages.all.iter().zip(scores) {
+        let (step, size) = (&mut steps[(score * STEPS as f32) as usize], passage.amounts.size as f32);
+        *step = (step.0 + score * size, step.1 + size);
+    }
+    let all_content: f32 = steps.iter().map(|step| step.0).sum();
+    let (mut content, mut size, mut best) = (0.0, 0.0, 0.0f32);
+    for step in steps.iter().rev() {
+        (content, size) = (content + step.0, size + step.1);
+        best = best.max(2.0 * content / (size + all_content));
+    }
+    let share_of_best = match lean {
+        Lean::Precision => 0.8,
+        Lean::Balanced => 0.5,
+        Lean::Recall => 0.2,
+    };
+    (best * share_of_best).min(scores.iter().copied().fold(0.0, f32::max))
+}
+
+/// A heading goes with what it heads, unless the model is sure that it does not.
+fn keep_headings(survey: &Survey, scores: &[f32], cut: f32, kept: &mut [bool]) {
+    let first_kept = kept.iter().position(|&is_kept| is_kept).unwrap_or(0);
+    for index in (first_kept..kept.len() - 1).rev() {
+        if matches!(survey.passages.all[index].kind, BlockKind::Heading(_)) && survey.title != Some(index) {
+            kept[index] |= kept[index + 1] && scores[index] >= cut / 2.0;
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! What a later stage sees besides: how the stage before it scored the passages around each one.
+
+use super::features::{Features, Row};
+use super::scale::{capped, fraction, log, odds, probability, share, signed_log};
+use super::survey::Survey;
+use super::words::{Word, mix};
+use crate::page::Extent;
+
+pub struct Context<'a> {
+    features: &'a Features<'a>,
+    logits: &'a [f32],
+    scores: Vec<f32>,
+    /// The expected size of the content before each passage, and then in the page.
+    running: Vec<f64>,
+    /// The part that would be the best answer if it had to be taken whole.
+    body: usize,
+    body_branches: Vec<u32>,
+    /// At the first of each set of peers: their expected content, and their size.
+    peers: Vec<(f32, f32)>,
+    /// For each passage, the nearest likely passages of prose before and after it.
+    anchors: Vec<[Option<u32>; 2]>,
+    /// For each hash of a long word, how much of the content uses it.
+    topic: Vec<u8>,
+}
+
+const TOPIC_BITS: u32 = 13;
+
+impl<'a> Context<'a> {
+    pub fn new(features: &'a Features<'a>, logits: &'a [f32]) -> Self {
+        let Survey { passages, outline, first_peer, .. } = features.survey;
+        let scores: Vec<f32> = logits.iter().map(|&logit| probability(logit)).collect();
+        let mut running = vec![0.0];
+        let mut peers = vec![(0.0, 0.0); scores.len()];
+        let mut topic = vec![0u8; 1 << TOPIC_BITS];
+        for (index, (passage, &score)) in passages.all.iter().zip(&scores).enumerate() {
+            let size = passage.amounts.size as f32;
+            running.push(running[index] + f64::from(size * score));
+            let sums = &mut peers[first_peer[index] as usize];
+            *sums = (sums.0 + size * score, sums.1 + size);
+            if score > 0.5 {
+                topic_slots(passages.words_of(passage)).for_each(|slot| topic[slot] = topic[slot].saturating_add(1));
+            }
+        }
+        let mut anchors = vec![[None; 2]; scores.len()];
+        let anchor =
+            |index: usize| (scores[index] > 0.6 && passages.all[index].amounts.prose > 0).then_some(index as u32);
+        for (forward, backward) in (1..scores.len()).zip((1..scores.len()).rev()) {
+            anchors[forward][0] = anchor(forward - 1).or(anchors[forward - 1][0]);
+            anchors[backward - 1][1] = anchor(backward).or(anchors[backward][1]);
+        }
+        let mut context =
+            Self { features, logits, scores, running, body: 0, body_branches: Vec::new(), peers, anchors, topic };
+        let fits = outline.parts.iter().map(|part| context.fit(part.passages)).enumerate();
+        context.body = fits.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(part, _)| part);
+        context.body_branches = outline.branches_from(context.body);
+        context
+    }
+
+    fn content(&self, run: Extent) -> f32 {
+        (self.running[run.end as usize] - self.running[run.start as usize]) as f32
+    }
+
+    fn size(&self, run: Extent) -> f32 {
+        self.features.survey.passages.sum(run).size as f32
+    }
+
+    fn mean(&self, run: Extent) -> u8 {
+        fraction(self.content(run) / self.size(run).max(1.0))
+    }
+
+    fn all_content(&self) -> f32 {
+        self.content(self.features.survey.passages.whole()).max(1.0)
+    }
+
+    /// The F1 to expect from keeping just this run.
+    fn fit(&self, run: Extent) -> f32 {
+        2.0 * self.content(run) / (self.size(run) + self.all_content())
+    }
+
+    pub fn write(&self, index: usize, row: &mut Row) {
+        let survey = self.features.survey;
+        let Survey { passages, outline, .. } = survey;
+        let (passage, leaf) = (&passages.all[index], outline.leaves[index] as usize);
+        let (size, all) = (passage.amounts.size as f32, self.all_content());
+        let mean_of_others =
+            |content: f32, whole: f32| fraction((content - size * self.scores[index] + 0.5) / (whole - size + 1.0));
+
+        row.put([0, -1, 1, -2, 2].map(|step| self.logits.get(index.wrapping_add_signed(step)).map_or(0, |&x| odds(x))));
+        for reach in [4, 16] {
+            row.put([self.mean(passages.around(index, reach, 0)), self.mean(passages.around(index + 1, 0, reach))]);
+        }
+        let [parent, grandparent, third] = outline.groups_around(index);
+        let branch = self.body_branches[leaf] as usize;
+        for group in [parent, grandparent, third, branch] {
+            let run = outline.parts[group].passages;
+            row.put([mean_of_others(self.content(run), self.size(run)), fraction(self.content(run) / all)]);
+        }
+        let series = outline.parts[outline.parent(self.features.records[leaf] as usize)].passages;
+        let (section, body) = (survey.section(index), &outline.parts[self.body]);
+        let nearest_in_body = (index as u32).clamp(body.passages.start, body.passages.end - 1);
+        let (peers_content, peers_size) = self.peers[survey.first_peer[index] as usize];
+        row.put([
+            self.mean(series),
+            fraction(self.content(series) / all),
+            mean_of_others(self.content(section), self.size(section)),
+            odds(self.logits[section.start as usize]),
+            odds(self.logits[outline.parts[parent].passages.start as usize]),
+            mean_of_others(peers_content, peers_size),
+            fraction(peers_content / all),
+            signed_log(index as i64 - i64::from(nearest_in_body)),
+            capped(outline.parts[leaf].depth - outline.parts[outline.parent(branch)].depth),
+            fraction(self.fit(body.passages)),
+            log(all as u32) / 2,
+            log(self.content(Extent::new(0, index)) as u32),
+            log(self.content(Extent::new(index + 1, self.scores.len())) as u32),
+            fraction(self.content(Extent::new(0, index)) / all),
+            self.on_topic(index),
+        ]);
+        for anchor in self.anchors[index] {
+            let is_peer = |anchor: u32| survey.first_peer[anchor as usize] == survey.first_peer[index];
+            let is_sibling = |anchor: u32| outline.parts[parent].passages.contains(anchor as usize);
+            row.put(anchor.map_or([u8::MAX, 0], |anchor| {
+                [log(anchor.abs_diff(index as u32)), 2 * u8::from(is_peer(anchor)) + u8::from(is_sibling(anchor))]
+            }));
+        }
+    }
+
+    /// The share of a passage's long words that other content uses too.
+    fn on_topic(&self, index: usize) -> u8 {
+        let passages = &self.features.survey.passages;
+        let own = u8::from(self.scores[index] > 0.5);
+        let slots = topic_slots(passages.words_of(&passages.all[index]));
+        let (shared, all) =
+            slots.fold((0, 0), |(shared, all), slot| (shared + u32::from(self.topic[slot] > own), all + 1));
+        share(2 * shared + 1, 2 * all + 2)
+    }
+}
+
+fn topic_slots(words: &[Word]) -> impl Iterator<Item = usize> {
+    words.iter().filter(|&&word| word >> 32 != 0).map(|&word| (mix(0, word) >> (64 - TOPIC_BITS)) as usize)
+}

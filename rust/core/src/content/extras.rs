@@ -1,0 +1,111 @@
+//! What the labels leave out of the main content and a reader may still want: the title, figures and comments.
+
+use super::hints::{Hint, Hints};
+use super::survey::Survey;
+use super::words;
+use crate::aria::Role;
+use crate::dom::{Attr, Node};
+use crate::page::{Block, BlockKind, ContainerKind, Flow, Fold, MarkKind, Page};
+
+/// What is never a figure, though it has pictures.
+const CHROME: [Hint; 7] =
+    [Hint::Navigation, Hint::Aside, Hint::Related, Hint::Share, Hint::Promotion, Hint::Byline, Hint::Overlay];
+
+pub fn keep_title_and_captions(survey: &Survey, kept: &mut [bool]) {
+    const MOST_IN_CAPTION: usize = 3;
+    let Some(last) = kept.iter().rposition(|&is_kept| is_kept) else { return };
+    if let Some(title) = survey.title.filter(|&title| title < last) {
+        kept[title] = true;
+    }
+    let first = kept.iter().position(|&is_kept| is_kept).unwrap_or(last);
+    let is_caption = |index: usize| {
+        let passage = &survey.passages.all[index];
+        let is_under_image = passage.amounts.images > 0 && survey.is_in(index, Hint::Figure);
+        (survey.is_in(index, Hint::Caption) || is_under_image)
+            && passage.amounts.linked * 2 <= passage.amounts.size
+            && passage.copies.1 == 0
+            && !CHROME.iter().any(|&hint| survey.is_in(index, hint))
+    };
+    let is_beside_content = |index: usize| {
+        kept[survey.passages.around(index, MOST_IN_CAPTION, MOST_IN_CAPTION + 1).range()].contains(&true)
+    };
+    let candidates = first..kept.len().min(last + 2);
+    let captions: Vec<usize> =
+        candidates.filter(|&index| !kept[index] && is_caption(index) && is_beside_content(index)).collect();
+    captions.into_iter().for_each(|index| kept[index] = true);
+}
+
+/// Keeps the images, rules and empty rows that lie within the content.
+pub fn keep_wordless(page: &Page, survey: &Survey, kept: &[bool], blocks: &mut [bool]) {
+    let (flow, passages) = (&page.flow, &survey.passages.all);
+    let Some(first) = kept.iter().position(|&is_kept| is_kept) else { return };
+    let mut next = first;
+    for (index, block) in flow.blocks.iter().enumerate() {
+        if passages.get(next).is_some_and(|passage| passage.block as usize == index) {
+            next += 1;
+            continue;
+        }
+        let is_kept = |passage: Option<usize>| passage.and_then(|passage| kept.get(passage)) == Some(&true);
+        let (follows, precedes) = (next > first && kept[next - 1], is_kept(Some(next)));
+        let is_near = next > first || first == 0 || passages[first - 1].block < index as u32;
+        if !(is_near && (follows || precedes)) || flow.container_of(block).fold == Fold::Menu {
+            continue;
+        }
+        blocks[index] = match block.kind {
+            BlockKind::HeaderRow | BlockKind::Row => precedes || follows,
+            BlockKind::Rule => follows && precedes,
+            _ => holder_of_figure(page, survey, block).is_some_and(|holder| {
+                let held = survey.outline.parts[holder].passages;
+                let is_all_content = kept[held.start as usize] && kept[held.end as usize - 1];
+                is_all_content || (precedes && next > first)
+            }),
+        };
+    }
+}
+
+/// The part that a block is in, if the block shows a picture that is no icon and nothing calls it chrome.
+fn holder_of_figure(page: &Page, survey: &Survey, block: &Block) -> Option<usize> {
+    const MOST_WRAPPERS: usize = 12;
+    const MOST_ICON_PIXELS: u32 = 64;
+    let is_icon = |image: Node<'_>| {
+        let width = image.attr(Attr::Width).and_then(|width| width.parse::<u32>().ok());
+        width.is_some_and(|width| (2..=MOST_ICON_PIXELS).contains(&width))
+    };
+    let images = page.flow.marks_of(block).iter().filter(|mark| mark.kind == MarkKind::Image);
+    let image = images.map(|mark| page.dom.node(mark.element)).find(|&image| !is_icon(image))?;
+    let mut hints = Hints::default();
+    for element in std::iter::once(image).chain(image.ancestors()).take(MOST_WRAPPERS) {
+        if let Some(part) = survey.outline.part_of(element.id()) {
+            return (!CHROME.iter().any(|&hint| hints.has(hint))).then_some(part);
+        }
+        hints.add(words::word(element.name()));
+        words::of_name(element.attr(Attr::Class).unwrap_or_default(), |word| hints.add(word));
+    }
+    None
+}
+
+/// Keeps what readers wrote below the content, with their names, and without the form and the buttons.
+pub fn keep_comments(flow: &Flow, survey: &Survey, kept: &mut [bool]) {
+    let Some(first) = kept.iter().position(|&is_kept| is_kept) else { return };
+    let mut done = first + 1;
+    for (part, markup) in survey.outline.parts.iter().zip(&survey.markups) {
+        let run = part.passages.range();
+        if !markup.hints.has(Hint::Comment) || run.start < done {
+            continue;
+        }
+        done = run.end;
+        let is_comment = |&index: &usize| {
+            let passage = &survey.passages.all[index];
+            let block = &flow.blocks[passage.block as usize];
+            let is_form = |kind| kind == ContainerKind::Region(Role::Form);
+            let is_name = survey.is_in(index, Hint::Byline);
+            (is_name || (passage.amounts.linked + passage.pressable) * 2 <= passage.amounts.size)
+                && ![Hint::Form, Hint::Aside, Hint::Share, Hint::Trail].iter().any(|&hint| survey.is_in(index, hint))
+                && !flow.containers_around(block).take(3).any(|(_, container)| is_form(container.kind))
+        };
+        // A count of comments, or "Comments are closed", is one passage.
+        if run.clone().filter(is_comment).count() > 1 {
+            run.filter(is_comment).for_each(|index| kept[index] = true);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Bags of hashed tokens, from the markup of each part and the words of each passage. The model has a weight for each.
+
+use super::hints::Hints;
+use super::outline::{Outline, Part};
+use super::passage::Passages;
+use super::words::{self, Word, mix};
+use crate::aria::Role;
+use crate::dom::{Attr, Node, Tag};
+use crate::page::{BlockKind, MarkKind, Page};
+
+/// Where a word stands. The same word is another token in each place.
+#[derive(Clone, Copy)]
+enum Place {
+    Markup = 1,
+    /// The markup of a part that holds most of the page, where `sidebar` means that there is one.
+    Wrapper,
+    Target,
+    Label,
+    Sentence,
+    Opening,
+    Whole,
+    Heading,
+}
+
+/// The bags of all parts, then of all passages, then of all passages as headings of what follows.
+pub struct Bags {
+    /// Hashes of 24 bits.
+    pub tokens: Vec<u32>,
+    pub ends: Vec<u32>,
+}
+
+impl Bags {
+    fn add(&mut self, place: Place, word: Word) {
+        self.tokens.push((mix((place as u64) << 32, mix(0, word) >> 8) >> 40) as u32);
+    }
+
+    fn close(&mut self) {
+        self.ends.push(self.tokens.len() as u32);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
+        let mut start = 0;
+        self.ends.iter().map(move |&end| &self.tokens[std::mem::replace(&mut start, end as usize)..end as usize])
+    }
+}
+
+/// What a part's elements are called.
+#[derive(Clone, Copy, Default)]
+pub struct Markup {
+    pub hints: Hints,
+    /// The same for parts that one template made: a hash of the outermost tag and the start of its class.
+    pub look: u64,
+    /// A hash of the looks of every element from the root down.
+    pub path: u64,
+}
+
+pub fn read(page: &Page, passages: &Passages, outline: &Outline) -> (Bags, Vec<Markup>) {
+    let mut bags = Bags {
+        tokens: Vec::with_capacity(outline.elements.len() * 6 + passages.words.len() * 2),
+        ends: Vec::with_capacity(outline.parts.len() + 2 * passages.all.len()),
+    };
+    let page_size = passages.sum(passages.whole()).size;
+    let mut markups: Vec<Markup> = Vec::with_capacity(outline.parts.len());
+    for part in &outline.parts {
+        let is_wrapper = passages.sum(part.passages).size > page_size / 2;
+        let path = markups.get(part.parent as usize).map_or(0, |parent| parent.path);
+        let place = if is_wrapper { Place::Wrapper } else { Place::Markup };
+        let mut reader = Reader { bags: &mut bags, place, markup: Markup { path, ..Markup::default() } };
+        for &element in &outline.elements[part.elements.range()] {
+            reader.read_wrapper(page.dom.node(element));
+        }
+        if part.passages.len() == 1 {
+            reader.read_inline(page, passages, part);
+        }
+        markups.push(reader.markup);
+        bags.close();
+    }
+    read_words(passages, &mut bags);
+    (bags, markups)
+}
+
+fn read_words(passages: &Passages, bags: &mut Bags) {
+    const MOST_WORDS: usize = 32;
+    const MOST_IN_LABEL: usize = 8;
+    for passage in &passages.all {
+        let words = passages.words_of(passage);
+        let place = if words.len() <= MOST_IN_LABEL { Place::Label } else { Place::Sentence };
+        words.iter().take(MOST_WORDS).for_each(|&word| bags.add(place, word));
+        let hash = |count| words.iter().take(count).fold(0, |hash, &word| mix(hash, word));
+        bags.add(Place::Opening, hash(1));
+        bags.add(Place::Whole, if words.len() <= 4 { hash(4) } else { !hash(2) });
+        bags.close();
+    }
+    for passage in &passages.all {
+        if matches!(passage.kind, BlockKind::Heading(_)) {
+            passages.words_of(passage).iter().take(MOST_IN_LABEL).for_each(|&word| bags.add(Place::Heading, word));
+        }
+        bags.close();
+    }
+}
+
+struct Reader<'a> {
+    bags: &'a mut Bags,
+    place: Place,
+    markup: Markup,
+}
+
+impl Reader<'_> {
+    fn read_wrapper(&mut self, element: Node<'_>) {
+        let look = self.read(element);
+        self.markup.path = mix(self.markup.path, look);
+        if self.markup.look == 0 {
+            self.markup.look = look;
+        }
+    }
+
+    /// A short passage is often all one `span` or link, which says more than the block around it.
+    fn read_inline(&mut self, page: &Page, passages: &Passages, leaf: &Part) {
+        const MOST_SIZE: u32 = 120;
+        let passage = &passages.all[leaf.passages.start as usize];
+        if passage.amounts.size > MOST_SIZE {
+            return;
+        }
+        let block = &page.flow.blocks[passage.block as usize];
+        if !leaf.elements.is_empty() {
+            for inner in page.dom.node(block.element).descendants().take(6).filter(|node| node.is_element()).take(2) {
+                self.read(inner);
+            }
+        }
+        let is_link = |kind| matches!(kind, MarkKind::Control { role: Role::Link, .. });
+        let link = page.flow.marks_of(block).iter().find(|mark| is_link(mark.kind));
+        if let Some(target) = link.and_then(|link| page.dom.node(link.element).attr(Attr::Href)) {
+            self.bags.add(Place::Target, target.bytes().next().unwrap_or_default().into());
+            let target = target.split_once("//").map_or(target, |(_, rest)| rest);
+            words::of_name(target, |word| self.bags.add(Place::Target, word));
+        }
+    }
+
+    /// Adds an element's tokens and hints, and returns its look.
+    fn read(&mut self, element: Node<'_>) -> u64 {
+        let tag = words::word(element.name());
+        let mut look = mix(1, tag);
+        if element.tag() != Tag::Div {
+            self.bags.add(self.place, !tag);
+        }
+        // The classes of the body tell what kind of page this is, not what part of it.
+        let names_part = !matches!(element.tag(), Tag::Html | Tag::Body);
+        if names_part {
+            self.markup.hints.add(tag);
+        }
+        for key in element.attr_keys() {
+            if !matches!(key, Attr::Class | Attr::Id | Attr::Role | Attr::Itemprop | Attr::DataTestid | Attr::Rel) {
+                continue;
+            }
+            let mut in_look = if key == Attr::Class { 2 } else { 0 };
+            words::of_name(element.attr(key).unwrap_or_default(), |word| {
+                self.bags.add(self.place, word);
+                if names_part {
+                    self.markup.hints.add(word);
+                }
+                if in_look > 0 {
+                    (look, in_look) = (mix(look, word), in_look - 1);
+                }
+            });
+        }
+        look
+    }
+}

@@ -1,0 +1,88 @@
+//! What the trainer in `corpus/train` reads, so that it learns from the very features that are used.
+
+use super::context::Context;
+use super::features::{Features, Row};
+use super::model::Model;
+use super::survey::Survey;
+use super::{Scores, scorer};
+use crate::page::Page;
+use crate::prune::{Piece, Selection};
+use crate::render::{self, Format, RenderOptions};
+use crate::{Error, Result};
+
+/// A page's passages, with their tokens.
+pub struct Sample(Survey);
+
+/// The input of the stage that follows a model's last.
+#[derive(Default)]
+pub struct Table {
+    /// A row for each passage.
+    pub features: Vec<u8>,
+    /// The log-odds so far.
+    pub logits: Vec<f32>,
+    /// Whether the next stage would be asked about each passage.
+    pub open: Vec<bool>,
+}
+
+impl Sample {
+    pub fn new(page: &Page) -> Self {
+        Self(Survey::new(page))
+    }
+
+    /// Each passage as the text format prints it.
+    pub fn texts(&self, page: &Page) -> Vec<String> {
+        let options = RenderOptions { format: Format::Text, urls: false, images: false };
+        let text = |block: u32| {
+            let pieces = vec![Piece::Text { block, text: page.flow.blocks[block as usize].text }];
+            render::render(page, &Selection { pieces }, options).texts().collect()
+        };
+        self.0.passages.all.iter().map(|passage| text(passage.block)).collect()
+    }
+
+    /// For each passage, the first that has the same path from the root.
+    pub fn peers(&self) -> &[u32] {
+        &self.0.first_peer
+    }
+
+    /// The tokens of all bags, and where each bag ends.
+    pub fn bags(&self) -> (&[u32], &[u32]) {
+        (&self.0.bags.tokens, &self.0.bags.ends)
+    }
+
+    /// The bags that bear on each passage, and where each passage's end.
+    pub fn bags_of_passages(&self) -> (Vec<u32>, Vec<u32>) {
+        let (mut bags, mut ends) = (Vec::new(), Vec::new());
+        for passage in self.0.passages.whole().range() {
+            bags.extend(self.0.bags_of(passage).map(|bag| bag as u32));
+            ends.push(bags.len() as u32);
+        }
+        (bags, ends)
+    }
+
+    pub fn table(&self, model: &[u8]) -> Result<Table> {
+        let model = read(model)?;
+        if self.0.passages.all.is_empty() {
+            return Ok(Table::default());
+        }
+        let features = Features::new(&self.0, &model);
+        let logits = scorer::logits(&features, &model);
+        let context = (!model.stages.is_empty()).then(|| Context::new(&features, &logits));
+        let (mut rows, mut row) = (Vec::new(), Row::new());
+        for index in 0..logits.len() {
+            features.write(index, &mut row);
+            context.iter().for_each(|context| context.write(index, &mut row));
+            rows.extend_from_slice(&row.values[..row.len]);
+        }
+        Ok(Table { features: rows, open: logits.iter().map(|&logit| scorer::is_open(logit)).collect(), logits })
+    }
+}
+
+/// Scores a fresh page with another model than the shipped one, so that cross-validation runs the code that users run.
+pub fn score_with(page: &Page, model: &[u8]) -> Result<()> {
+    let scores = Scores::with_model(page, &read(model)?);
+    page.content.set(scores).map_err(|_| Error::Option("the page has been scored already".into()))
+}
+
+fn read(model: &[u8]) -> Result<Model<'_>> {
+    Model::read(model).ok_or_else(|| Error::Input("not a content model".into()))
+}
