@@ -8,11 +8,14 @@ from semdom.errors import InputError, LimitError, OptionError, SemdomError, Semd
 from semdom.page import Page, convert, parse
 
 if TYPE_CHECKING:
+    from semdom.batch.many import convert_many
+    from semdom.batch.run import BatchSummary, convert_batch
     from semdom.changes import Change, Diff, Edit, diff
     from semdom.element import Element
     from semdom.metadata import Metadata
 
 __all__ = [
+    "BatchSummary",
     "Change",
     "Diff",
     "Edit",
@@ -26,6 +29,8 @@ __all__ = [
     "SemdomWarning",
     "__version__",
     "convert",
+    "convert_batch",
+    "convert_many",
     "diff",
     "parse",
 ]
@@ -36,6 +41,9 @@ _LAZY = {
     "Diff": "semdom.changes",
     "Edit": "semdom.changes",
     "diff": "semdom.changes",
+    "BatchSummary": "semdom.batch.run",
+    "convert_batch": "semdom.batch.run",
+    "convert_many": "semdom.batch.many",
     "Element": "semdom.element",
     "Metadata": "semdom.metadata",
 }

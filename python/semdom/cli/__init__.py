@@ -16,6 +16,7 @@ from semdom import OptionError, SemdomError, SemdomWarning, __version__
 COMMANDS = [
     "convert",
     "diff",
+    "batch",
 ]
 
 

@@ -1,0 +1,132 @@
+"""What passes between the coordinator and the workers.
+
+Reading a span yields `Begin`, then items, then `End` or `Unreadable`. The same span always yields the same events,
+which is what lets a count of them stand for a place to resume from.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple, TypeAlias
+
+
+class Input(NamedTuple):
+    number: int
+    path: str
+    """An absolute path, or a URL for fsspec."""
+    name: str
+    """Its place in the input tree, with forward slashes."""
+    size: int
+    stamp: str
+    """Changes when the file does."""
+    named: bool
+    """Whether it was asked for by name. A file that was only found, and is no page, is skipped without complaint."""
+
+    @property
+    def is_remote(self) -> bool:
+        return is_url(self.path)
+
+
+def is_url(path: str) -> bool:
+    return "://" in path and not path.startswith(("/", "."))
+
+
+class Span(NamedTuple):
+    """The records of an input that start in a range: of bytes, or in Parquet of row groups."""
+
+    input: Input
+    start: int = 0
+    end: int | None = None
+    skip: int = 0
+    """How many of its items are already stored."""
+    exact: bool = True
+    """Whether a record is known to begin at `start`. If not, the reader looks for the first one."""
+
+
+class Begin(NamedTuple):
+    span: Span
+    at: int | None
+    """Where the first record was found, if one was."""
+
+
+class End(NamedTuple):
+    next: int | None
+    """Where the next span's first record is, or None at the end of the input."""
+
+
+class Unreadable(NamedTuple):
+    """The rest of the input cannot be had now. Unlike damage, that may pass, so the next run tries again."""
+
+    cause: str
+
+
+class Reached(NamedTuple):
+    """About how many bytes of the file have been read, for the progress bar."""
+
+    offset: int
+
+
+class Page(NamedTuple):
+    """A page to convert."""
+
+    html: Any
+    id: str | None = None
+    url: str | None = None
+    metadata: dict[str, Any] | None = None
+    charset: str | None = None
+    is_text: bool = False
+    """Whether `html` is the UTF-8 of a string, which crosses between processes far faster than the string."""
+    offset: int | None = None
+
+
+class Line(NamedTuple):
+    """A line of JSONL, left for whoever converts it to parse."""
+
+    data: bytes
+    offset: int
+
+
+class Converted(NamedTuple):
+    """A finished page, already encoded so that the coordinator has little left to do."""
+
+    id: str | None
+    url: str | None
+    text: bytes
+    """UTF-8, or a JSON string where the output is JSONL."""
+    metadata: bytes
+    size: int
+    warned: bool
+
+
+class Failure(NamedTuple):
+    cause: str
+    offset: int | None = None
+    id: str | None = None
+    url: str | None = None
+
+
+class Skipped(NamedTuple):
+    """A record or file that is no page. A blank line is not counted, but keeps the line numbers right."""
+
+    counted: bool = True
+
+
+Item: TypeAlias = Page | Line | Converted | Failure | Skipped
+Event: TypeAlias = Begin | End | Unreadable | Reached | Item
+
+
+class Task(NamedTuple):
+    """Spans for a worker to read and convert, or events that were read for it."""
+
+    spans: tuple[Span, ...] = ()
+    events: tuple[Event, ...] = ()
+    name: str = ""
+    """The name of the input that `events` come from."""
+    done: int = 0
+    """How many events a worker delivered before it died."""
+    careful: bool = False
+    """Whether to convert each page in a process of its own, to find the one that kills workers."""
+
+
+def describe(error: BaseException) -> str:
+    """An error as one line."""
+    return " ".join(str(getattr(error, "strerror", None) or error).split()) or type(error).__name__

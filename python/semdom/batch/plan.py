@@ -1,0 +1,77 @@
+"""Cuts inputs into tasks, lazily, so that only those in flight take memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from semdom.batch import readers
+from semdom.batch.events import Event, Input, Line, Page, Span, Task
+from semdom.batch.settings import Settings
+from semdom.batch.store.ledger import Progress
+
+_MOST_FILES = 64
+_MOST_EVENTS = 512
+# Unpacking a stream is about this many times as fast as converting it, so one reader feeds no more workers.
+_WORKERS_PER_READER = 5
+
+
+def resume(source: Input, progress: Progress) -> Span:
+    return Span(source, progress.start, progress.end, progress.skip)
+
+
+def small_inputs(spans: Iterable[Span], settings: Settings) -> Iterator[Task]:
+    """Several files to a task."""
+    bundle: list[Span] = []
+    size = 0
+    for span in spans:
+        if bundle and (size >= readers.PIECE_BYTES or len(bundle) >= _MOST_FILES or _is_private(span.input)):
+            yield Task(tuple(bundle))
+            bundle, size = [], 0
+        if _is_private(span.input):
+            yield from _deal(span, settings)
+        else:
+            bundle.append(span)
+            size += span.input.size
+    if bundle:
+        yield Task(tuple(bundle))
+
+
+def large_input(first: Span, settings: Settings, jobs: int, bytes_left: int) -> Iterator[Task]:
+    """The tasks for a crawl, from the span at which it stopped. `bytes_left` counts it and the inputs after it."""
+    source = first.input
+    if _is_private(source):
+        yield from _deal(first._replace(end=None), settings)
+        return
+    grid = readers.divide(source, settings, jobs)
+    if grid is None or (first.end is None and first.skip):
+        # A stream has one reader. That is a worker, unless the others would then run out of work.
+        whole = first._replace(end=None)
+        alone = jobs > 1 and (source.size == 0 or source.size * min(jobs, _WORKERS_PER_READER) > bytes_left)
+        yield from _deal(whole, settings) if alone else [Task((whole,))]
+        return
+    end = first.end if first.skip and first.end else first.start + grid.step
+    span = first
+    while end < grid.length:
+        yield Task((span._replace(end=end),))
+        span, end = Span(source, end, exact=False), end + grid.step
+    yield Task((span._replace(end=None),))
+
+
+def _is_private(source: Input) -> bool:
+    """Whether only this process can see the file."""
+    return source.path.startswith("memory://")
+
+
+def _deal(span: Span, settings: Settings) -> Iterator[Task]:
+    """Read a span here, as cheaply as can be, and deal its pages out to the workers."""
+    events: list[Event] = []
+    size = 0
+    for event in readers.read(span, settings):
+        events.append(event)
+        content = event.data if isinstance(event, Line) else event.html if isinstance(event, Page) else None
+        size += len(content) if isinstance(content, (bytes, str)) else 0
+        if size >= readers.PIECE_BYTES or len(events) >= _MOST_EVENTS:
+            yield Task(events=tuple(events), name=span.input.name)
+            events, size = [], 0
+    if events:
+        yield Task(events=tuple(events), name=span.input.name)

@@ -1,0 +1,105 @@
+"""Hands tasks to workers, and repeats the rest of a task whose worker dies."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
+from queue import Empty, SimpleQueue
+from typing import Protocol
+
+from semdom.batch.events import Event, Task
+from semdom.batch.process import WorkerDied
+from semdom.errors import SemdomError
+
+# Deaths in a row with nothing delivered. By then pages are converted apart, so none of them is the cause.
+_MOST_DEATHS = 6
+
+
+class Runner(Protocol):
+    def run(self, task: Task) -> Iterator[list[Event]]: ...
+    def close(self) -> None: ...
+
+
+class Ticket:
+    """A task, and the results that the coordinator has yet to take."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.events: deque[Event] = deque()
+        self.finished = False
+        self.abandoned: str | None = None
+        """How its workers died, if they kept dying."""
+
+
+class Pool:
+    """A thread for each runner does the waiting. The coordinator meets them only in `submit` and `receive`."""
+
+    def __init__(self, runners: Sequence[Runner]) -> None:
+        self._runners = runners
+        self._waiting: SimpleQueue[Ticket | None] = SimpleQueue()
+        self._replies: SimpleQueue[tuple[Ticket, list[Event] | BaseException | None]] = SimpleQueue()
+        # Workers pause while the disk is slower than they are.
+        self._room = threading.Semaphore(4 * len(runners))
+        self._closed = False
+        self._has_worked = False
+        for runner in runners:
+            threading.Thread(target=self._serve, args=(runner,), name="semdom-pool", daemon=True).start()
+
+    def submit(self, task: Task) -> Ticket:
+        ticket = Ticket(task)
+        self._waiting.put(ticket)
+        return ticket
+
+    def receive(self, timeout: float) -> Ticket | None:
+        """Wait for news of any task, and add it to that task's ticket."""
+        try:
+            ticket, reply = self._replies.get(timeout=timeout)
+        except Empty:
+            return None
+        if isinstance(reply, list):
+            self._room.release()
+            self._has_worked = True
+            ticket.events.extend(reply)
+        elif reply is None:
+            ticket.finished = True
+        elif not isinstance(reply, WorkerDied):
+            raise reply
+        elif self._has_worked:
+            ticket.finished, ticket.abandoned = True, str(reply)
+        else:
+            raise SemdomError(f"the workers die before they convert anything ({reply})")
+        return ticket
+
+    def close(self) -> None:
+        self._closed = True
+        for runner in self._runners:
+            self._waiting.put(None)
+            self._room.release()
+            runner.close()
+
+    def _serve(self, runner: Runner) -> None:
+        while (ticket := self._waiting.get()) is not None and not self._closed:
+            try:
+                self._run(runner, ticket)
+            except BaseException as error:
+                self._replies.put((ticket, error))
+            else:
+                self._replies.put((ticket, None))
+
+    def _run(self, runner: Runner, ticket: Ticket) -> None:
+        task, deaths = ticket.task, 0
+        while not self._closed:
+            try:
+                for message in runner.run(task):
+                    self._room.acquire()
+                    if self._closed:
+                        return
+                    self._replies.put((ticket, message))
+                    task, deaths = task._replace(done=task.done + len(message)), 0
+                return
+            except WorkerDied:
+                deaths += 1
+                if deaths == _MOST_DEATHS:
+                    raise
+                task = task._replace(careful=task.careful or deaths > 1)

@@ -1,0 +1,83 @@
+"""From a span of an input to its events. One module a format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from semdom.batch.events import Begin, End, Event, Failure, Input, Item, Page, Reached, Skipped, Span, Unreadable
+from semdom.batch.events import describe as describe_error
+from semdom.batch.extras import MissingExtraError
+from semdom.batch.readers import jsonl, parquet, warc
+from semdom.batch.readers.files import open_input
+from semdom.batch.readers.sniff import has_page_name, sniff
+from semdom.batch.settings import Settings
+
+# Some tens of milliseconds of work: short enough for all cores to finish together, long enough to hide the messages.
+PIECE_BYTES = 2 << 20
+# Each piece of a remote file costs a few requests.
+_REMOTE_PIECE_BYTES = 32 << 20
+
+
+class Grid(NamedTuple):
+    """How an input divides into spans that can be read side by side."""
+
+    length: int
+    step: int
+
+
+def read(span: Span, settings: Settings) -> Iterator[Event]:
+    """The events of a span. A fault of the input is an event, never an exception."""
+    skip, begun = span.skip, False
+    try:
+        for event in _read(span, settings):
+            begun = True
+            if skip and isinstance(event, Item):
+                skip -= 1
+            elif not (skip and isinstance(event, Reached)):
+                yield event
+    except MissingExtraError:
+        raise
+    except Exception as error:  # Each of fsspec's file systems has errors of its own.
+        if not begun:
+            yield Begin(span._replace(exact=True), span.start)
+        yield Unreadable(f"cannot read the file: {describe_error(error)}")
+
+
+def _read(span: Span, settings: Settings) -> Iterator[Event]:
+    source = span.input
+    if has_page_name(source.name) and not source.is_remote:
+        yield from (Begin(span, 0), Page(Path(source.path), source.name), End(None))
+        return
+    with open_input(source) as file:
+        kind = sniff(file, source, settings.fields)
+        if kind.format == "jsonl":
+            yield from jsonl.read(file, span, kind, settings)
+        elif kind.format == "warc":
+            yield from warc.read(file, span, kind, settings)
+        elif kind.format == "parquet":
+            yield from parquet.read(file, span, settings)
+        elif kind.format == "page":
+            html = file.read(settings.max_bytes + 1) if source.is_remote else Path(source.path)
+            yield from (Begin(span, 0), Page(html, source.name), End(None))
+        else:
+            yield from (Begin(span, 0), Failure(kind.fault) if kind.fault else Skipped(), End(None))
+
+
+def divide(source: Input, settings: Settings, jobs: int) -> Grid | None:
+    """How to split an input, or None where it can only be read from its start."""
+    try:
+        with open_input(source) as file:
+            kind = sniff(file, source, settings.fields)
+            if kind.format == "parquet":
+                return Grid(*groups) if (groups := parquet.divide(file, source, jobs, PIECE_BYTES)) else None
+            if source.path.startswith(("http://", "https://")):
+                return None  # A server need not honour ranges.
+            if kind.is_plain_jsonl or (kind.format == "warc" and warc.can_split(file, kind)):
+                return Grid(source.size, _REMOTE_PIECE_BYTES if source.is_remote else PIECE_BYTES)
+    except MissingExtraError:
+        raise
+    except Exception:  # Reading the input will meet the same fault, and report it.
+        pass
+    return None

@@ -1,0 +1,85 @@
+"""The page in an HTTP response, as a crawler recorded it: https://www.rfc-editor.org/rfc/rfc9112."""
+
+from __future__ import annotations
+
+import io
+import re
+import zlib
+
+from semdom.batch.extras import require
+from semdom.batch.readers.files import Unpacked, read_up_to
+from semdom.errors import InputError
+
+_HTML_TYPES = ("text/html", "application/xhtml+xml")
+_CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.ASCII)
+_CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,16})[ \t]*(?:;[^\n]*)?\r?\n")
+_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
+
+
+def is_html(content_type: str) -> bool:
+    return re.split("[;,]", content_type, maxsplit=1)[0].strip().lower() in _HTML_TYPES
+
+
+def is_markup(body: bytes) -> bool:
+    return _MARKUP.match(body) is not None
+
+
+def charset(content_type: str) -> str | None:
+    return found[1] if (found := _CHARSET.search(content_type)) else None
+
+
+def decode(body: bytes, codings: str, limit: int, truncated: bool) -> bytes:
+    """Undo the content and transfer codings, listed in the order that they were applied.
+
+    Many crawlers store the decoded body under the original headers, so a body that is plain already stays as it is.
+    Unpacking stops just past `limit`. `truncated` says that the crawler cut the body on purpose.
+    """
+    for coding in reversed(codings.lower().replace(",", " ").split()):
+        if not body or is_markup(body):
+            break
+        if coding == "chunked":
+            body, whole = _join_chunks(body)
+        elif coding in ("gzip", "x-gzip", "deflate", "br", "zstd"):
+            body, whole = _unpack(body, coding, limit + 1)
+        else:
+            continue  # `identity`, or nonsense such as `utf-8`, which browsers ignore too.
+        if not (whole or truncated or len(body) > limit):
+            raise InputError(f"the response's {coding} data is cut off or damaged")
+    return body
+
+
+def _join_chunks(body: bytes) -> tuple[bytes, bool]:
+    chunks: list[bytes] = []
+    at = 0
+    while header := _CHUNK_SIZE.match(body, at):
+        if (size := int(header[1], 16)) == 0:
+            return b"".join(chunks), True
+        at = header.end() + size
+        chunks.append(body[header.end() : at])
+        if at > len(body):
+            return b"".join(chunks), False
+    return (b"".join(chunks), not body[at:].strip(b"0\r\n")) if chunks else (body, True)
+
+
+def _unpack(body: bytes, coding: str, limit: int) -> tuple[bytes, bool]:
+    if coding == "br":
+        brotli = require("brotli", "reading WARC")
+        unpacker = brotli.Decompressor()
+        try:
+            return unpacker.process(body, output_buffer_limit=limit), unpacker.is_finished()
+        except brotli.error:
+            return b"", False
+    if coding == "deflate":
+        # The standard asks for a zlib wrapper, and many servers leave it out.
+        for window_bits in (15, -15):
+            inflater = zlib.decompressobj(window_bits)
+            try:
+                return inflater.decompress(body, limit), inflater.eof
+            except zlib.error:
+                continue
+        return b"", False
+    if coding != "zstd" and not body.startswith(b"\x1f\x8b"):
+        return body, True
+    # Servers append comments and stray bytes to a gzip body, so it ends with its first member.
+    stream = Unpacked(io.BytesIO(body), "zstd" if coding == "zstd" else "gzip", single=coding != "zstd")
+    return read_up_to(stream, limit), stream.fault is None

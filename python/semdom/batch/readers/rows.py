@@ -1,0 +1,41 @@
+"""A row of JSONL or Parquet as a page."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from semdom.batch.events import Failure, Page
+from semdom.batch.settings import Fields
+
+
+def page_from(row: dict[str, Any], fields: Fields, offset: int | None = None, is_text: bool = False) -> Page | Failure:
+    """Takes the row apart: what is left of it is the metadata."""
+    name = row.pop(fields.id, None) if fields.id != fields.url else row.get(fields.id)
+    id = None if name is None or name == "" else _text(name)
+    url = row.pop(fields.url, None)
+    if url is not None and not isinstance(url, (str, bytes)):
+        return Failure(f"the field {fields.url!r} is {_kind(url)}, not a URL", offset, id)
+    url = _text(url) if url else None
+    if fields.html not in row:
+        return Failure(no_such_field(fields, list(row)), offset, id, url)
+    html = row.pop(fields.html)
+    if not isinstance(html, (str, bytes, dict)):
+        return Failure(f"the field {fields.html!r} is {_kind(html)}, not a page", offset, id, url)
+    # Rows that have been through a corpus tool already keep their other fields here.
+    if isinstance(nested := row.get("metadata"), dict) and row.keys().isdisjoint(nested):
+        row.update(row.pop("metadata"))
+    return Page(html, id, url, row, is_text=is_text, offset=offset)
+
+
+def no_such_field(fields: Fields, names: list[str]) -> str:
+    others = ", ".join(repr(name[:40]) for name in names[:10]) or "none"
+    return f"there is no field {fields.html!r}: name the one that holds the page with --html-field (others: {others})"
+
+
+def _text(value: object) -> str:
+    text = value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+
+
+def _kind(value: object) -> str:
+    return "null" if value is None else f"of type {type(value).__name__}"

@@ -1,0 +1,99 @@
+"""Tells what an input is, mostly by its first bytes."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import zlib
+from typing import IO, Literal, NamedTuple
+
+from semdom.batch.events import Input
+from semdom.batch.readers.files import Compression, Unpacked, compression_of, read_up_to
+from semdom.batch.settings import Fields
+
+_HEAD = 1 << 16
+_PAGE_NAME = re.compile(r"\.(?:[xs]?html?|mht(?:ml)?)(?:\.gz)?\Z", re.IGNORECASE)
+_CRAWL_NAME = re.compile(r"\.(warc|jsonl|ndjson|parquet)(\.(?:gz|zstd?|bz2|xz|lz4|br))?\Z", re.IGNORECASE)
+_DOCUMENT = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
+_MHTML = re.compile(rb"^content-type:\s*multipart/related", re.IGNORECASE | re.MULTILINE)
+_SNAPSHOT = re.compile(rb'"documents"\s*:\s*\[\s*\{|"computedStyles"\s*:\s*\[|"documentURL"\s*:|"strings"\s*:\s*\[')
+_UNREAD_COMPRESSION = {b"BZh": "bzip2", b"\xfd7zXZ": "xz", b"\x04\x22\x4d\x18": "LZ4", b"PK\x03\x04": "ZIP"}
+
+
+class Kind(NamedTuple):
+    format: Literal["page", "warc", "jsonl", "parquet", "other"]
+    compression: Compression | None = None
+    utf16: bool = False
+    fault: str | None = None
+    """Why a file that should hold pages cannot be read."""
+
+    @property
+    def is_plain_jsonl(self) -> bool:
+        return self.format == "jsonl" and not self.compression and not self.utf16
+
+
+def has_page_name(name: str) -> bool:
+    return _PAGE_NAME.search(name) is not None
+
+
+def has_crawl_name(name: str) -> bool:
+    return _CRAWL_NAME.search(name) is not None
+
+
+def sniff(file: IO[bytes], source: Input, fields: Fields) -> Kind:
+    """Leaves the file at its start."""
+    if has_page_name(source.name):
+        return Kind("page")
+    head = file.read(_HEAD)
+    file.seek(0)
+    compression = compression_of(head)
+    if compression == "gzip":
+        head = _inflate(head)
+    elif compression:
+        head = read_up_to(Unpacked(file, compression), _HEAD)
+        file.seek(0)
+    utf16 = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    head = (head.decode("utf-16", "replace").encode() if utf16 else head).removeprefix(codecs.BOM_UTF8).lstrip()
+
+    if head.startswith((b"WARC/1.", b"WARC/0.")):
+        return Kind("warc", compression)
+    if head.startswith(b"PAR1"):
+        return Kind("other", fault="unpack the Parquet file first") if compression else Kind("parquet")
+    if named := _CRAWL_NAME.search(source.name):
+        if named[0].lower() == ".warc.gz":
+            compression = compression or "gzip"
+        return _by_name(named[1].lower(), head, compression, utf16)
+    if head.startswith(b"{"):
+        if b'"%s"' % fields.html.encode() in re.findall(rb'("[^"]{1,200}")\s*:', head):
+            return Kind("jsonl", compression, utf16)
+        if _SNAPSHOT.search(head):
+            return Kind("page")
+        if source.named:
+            return Kind("jsonl", compression, utf16)
+    return Kind("page" if source.named or _looks_like_page(head, source.name) else "other")
+
+
+def _by_name(ending: str, head: bytes, compression: Compression | None, utf16: bool) -> Kind:
+    """A crawl whose start does not say what it is. It is reported, or read for what can be saved, never skipped."""
+    for magic, name in _UNREAD_COMPRESSION.items():
+        if head.startswith(magic):
+            return Kind("other", fault=f"the file is packed with {name}: unpack it, or use gzip or zstd")
+    if ending == "parquet":
+        return Kind("parquet")
+    return Kind("warc", compression) if ending == "warc" else Kind("jsonl", compression, utf16)
+
+
+def _looks_like_page(head: bytes, name: str) -> bool:
+    if not head.startswith(b"<"):
+        return _MHTML.search(head, 0, 2048) is not None and re.match(rb"[\w-]+:", head) is not None
+    has_ending = "." in name.rpartition("/")[2]
+    is_other_xml = head.startswith((b"<?xml", b"<svg", b"<rss", b"<?php"))
+    return _DOCUMENT.search(head, 0, 1024 if is_other_xml else 8192) is not None or not (has_ending or is_other_xml)
+
+
+def _inflate(head: bytes) -> bytes:
+    """With the standard library, since a gzipped page or snapshot needs no extra."""
+    try:
+        return zlib.decompressobj(wbits=31).decompress(head, _HEAD)
+    except zlib.error:
+        return b""

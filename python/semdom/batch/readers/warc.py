@@ -1,0 +1,219 @@
+"""WARC, through FastWARC: https://iipc.github.io/warc-specifications/specifications/warc-format/warc-1.1/.
+
+A span that starts in mid-file looks for what seems to be a record. That can be wrong, as when a record's body is
+itself a WARC, so the coordinator checks it against where the span before ended. The same search steps over damage.
+"""
+
+from __future__ import annotations
+
+import io
+import re
+import zlib
+from collections.abc import Generator, Iterator
+from typing import IO, Any
+
+from semdom.batch.events import Begin, End, Event, Failure, Item, Page, Reached, Skipped, Span, describe
+from semdom.batch.extras import require
+from semdom.batch.readers import http
+from semdom.batch.readers.files import GZIP_MAGIC, Unpacked, read_up_to
+from semdom.batch.readers.sniff import Kind
+from semdom.batch.settings import Settings
+from semdom.errors import InputError
+
+_RECORD_START = re.compile(rb"WARC/[01]\.\d+\r?\n[\w-]+:")
+_SEARCH_BLOCK = 1 << 16
+# Enough of a gzip member to hold its header, its first Huffman table and some text.
+_MEMBER_HEAD = 2048
+_LONGEST_HEADERS = 1 << 20
+
+
+def can_split(file: IO[bytes], kind: Kind) -> bool:
+    """Whether records can be found in mid-file: in a plain one, or in one with a gzip member for each record."""
+    if kind.compression != "gzip":
+        return kind.compression is None
+    members = Unpacked(file, "gzip", single=True)
+    if len(read_up_to(members, 8 << 20)) == 8 << 20 or members.fault or not members.next_member():
+        return False
+    return _RECORD_START.match(read_up_to(members, 100)) is not None
+
+
+def read(file: IO[bytes], span: Span, kind: Kind, settings: Settings) -> Iterator[Event]:
+    at = span.start if span.exact else _find_record(file, span.start, span.end, kind)
+    yield Begin(span, at)
+    if kind.compression == "zstd" or (kind.compression and span.start == 0 and _is_blocked(file)):
+        stream = Unpacked(file, kind.compression)
+        yield from _read_member(stream, None, file, settings)
+        at = None
+    while at is not None and (span.end is None or at < span.end):
+        file.seek(at)
+        reading = _read_members if kind.compression else _read_plain
+        at, damaged = yield from reading(file, span.end, settings)
+        if damaged and at is not None:
+            at = _find_record(file, at + 1, None, kind)
+    yield End(at)
+
+
+def _is_blocked(file: IO[bytes]) -> bool:
+    """Whether the gzip members are blocks of a fixed size, as bgzip writes them, which records run across."""
+    members = Unpacked(file, "gzip", single=True)
+    first = read_up_to(members, 8 << 20)
+    second = len(first) < 8 << 20 and not members.fault and members.next_member() and read_up_to(members, 100)
+    file.seek(0)
+    return bool(second and not members.fault and not _RECORD_START.match(second))
+
+
+# Both of these return where they stopped (None at the end of the file), and whether damage stopped them.
+_Reading = Generator[Event, None, tuple[int | None, bool]]
+
+
+def _read_plain(file: IO[bytes], end: int | None, settings: Settings) -> _Reading:
+    start, last = file.tell(), None
+    try:
+        for record in _records(file):
+            if end is not None and record.stream_pos >= end:
+                return record.stream_pos, False
+            last = record.stream_pos
+            yield _item(record, last, settings)
+            yield Reached(last)
+    except OSError as error:
+        _raise_unless_damage(error)
+        # The search goes on from within the last record, since a cut-off one swallows the start of the next.
+        damage = start if last is None else last
+        yield Failure(f"what {'is here' if last is None else 'follows this record'} is no WARC record", damage)
+        return damage, True
+    return None, False
+
+
+def _read_members(file: IO[bytes], end: int | None, settings: Settings) -> _Reading:
+    members = Unpacked(file, "gzip", single=True)
+    while end is None or members.member_start < end:
+        if not (yield from _read_member(members, members.member_start, file, settings)):
+            return members.member_start, True
+        if not members.next_member():
+            return None, False
+    return members.member_start, False
+
+
+def _read_member(
+    stream: Unpacked, offset: int | None, file: IO[bytes], settings: Settings
+) -> Generator[Event, None, bool]:
+    """Yields the records of one member or stream, and returns whether it was whole."""
+    held: Item | None = None  # A member's checksum comes after its last record.
+    fault = None
+    try:
+        for record in _records(stream):
+            if held is not None:
+                yield from (held, Reached(file.tell()))
+            held = _item(record, offset, settings)
+    except OSError as error:
+        _raise_unless_damage(error)
+        fault = "the compressed data holds something that is no WARC record"
+    fault = stream.fault or fault
+    suspect = stream.fault is not None and (isinstance(held, Failure) or "damaged" in stream.fault)
+    if held is not None and not suspect:
+        yield from (held, Reached(file.tell()))
+    if fault:
+        known = (held.id, held.url) if suspect and isinstance(held, (Page, Failure)) else (None, None)
+        yield Failure(fault, offset, *known)
+    return fault is None
+
+
+def _records(stream: Any) -> Any:
+    warc = require("fastwarc.warc", "reading WARC")
+    options = {"parse_http": False, "stream_detect": False, "max_header_len": _LONGEST_HEADERS}
+    return warc.ArchiveIterator(stream, **options)
+
+
+def _raise_unless_damage(error: OSError) -> None:
+    """FastWARC's own errors are bare. The others come from the file system, and may pass."""
+    if type(error) is not OSError or error.errno is not None:
+        raise error
+
+
+def _item(record: Any, offset: int | None, settings: Settings) -> Item:
+    headers = record.headers
+    id = headers.get("WARC-Record-ID")
+    # WARC 1.0's grammar put the URI in angle brackets, and wget followed it.
+    url = (headers.get("WARC-Target-URI") or "").removeprefix("<").removesuffix(">") or None
+    if not (headers.get("Content-Length") or "").isdigit():
+        return Failure("the record is cut off or damaged: it has no Content-Length", offset, id, url)
+    length = record.content_length
+    wanted = headers.get("WARC-Type") in ("response", "resource")
+    block = read_up_to(record.reader, min(length, settings.max_bytes + _LONGEST_HEADERS)) if wanted else b""
+    # FastWARC hands over a short record without a word.
+    if (found := len(block) + record.reader.consume()) < length:
+        return Failure(f"the record is cut off: it has {found} of its {length} bytes", offset, id, url)
+    try:
+        page = _page(block, headers, settings.max_bytes) if wanted else None
+    except InputError as error:
+        return Failure(str(error), offset, id, url)
+    if page is None:
+        return Skipped()
+    if len(block) < length or len(page.html) > settings.max_bytes:
+        return Failure(f"the page is larger than {settings.max_bytes} bytes: raise --max-bytes", offset, id, url)
+    return page._replace(id=id, url=url, offset=offset)
+
+
+def _page(block: bytes, headers: Any, limit: int) -> Page | None:
+    """The page in a record's block, if it holds one."""
+    content_type = headers.get("Content-Type") or ""
+    metadata: dict[str, Any] = {"date": headers.get("WARC-Date")}
+    codings = ""
+    if block.startswith(b"HTTP/") and not http.is_html(content_type):
+        response, block = _split_response(block)
+        content_type = response.get("Content-Type") or ""
+        codings = ",".join((*response.get_multiple("Content-Encoding"), *response.get_multiple("Transfer-Encoding")))
+        metadata["status"] = status = response.status_code
+        if status is not None and (status in (204, 205) or 300 <= status < 400 or status < 200):
+            return None
+    elif content_type.startswith("application/http"):
+        content_type = ""
+    declared = content_type or headers.get("WARC-Identified-Payload-Type")
+    if declared and not http.is_html(declared):
+        return None
+    if "WARC-Segment-Number" in headers:
+        raise InputError("the page is split over several records, which semdom does not join")
+    if truncated := headers.get("WARC-Truncated"):
+        metadata["truncated"] = truncated
+    body = http.decode(block, codings, limit, bool(truncated))
+    if not declared and (not http.is_markup(body) or body.lstrip().startswith((b"<?xml", b"<svg"))):
+        return None
+    return Page(body, metadata=metadata, charset=http.charset(content_type))
+
+
+def _split_response(block: bytes) -> tuple[Any, bytes]:
+    """The headers and the body. Interim responses, such as 103 Early Hints, may come first."""
+    at = 0
+    while True:
+        blank = re.compile(rb"\n\r?\n").search(block, at)
+        start, at = at, blank.end() if blank else len(block)
+        response = require("fastwarc.warc", "reading WARC").HeaderMap("latin1")
+        try:
+            response.parse(io.BytesIO(block[start:at]))
+        except OSError as error:
+            raise InputError(f"the HTTP headers cannot be read: {describe(error)}") from None
+        if not (100 <= (response.status_code or 0) < 200 and block.startswith(b"HTTP/", at)):
+            return response, block[at:]
+
+
+def _find_record(file: IO[bytes], start: int, end: int | None, kind: Kind) -> int | None:
+    """The first place in a range where a record seems to start."""
+    magic = GZIP_MAGIC if kind.compression else b"WARC/"
+    while end is None or start < end:
+        file.seek(start)
+        block = file.read(_SEARCH_BLOCK + _MEMBER_HEAD)
+        at = -1
+        while 0 <= (at := block.find(magic, at + 1)) < _SEARCH_BLOCK:
+            if _starts_record(block[at : at + _MEMBER_HEAD], kind):
+                return start + at
+        if len(block) <= _SEARCH_BLOCK:
+            break
+        start += _SEARCH_BLOCK
+    return None
+
+
+def _starts_record(head: bytes, kind: Kind) -> bool:
+    try:
+        return bool(_RECORD_START.match(zlib.decompressobj(31).decompress(head, 100) if kind.compression else head))
+    except zlib.error:
+        return False

@@ -1,0 +1,166 @@
+"""`convert_batch`, and the coordinator's loop."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from semdom.batch import discover, plan
+from semdom.batch.events import Span, is_url
+from semdom.batch.lane import Lane
+from semdom.batch.pool import Pool, Runner
+from semdom.batch.process import Worker
+from semdom.batch.settings import DEFAULT_SHARD_SIZE, Fields, Layout, Settings, count_jobs, settle
+from semdom.batch.store.folder import Folder, open_folder
+from semdom.batch.store.ledger import Progress
+from semdom.batch.store.writer import Writer
+from semdom.errors import OptionError
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from semdom.options import ConvertKeywords
+
+# Enough to keep the workers busy behind a slow page, or while a shard is synced.
+_TASKS_PER_WORKER = 4
+_REPORT_SECONDS = 0.2
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatchSummary:
+    """What an output folder holds, from this run and earlier ones."""
+
+    pages: int
+    failed: int
+    skipped: int
+    """Records and files that are not pages."""
+    warned: int
+    """Pages with `warnings` in their metadata."""
+    bytes_in: int
+    """Of the input files, as they are stored."""
+    bytes_out: int
+    """Of the text, in UTF-8."""
+    bytes_left: int
+    """Of the input files, still to be read."""
+    new_pages: int
+    """The pages that this run converted."""
+    seconds: float
+    """How long this run has taken."""
+
+
+def convert_batch(
+    inputs: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    out: str | os.PathLike[str],
+    *,
+    as_: Layout = "files",
+    jobs: int | None = None,
+    ray: str | None = None,
+    shard_size: int = DEFAULT_SHARD_SIZE,
+    html_field: str = "html",
+    id_field: str = "id",
+    url_field: str = "url",
+    progress: Callable[[BatchSummary], object] | None = None,
+    **options: Unpack[ConvertKeywords],
+) -> BatchSummary:
+    """Convert every page in some files, globs, folders or URLs into the folder `out`, exactly once.
+
+    This is `semdom batch`, and takes the options of `convert` too. Calling it again finishes an interrupted run, and
+    picks up new and changed inputs. Bad pages are counted and listed in `out/errors`; they raise nothing.
+    `progress` is called a few times a second.
+    """
+    started = time.monotonic()
+    arguments = [os.fspath(one) for one in ([inputs] if isinstance(inputs, (str, os.PathLike)) else inputs)]
+    if is_url(os.fspath(out)):
+        raise OptionError(f"the output must be a folder on this machine or a mounted disk, not {out}")
+    root = Path(out).resolve()
+    settings = settle(as_, shard_size, Fields(html_field, id_field, url_field), options)
+    packed, workers = settings.pack(), count_jobs(jobs)
+    discover.check(arguments, root)
+
+    with open_folder(root, settings) as folder:
+        ledger = folder.ledger
+        ledger.list_inputs(
+            discover.discover(arguments, root), lambda file: discover.is_large_crawl(file, settings.fields)
+        )
+        folder.forget_stale()
+        before, work, tally = ledger.totals(), ledger.bytes_left(), Progress()
+
+        def summarise() -> BatchSummary:
+            counts = ("pages", "failed", "skipped", "warned", "bytes_in", "bytes_out")
+            return BatchSummary(
+                **{name: getattr(before, name) + getattr(tally, name) for name in counts},
+                bytes_left=work - tally.bytes_in,
+                new_pages=tally.pages,
+                seconds=time.monotonic() - started,
+            )
+
+        with _runners(packed, ray, jobs if ray else workers) as runners, closing(Pool(runners)) as pool:
+            lanes = _lanes(folder, settings, pool, tally, len(runners), work)
+            with closing(_coordinate(lanes, pool, _TASKS_PER_WORKER * len(runners))) as pauses:
+                for _ in pauses:
+                    if progress:
+                        progress(summarise())
+        return summarise()
+
+
+def _runners(packed: bytes, ray: str | None, jobs: int | None) -> AbstractContextManager[Sequence[Runner]]:
+    if ray is None:
+        return nullcontext([Worker(packed) for _ in range(count_jobs(jobs))])
+    from semdom.batch.cluster import connect
+
+    return connect(ray, packed, jobs)
+
+
+def _lanes(folder: Folder, settings: Settings, pool: Pool, tally: Progress, jobs: int, left: int) -> Iterator[Lane]:
+    """The crawls first, so that small tasks are what is left to even out the end."""
+    for source, progress in folder.ledger.unfinished(alone=True):
+        lane = Lane(Writer(folder, settings, source.number), pool, tally)
+        lane.admit(source, progress)
+        lane.plan(plan.large_input(plan.resume(source, progress), settings, jobs, left))
+        left -= source.size - progress.bytes_in
+        yield lane
+
+    shared = Lane(Writer(folder, settings, 0), pool, tally)
+
+    def spans() -> Iterator[Span]:
+        for source, progress in folder.ledger.unfinished(alone=False):
+            shared.admit(source, progress)
+            yield plan.resume(source, progress)
+
+    shared.plan(plan.small_inputs(spans(), settings))
+    yield shared
+
+
+def _coordinate(waiting: Iterator[Lane], pool: Pool, window: int) -> Generator[None, None, None]:
+    """Keep `window` tasks under way until all lanes are finished. Pauses now and then, for a report."""
+    active: list[Lane] = []
+    report_at = 0.0
+    try:
+        while True:
+            room = window - sum(len(lane.tickets) for lane in active)
+            while room > 0:
+                if active and active[-1].submit():
+                    room -= 1
+                elif (lane := next(waiting, None)) is not None:
+                    active.append(lane)
+                else:
+                    break
+            for lane in [lane for lane in active if lane.is_finished]:
+                lane.writer.commit()
+                active.remove(lane)
+            if not active:
+                return
+            if time.monotonic() >= report_at:
+                report_at = time.monotonic() + _REPORT_SECONDS
+                yield
+            if pool.receive(_REPORT_SECONDS):
+                for lane in active:
+                    lane.advance()
+    finally:
+        for lane in active:
+            lane.writer.discard()

@@ -1,0 +1,93 @@
+"""Gathers one lane's pages and failures, and commits them a shard at a time."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from semdom.batch.events import Converted, Failure, Input
+from semdom.batch.settings import Settings
+from semdom.batch.store import names
+from semdom.batch.store.folder import Folder
+from semdom.batch.store.ledger import Progress
+from semdom.batch.store.shards import ParquetShard, Shard
+from semdom.batch.work import to_json
+from semdom.options import RenderOptions
+
+# Inputs that give no page, such as images, still wait in memory for a commit.
+_MOST_INPUTS = 10_000
+
+
+class _File(NamedTuple):
+    staged: str
+    stem: str
+    input: int
+    position: int
+
+
+class Writer:
+    def __init__(self, folder: Folder, settings: Settings, lane: int) -> None:
+        self._folder, self._settings, self._lane = folder, settings, lane
+        self._ending = names.ending(settings.options.get("format", RenderOptions.format))
+        self._reset()
+
+    def _reset(self) -> None:
+        self._progress: dict[int, Progress] = {}
+        self._pages = 0
+        self._files: list[_File] = []
+        self._shard: Shard | None = None
+        self._errors: Shard | None = None
+
+    def note(self, source: Input, progress: Progress) -> None:
+        """Have the next commit record an input's progress, which must count exactly what has been added."""
+        self._progress[source.number] = progress
+        if self._pages >= self._settings.shard_size or len(self._progress) >= _MOST_INPUTS + self._settings.shard_size:
+            self.commit()
+
+    def add_page(self, source: Input, position: int, page: Converted) -> None:
+        id = page.id or f"{source.name}:{position}"
+        self._pages += 1
+        if self._settings.layout == "files":
+            staged = self._folder.stage()
+            stem = names.stem(source.name, id, position, self._ending)
+            self._files.append(_File(staged.name, stem, source.number, position))
+            staged.write_bytes(page.text)
+            return
+        if self._shard is None:
+            self._shard = (ParquetShard if self._settings.layout == "parquet" else Shard)(self._folder.stage())
+        self._shard.add(source.number, id, page)
+
+    def add_failure(self, source: Input, position: int, failure: Failure) -> None:
+        if self._errors is None:
+            self._errors = Shard(self._folder.stage())
+        place = {"source": source.name, "position": position, "offset": failure.offset}
+        record = place | {"id": failure.id, "url": failure.url, "cause": failure.cause}
+        self._errors.add_line(source.number, to_json(record) + b"\n")
+
+    def commit(self) -> None:
+        if not self._progress:
+            return
+        for unfinished in filter(None, (self._shard, self._errors)):
+            unfinished.finish()
+        progress, files, shard, errors = self._progress, self._files, self._shard, self._errors
+        self._reset()  # From here on only the ledger can tell whether the staged files are wanted.
+        ledger = self._folder.ledger
+        with self._folder.commit() as moves:
+            ledger.save(progress)
+            name = f"{self._lane:07}-{ledger.next_commit(self._lane):06}"
+            # The underscore makes pyarrow and Spark pass over the errors when they are given the whole folder.
+            for staged, path in ((shard, f"{name}.{self._settings.layout}"), (errors, f"{names.ERRORS}/_{name}.jsonl")):
+                if staged:
+                    ledger.add_runs(path, staged.runs)
+                    moves.append((staged.path.name, path))
+            for file in files:
+                path = self._folder.free_name(file.stem, self._ending, f"{file.input}-{file.position}")
+                ledger.add_runs(path, [(file.input, 1)])
+                moves.append((file.staged, path))
+
+    def discard(self) -> None:
+        """Give back the room that uncommitted pages take."""
+        for shard in filter(None, (self._shard, self._errors)):
+            shard.discard()
+        for file in self._files:
+            self._folder.unstage(file.staged)
+        self._reset()
