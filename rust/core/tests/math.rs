@@ -134,3 +134,16 @@ fn single_dollars_need_the_page_to_ask() {
     assert!(asks(r#"renderMathInElement(b, {delimiters: [{left: "$", right: "$"}]})"#));
     assert!(!asks("MathJax = {}; currency = '$'"));
 }
+
+#[test]
+fn only_an_odd_backslash_escapes_a_dollar() {
+    let text = r"$$a \$ \text{if $b$} \\$$";
+    assert_eq!(delimited(text).map(|(whole, ..)| whole).collect::<Vec<_>>(), vec![0..text.len(); 1]);
+}
+
+#[test]
+fn many_delimiters_that_never_close() {
+    for opener in [r"\( ", r"\[ ", r"\begin{align} ", r"\$$$ ", r"\\$$ "] {
+        assert_eq!(delimited_with_dollars(&opener.repeat(100_000)).filter(|found| !found.2).count(), 0, "{opener}");
+    }
+}

@@ -1,5 +1,6 @@
 //! Python bindings for `semdom-core`, and nothing else. `python/semdom/_core.pyi` gives their types.
 
+mod controls;
 mod diff;
 mod errors;
 mod live;
@@ -25,6 +26,9 @@ mod _core {
 
     #[pymodule_export]
     use super::tree::dump_tree;
+
+    #[pymodule_export]
+    use super::controls::dump_controls;
 
     #[pymodule_export]
     use super::live::{Registry, first_id_within, ids_to_save, source_of};

@@ -1,10 +1,11 @@
 //! A name from what an element holds: <https://www.w3.org/TR/accname-1.2/#comp_name_from_content>.
 
 use std::borrow::Cow;
+use std::iter::successors;
 
 use super::borrowed::is_ligature_icon;
 use super::mapping::{declared_role, svg_title};
-use super::name::{BORROWED_CHARS, button_label};
+use super::name::{BORROWED_CHARS, button_label, is_few_words};
 use super::phrase::{Phrase, collapse};
 use super::{Names, Role, role, shown_value};
 use crate::dom::{Attr, Namespace, Node, Tag};
@@ -12,7 +13,7 @@ use crate::math;
 use crate::style::{Display, Hidden, Visibility};
 
 /// The work that one name may spend on other elements, in bytes read.
-const BORROWING_BUDGET: usize = 16_000;
+const BORROWING_BUDGET: usize = 8_000;
 /// What a visit to a node, or a look at one of its attributes, counts for.
 const STEP_COST: usize = 8;
 
@@ -66,7 +67,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Adds a text of its own, and tells whether there was one.
-    pub fn add(&mut self, text: Option<Cow<'a, str>>) -> bool {
+    fn add(&mut self, text: Option<Cow<'a, str>>) -> bool {
         text.map(|text| self.phrase.push_apart(text)).is_some()
     }
 
@@ -74,13 +75,21 @@ impl<'a> Reader<'a> {
     pub fn read(&mut self, element: Node<'a>, reveal: Reveal) -> bool {
         let length = self.phrase.len();
         self.phrase.space();
-        // An empty label costs a second reading, so few of them fit in the budget.
-        self.spend(BORROWING_BUDGET / 32);
+        // Finding a label, and whether it is hidden, takes a walk up the tree.
+        self.spend(16 * STEP_COST);
         if self.can_afford_attributes(element) && self.open(element, reveal) {
             self.read_children(element, reveal);
             self.close(element);
         }
         self.phrase.len() > length
+    }
+
+    /// Reads an element again for the few words that a picture has replaced, on what is left of the budget.
+    pub fn read_replaced(&mut self, element: Node<'a>) {
+        let mut again = Self { budget: self.budget, ..Self::own(self.names, self.named) };
+        again.read(element, Reveal::Replaced);
+        self.budget = again.budget;
+        self.add(again.finish().filter(|text| is_few_words(text)));
     }
 
     pub fn read_children(&mut self, root: Node<'a>, reveal: Reveal) {
@@ -131,7 +140,22 @@ impl<'a> Reader<'a> {
                 true
             }
         };
-        is_shown && !is_left_out(node, reveal) && self.open(node, reveal)
+        is_shown && !self.is_left_out(node, reveal) && self.open(node, reveal)
+    }
+
+    /// Whether the element is no part of the name of what holds it.
+    fn is_left_out(&self, element: Node, reveal: Reveal) -> bool {
+        if reveal == Reveal::All || !element.attr_keys().any(|key| matches!(key, Attr::Role | Attr::AriaHidden)) {
+            return false;
+        }
+        let is_spoken = |node: Node| self.names.styles.of(node.id()).visibility == Visibility::ScreenReaderOnly;
+        let has_spoken_twin = || {
+            let before = successors(element.previous_sibling(), |node| node.previous_sibling()).take(2);
+            before.chain(successors(element.next_sibling(), |node| node.next_sibling()).take(2)).any(is_spoken)
+        };
+        // AccName leaves out all that is under `aria-hidden`. Words that a reader sees, and nothing else says, stay.
+        let is_muted = reveal == Reveal::Nothing && element.attr_is(Attr::AriaHidden, "true");
+        is_widget(element) || (is_muted && (is_decoration(element) || has_spoken_twin()))
     }
 
     /// Whether the node is in the part of a closed `details` that does not show.
@@ -157,8 +181,13 @@ impl<'a> Reader<'a> {
         {
             return false;
         }
-        let is_decoration = element.tag() == Tag::Img && element.has_attr(Attr::Alt);
-        if element.has_attr(Attr::Title) && !is_decoration {
+        // As in Chromium, a wrapper's tooltip is left out. It is better than no name at all, though.
+        let takes_title = match element.tag() {
+            Tag::Img => !element.has_attr(Attr::Alt),
+            Tag::A | Tag::Button | Tag::Svg => true,
+            _ => reveal == Reveal::Replaced,
+        };
+        if takes_title && element.has_attr(Attr::Title) {
             self.titled.push((element, self.phrase.len()));
         }
         true
@@ -267,10 +296,9 @@ impl<'a> Reader<'a> {
     }
 
     fn can_afford_attributes(&mut self, node: Node) -> bool {
-        let read_whole = |key| node.attr(key).map_or(0, str::len);
         self.budget.is_none()
             || (self.spend(STEP_COST * (1 + node.attr_keys().size_hint().0))
-                && self.spend((read_whole(Attr::Class) + read_whole(Attr::Role)) / STEP_COST))
+                && self.spend(node.attr(Attr::Class).map_or(0, str::len) / STEP_COST))
     }
 
     fn can_afford_whole(&mut self, element: Node) -> bool {
@@ -287,18 +315,17 @@ fn embedded_value<'a>(field: Node<'a>) -> Option<Cow<'a, str>> {
     if role(field).takes_value() { shown_value(field) } else { button_label(field) }
 }
 
-/// Whether the element is no part of the name of what holds it: an icon, or a widget with controls of its own.
-fn is_left_out(element: Node, reveal: Reveal) -> bool {
-    if reveal == Reveal::All || !element.attr_keys().any(|key| matches!(key, Attr::Role | Attr::AriaHidden)) {
-        return false;
+/// Whether the element holds controls of its own, as the submenu in a menu item does.
+fn is_widget(element: Node) -> bool {
+    match declared_role(element) {
+        Some(Role::Group) => element.parent().and_then(declared_role) == Some(Role::TreeItem),
+        role => matches!(
+            role,
+            Some(Role::Menu | Role::MenuBar | Role::Tree | Role::Listbox | Role::TabPanel | Role::Dialog)
+        ),
     }
-    use Role::*;
-    let is_widget = matches!(declared_role(element), Some(Menu | MenuBar | Tree | Listbox | TabPanel | Dialog))
-        || (declared_role(element) == Some(Group) && element.parent().and_then(declared_role) == Some(TreeItem));
-    is_widget || (reveal == Reveal::Nothing && element.attr_is(Attr::AriaHidden, "true") && is_decoration(element))
 }
 
-/// AccName leaves out all that is under `aria-hidden`. Words that a reader sees there are kept, lest they be lost.
 fn is_decoration(element: Node) -> bool {
     let is_sign = |text: &str| {
         text.len() < 64 && !text.contains(|c: char| c.is_alphanumeric() || matches!(c, '$' | '€' | '£' | '¥' | '%'))

@@ -30,7 +30,9 @@ fn authored_role(node: Node) -> Role {
 
 /// The first token that names a role: <https://www.w3.org/TR/wai-aria-1.2/#document-handling_author-errors_roles>.
 pub(super) fn declared_role(node: Node) -> Option<Role> {
-    node.attr(Attr::Role)?
+    // Many elements may ask about one ancestor, and no real list of roles is long.
+    node.attr(Attr::Role)
+        .filter(|tokens| tokens.len() <= 256)?
         .split_ascii_whitespace()
         .find_map(|token| Role::from_token(token).or_else(|| Role::from_token(&token.to_ascii_lowercase())))
 }

@@ -94,9 +94,7 @@ impl<'a> Names<'a> {
             // A label that is itself hidden counts whole; a visible one counts without its hidden parts.
             let reveal = if label != named && self.is_out_of_sight(label) { Reveal::All } else { Reveal::Nothing };
             if !reader.read(label, reveal) && reveal == Reveal::Nothing {
-                let mut again = Reader::borrowing(self, named);
-                again.read(label, Reveal::Replaced);
-                reader.add(again.finish().filter(|text| is_few_words(text)));
+                reader.read_replaced(label);
             }
             if reader.is_spent() {
                 break;
@@ -114,7 +112,7 @@ impl<'a> Names<'a> {
     }
 }
 
-fn is_few_words(text: &str) -> bool {
+pub(super) fn is_few_words(text: &str) -> bool {
     text.len() <= REPLACED_BYTES && text.split(' ').count() <= REPLACED_WORDS
 }
 

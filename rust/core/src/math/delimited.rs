@@ -119,18 +119,30 @@ impl Scanner<'_> {
         Some((start..self.at, start..self.at, true))
     }
 
+    fn dollars_at(&self, at: usize) -> usize {
+        self.text[at..].bytes().take_while(|&byte| byte == b'$').count()
+    }
+
+    /// The next run of at least `width` dollars. A display may hold `\text{if $x$}`, so only two dollars end it.
+    fn closing_dollars(&self, mut at: usize, width: usize) -> Option<usize> {
+        loop {
+            at += memchr2(b'\\', b'$', self.text.as_bytes().get(at..)?)?;
+            match self.dollars_at(at) {
+                0 => at += 2,
+                run if run >= width => return Some(at),
+                run => at += run,
+            }
+        }
+    }
+
     fn between_dollars(&mut self, start: usize) -> Option<Found> {
-        let dollars_at = |at: usize| self.text[at..].bytes().take_while(|&byte| byte == b'$').count();
-        let width = dollars_at(start);
+        let width = self.dollars_at(start);
         let opened = start + width;
         self.at = opened;
         if width > 2 || (width == 1 && !self.single_dollars) {
             return None;
         }
-        let rest = &self.text[opened..];
-        // A display may hold `\text{if $x$}`, so only two dollars end it.
-        let mut closers = rest.match_indices(&"$$"[..width]).map(|(offset, _)| offset);
-        let end = opened + closers.find(|&offset| !rest[..offset].ends_with('\\'))?;
+        let end = self.closing_dollars(opened, width)?;
         let (tex, after) = (&self.text[opened..end], &self.text[end + width..]);
         // Pandoc's rule, which leaves "$5 or $10" and "$5-$10" alone.
         let is_price = after.starts_with(|c: char| c.is_ascii_digit() || c == '$') || (width == 1 && tex.trim() != tex);

@@ -10,6 +10,8 @@ type Thing = Map<String, Value>;
 /// Things refer to each other by a search through all of them, and the page's own come first.
 const MAX_THINGS: usize = 256;
 const MAX_VALUES: usize = 100;
+/// The JSON parser recurses, and its own limit is too high for a small stack.
+const MAX_DEPTH: usize = 32;
 
 pub(super) struct LinkedData {
     /// Those most likely to be the page's subject come first.
@@ -79,7 +81,23 @@ fn parse(script: &str) -> Vec<Value> {
     let json =
         json.split_once("<![CDATA[").filter(|(before, _)| !before.contains('{')).map_or(&*json, |(_, rest)| rest);
     let start = json.find(['{', '[']).unwrap_or_default();
-    Deserializer::from_str(&json[start..]).into_iter().map_while(Result::ok).collect()
+    Deserializer::from_str(until_too_deep(&json[start..])).into_iter().map_while(Result::ok).collect()
+}
+
+fn until_too_deep(json: &str) -> &str {
+    let (mut depth, mut in_string) = (0_usize, false);
+    let mut bytes = json.bytes().enumerate();
+    while let Some((at, byte)) = bytes.next() {
+        match (byte, in_string) {
+            (b'\\', true) => _ = bytes.next(),
+            (b'"', _) => in_string = !in_string,
+            (b'[' | b'{', false) if depth == MAX_DEPTH => return &json[..at],
+            (b'[' | b'{', false) => depth += 1,
+            (b']' | b'}', false) => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    json
 }
 
 /// A property's values: JSON-LD allows one or a list anywhere.

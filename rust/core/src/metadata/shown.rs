@@ -18,6 +18,7 @@ pub(super) struct Placed<'a> {
     pub node: Node<'a>,
     /// How many bytes of visible text come before it.
     pub position: usize,
+    index: usize,
 }
 
 pub(super) struct Shown<'a> {
@@ -36,7 +37,7 @@ impl<'a> Shown<'a> {
             let is_entered = node.is_element() && shown.is_visible(node) && !is_apart(node);
             let length = shown.own_text(node).map_or(0, |text| text.trim().len());
             if is_entered || length > 0 {
-                shown.nodes.push(Placed { node, position });
+                shown.nodes.push(Placed { node, position, index: shown.nodes.len() });
             }
             position += length;
             next = node.first_child().filter(|_| is_entered).or_else(|| node.next_outside(root));
@@ -62,8 +63,7 @@ impl<'a> Shown<'a> {
 
     /// The visible texts from this node on, in document order.
     pub fn texts_from(&self, start: Placed<'a>) -> impl Iterator<Item = Node<'a>> {
-        let first = self.nodes.partition_point(|placed| placed.position < start.position);
-        self.nodes[first..].iter().take(LINE_NODES).map(|placed| placed.node).filter(|node| node.text().is_some())
+        self.nodes[start.index..].iter().take(LINE_NODES).map(|placed| placed.node).filter(|node| node.text().is_some())
     }
 
     /// The visible text of a small element, on one line.
