@@ -63,26 +63,26 @@ impl<'a> Blocks<'a> {
     }
 
     #[inline]
-    pub fn get(&mut self, id: BlockId) -> Block {
-        match &self.blocks[id.0 as usize] {
+    pub fn get(&mut self, id: BlockId) -> Block { match &self.blocks[id.0 as usize] {
             (_, Some(block)) => block.clone(),
             (text, None) => self.read(id, text),
         }
     }
 
-    fn read(&mut self, id: BlockId, text: &'a str) -> Block {
+    #[inline(never)]
+fn read(&mut self, id: BlockId, text: &'a str) -> Block {
         let (start, mut block) = (self.steps.len(), Block::default());
         for declaration in css::declarations(text) {
-            let name = declaration.name();
+            let name = &declaration.name;
             if name.starts_with("--") {
-                self.variables.insert((id, FxBuildHasher.hash_one(&*name)), declaration.value().0);
+                self.variables.insert((id, FxBuildHasher.hash_one(&**name)), declaration.value().0);
                 block.sets_variables = true;
                 continue;
             }
-            let Some(read) = properties::reader(&name) else { continue };
+            let Some(read) = properties::reader(name) else { continue };
             let (value, important) = declaration.value();
             block.has_important |= important;
-            if value.ends_with(')') && properties::resolves_variables(&name) && find_variable(&value).is_some() {
+            if value.ends_with(')') && properties::resolves_variables(name) && find_variable(&value).is_some() {
                 self.steps.push((Step::Variable(read, value), important));
                 continue;
             }

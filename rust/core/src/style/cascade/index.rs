@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use memchr::memchr;
 use rustc_hash::FxHashSet;
 
 use super::blocks::{BlockId, Blocks};
@@ -199,7 +200,7 @@ impl<'a> css::Sink<'a> for Builder<'a, '_> {
     fn rule(&mut self, rule: css::Rule<'a, '_>) {
         let list: &str = rule.selectors;
         // One list can be read again for each run of declarations between its nested rules.
-        if !self.budget.spend(list.len() / 4) || (!rule.applies && (!list.starts_with('.') || list.contains(' '))) {
+        if !self.budget.spend(list.len() / 4) || (!rule.applies && (!list.starts_with('.') || memchr(b' ', list.as_bytes()).is_some())) {
             return;
         }
         let (mut start, mut block) = (0, None);
@@ -207,7 +208,7 @@ impl<'a> css::Sink<'a> for Builder<'a, '_> {
             let rest = &list[start..];
             let length = match self.sketch.read(rest, self.keys, self.scope) {
                 Ok(length) => length,
-                Err(read) if !rest.as_bytes()[read..].contains(&b',') => return,
+                Err(read) if memchr(b',', &rest.as_bytes()[read..]).is_none() => return,
                 Err(read) => {
                     start += read + css::split(&rest[read..], b',').next().map_or(0, str::len) + 1;
                     continue;

@@ -1,14 +1,14 @@
 //! The names that a page's elements bear, numbered, so that a rule for a name that it lacks costs one look-up.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hasher;
 use std::ops::Range;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 
 use crate::dom::{Attr, Dom, Node, Scope, Tag};
 use crate::style::css::lowercase;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Name<'a> {
     Tag(&'a str),
     Class(&'a str),
@@ -56,7 +56,8 @@ const TAG_KEYS: usize = 256;
 
 impl<'a> Keys<'a> {
     /// Without rules to match, only the class lists are of use.
-    pub fn of_page(dom: &'a Dom, has_rules: bool) -> Self {
+    #[inline(never)]
+pub fn of_page(dom: &'a Dom, has_rules: bool) -> Self {
         let expected = (dom.element_count() / 4).min(4096);
         let mut keys = Self {
             by_hash: FxHashMap::with_capacity_and_hasher(if has_rules { expected * 2 } else { 0 }, FxBuildHasher),
@@ -100,11 +101,14 @@ impl<'a> Keys<'a> {
 
     #[inline]
     fn hash(&self, scope: Scope, name: Name) -> u64 {
-        match name {
-            Name::Class(class) if self.ignores_case => hash((scope, Name::Class(&lowercase(class)))),
-            Name::Id(id) if self.ignores_case => hash((scope, Name::Id(&lowercase(id)))),
-            _ => hash((scope, name)),
-        }
+        let (kind, text) = match name {
+Name::Class(text) => (0, text), Name::Id(text) => (1, text), Name::Tag(text) => (2, text), Name::Attribute(text) => (3, text),
+Name::Any => (4, ""), Name::Host => (5, ""), Name::Slotted => (6, ""), Name::Part => (7, ""),
+};
+let mut hasher = FxHasher::default();
+hasher.write_u64(u64::from(scope.0) << 3 | kind);
+if self.ignores_case && kind <= 1 { hasher.write(lowercase(text).as_bytes()); } else { hasher.write(text.as_bytes()); }
+hasher.finish()
     }
 
     pub fn add(&mut self, scope: Scope, name: Name) -> Key {
@@ -172,7 +176,4 @@ fn listed_tag(scope: Scope, tag: Tag) -> Option<Key> {
     (scope == Scope::default() && tag != Tag::Other).then_some(Key(tag as u32))
 }
 
-#[inline]
-fn hash(value: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(value)
-}
+

@@ -130,10 +130,11 @@ impl Sketch {
                     self.attribute = self.attribute.take().or(only.attribute);
                 }
             }
-            _ => {}
-        }
-        self.is_exact = false;
-        Ok(end)
+            // What it looks for must at least be on the page.
+("has", _) if depth < MAX_BRACKETS => {
+ split(arguments, b',').find(|inner| Self::default().read_at(inner, keys, scope, depth + 1).is_ok()).ok_or(end)?;
+}
+_ => {} } self.is_exact = false; Ok(end)
     }
 }
 
@@ -156,11 +157,31 @@ fn identifier<'a>(text: &'a str, start: usize, end: &mut usize) -> Option<Cow<'a
     let rest = text.get(start..)?;
     let length = rest.bytes().position(|byte| !IN_NAME[usize::from(byte)]).unwrap_or(rest.len());
     if rest.as_bytes().get(length) == Some(&b'\\') {
-        let mut parser = cssparser::Parser::new(rest);
-        let name = parser.expect_ident().ok()?.to_string();
-        *end = start + parser.position().byte_index();
+        let (name, length) = escaped_identifier(rest)?;
+        *end = start + length;
         return Some(name.into());
     }
     *end = start + length;
     (length > 0 && !rest.as_bytes()[0].is_ascii_digit()).then(|| rest[..length].into())
+}
+
+/// The identifier that `text` starts with, and its length as written.
+fn escaped_identifier(text: &str) -> Option<(String, usize)> {
+    // Utility frameworks escape punctuation in most of their classes, so that form has a short cut.
+    let (bytes, mut name, mut position) = (text.as_bytes(), Vec::with_capacity(64), 0);
+    loop {
+        match bytes[position..] {
+            [byte, ..] if IN_NAME[usize::from(byte)] => name.push(byte),
+            [b'\\', byte, ..] if byte.is_ascii_punctuation() => {
+                name.push(byte);
+                position += 1;
+            }
+            [b'\\', ..] => break,
+            _ => return Some((String::from_utf8(name).ok()?, position)),
+        }
+        position += 1;
+    }
+    let mut parser = cssparser::Parser::new(text);
+    let name = parser.expect_ident().ok()?.to_string();
+    Some((name, parser.position().byte_index()))
 }

@@ -23,7 +23,8 @@ const DESKTOP_WIDTH: u16 = 1280;
 
 impl Utilities {
     /// `None` if no class is well known. Those that a sheet defines are left to it.
-    pub fn read(classes: &str, is_defined: impl Fn(&str) -> bool) -> Option<Self> {
+    #[inline(never)]
+pub fn read(classes: &str, is_defined: impl Fn(&str) -> bool) -> Option<Self> {
         let mut found: Vec<(u16, Declarations)> = Vec::new();
         for class in classes.split_ascii_whitespace() {
             if let Some(utility) = utility(class).or_else(|| component(class, classes))

@@ -12,14 +12,14 @@ pub struct Braces<'a> {
     /// Where the next quote or backslash is, and the next comment. They are far rarer than braces.
     next_quote: usize,
     next_comment: usize,
+passed_comment: bool,
 }
 
 impl<'a> Braces<'a> {
     pub fn new(text: &'a str) -> Self {
         Self {
             text,
-            position: 0,
-            next_quote: find_quote(text.as_bytes(), 0),
+            position: 0, passed_comment: false, next_quote: find_quote(text.as_bytes(), 0),
             next_comment: find_comment(text.as_bytes(), 0),
         }
     }
@@ -28,10 +28,14 @@ impl<'a> Braces<'a> {
         self.position >= self.text.len()
     }
 
-    /// The text up to the next brace, and whether that opens a block. The end of the text closes one.
+    /// Whether the text that was returned last holds a comment.
+pub fn passed_comment(&self) -> bool { self.passed_comment }
+
+/// The text up to the next brace, and whether that opens a block. The end of the text closes one.
     pub fn next(&mut self) -> (&'a str, bool) {
         let (bytes, start) = (self.text.as_bytes(), self.position);
-        loop {
+self.passed_comment = false;
+loop {
             if self.next_quote < self.position {
                 self.next_quote = find_quote(bytes, self.position);
             }
@@ -48,7 +52,8 @@ impl<'a> Braces<'a> {
                 self.position = plain_end;
                 return (&self.text[start..], false);
             }
-            self.position = skip_opaque(bytes, plain_end);
+            self.passed_comment |= plain_end == self.next_comment;
+self.position = skip_opaque(bytes, plain_end);
         }
     }
 
@@ -141,6 +146,7 @@ pub fn split(text: &str, separator: u8) -> impl Iterator<Item = &str> {
 }
 
 /// Without white space at either end, or comments at the start.
+#[inline]
 pub fn trim(mut text: &str) -> &str {
     loop {
         text = text.trim_ascii();
@@ -155,7 +161,7 @@ pub fn trim(mut text: &str) -> &str {
 
 pub fn without_comments(text: &str) -> Cow<'_, str> {
     let bytes = text.as_bytes();
-    if !bytes.contains(&b'*') {
+    if find_comment(bytes, 0) == bytes.len() {
         return text.into();
     }
     let (mut kept, mut start, mut position) = (String::new(), 0, 0);
@@ -170,39 +176,56 @@ pub fn without_comments(text: &str) -> Cow<'_, str> {
     if start == 0 { text.into() } else { (kept + &text[start..]).trim_ascii().to_owned().into() }
 }
 
-/// One `name: value`, as written.
+/// One `name: value`.
 pub struct Declaration<'a> {
-    name: &'a str,
+    /// In lower case, unless it is a custom property.
+    pub name: Cow<'a, str>,
     value: &'a str,
 }
 
 pub fn declarations(block: &str) -> impl Iterator<Item = Declaration<'_>> {
-    split(block, b';').filter_map(|declaration| {
-        let declaration = trim(declaration);
-        let colon = declaration.bytes().position(|byte| byte == b':')?;
-        Some(Declaration { name: declaration[..colon].trim_ascii_end(), value: &declaration[colon + 1..] })
+    // Without these, as in most blocks, every semicolon ends a declaration. An address is the one other place for one.
+    let bytes = block.as_bytes();
+    let is_plain = memchr3(b'"', b'\'', b'\\', bytes).is_none() && memchr(b'/', bytes).is_none();
+    let mut rest = block;
+    std::iter::from_fn(move || {
+        while !rest.is_empty() {
+            let end = if is_plain { memchr(b';', rest.as_bytes()) } else { find_outside_brackets(rest.as_bytes(), b';') };
+            let text = &rest[..end.unwrap_or(rest.len())];
+            rest = rest.get(text.len() + 1..).unwrap_or_default();
+            if let Some(declaration) = Declaration::read(text.trim_ascii_start()) {
+                return Some(declaration);
+            }
+        }
+        None
     })
 }
 
 impl<'a> Declaration<'a> {
-    /// In lower case, unless it is a custom property.
-    pub fn name(&self) -> Cow<'a, str> {
-        if self.name.starts_with("--") || self.name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-') {
-            return self.name.into();
+    #[inline]
+    fn read(text: &'a str) -> Option<Self> {
+        let end = text.bytes().position(|byte| !matches!(byte, b'-' | b'a'..=b'z'))?;
+        if text.as_bytes()[end] == b':' {
+            return Some(Self { name: text[..end].into(), value: &text[end + 1..] });
         }
-        unescape(&without_comments(self.name)).to_ascii_lowercase().into()
+        let text = trim(text);
+        let colon = memchr(b':', text.as_bytes())?;
+        let name = text[..colon].trim_ascii_end();
+        let name = if name.starts_with("--") { name.into() } else { unescape(&without_comments(name)).to_ascii_lowercase().into() };
+        Some(Self { name, value: &text[colon + 1..] })
     }
 
     /// The value, and whether it is `!important`.
     pub fn value(&self) -> (Cow<'a, str>, bool) {
         let text = self.value.trim_ascii();
+        let (text, important) = text.strip_suffix("!important").map_or((text, false), |text| (text.trim_ascii_end(), true));
         if memchr3(b'!', b'*', b'\\', text.as_bytes()).is_none() {
-            return (text.into(), false);
+            return (text.into(), important);
         }
         let text = without_comments(text);
         let flagged = text.rsplit_once('!').filter(|(_, flag)| flag.trim_ascii().eq_ignore_ascii_case("important"));
         let value = flagged.map_or(&*text, |(value, _)| value.trim_ascii_end());
-        (unescape(value).into(), flagged.is_some())
+        (unescape(value).into(), important || flagged.is_some())
     }
 }
 

@@ -68,9 +68,9 @@ impl<'a, S: Sink<'a>> Reader<'a, '_, S> {
             if !opens {
                 return self.statements(text, context);
             }
-            let prelude = if text.as_bytes().contains(&b';') { split(text, b';').last().unwrap_or(text) } else { text };
+            let prelude = if memchr::memchr(b';', text.as_bytes()).is_some() { split(text, b';').last().unwrap_or(text) } else { text };
             let before = &text[..text.len() - prelude.len()];
-            self.statements(before, context);
+            if !before.is_empty() { self.statements(before, context); }
             self.takes_imports = false;
             // Outside a style rule, a stray semicolon spoils the rule after it.
             let is_spoilt = context.selectors.is_none() && !before.is_empty() && !trim(before).starts_with('@');
@@ -107,7 +107,7 @@ impl<'a, S: Sink<'a>> Reader<'a, '_, S> {
     }
 
     fn style_block(&mut self, prelude: &'a str, context: Context<'a, '_>) {
-        let own = without_comments(prelude);
+        let own = if self.braces.passed_comment() { without_comments(prelude) } else { prelude.into() };
         let selectors = match context.selectors {
             Some(parent) => nest(parent, &own).map(Cow::Owned),
             None => Some(own),
