@@ -121,18 +121,22 @@ CASCADE = {
     "is and where": "<style>:is(#z,.a){display:none}p.a{display:block}:where(#b){display:none}.b{display:block}</style>"
     "<p class=a>GONE<p id=b class=b>SEEN",
     "has": "<style>div:has(>i){display:none}</style><div><i>GONE</i></div><div><b><i>SEEN</i></b></div>",
-    "attributes": "<style>[data-s=off],[x-cloak]{display:none}</style><p data-s=off>GONE<p data-s=on>SEEN<p x-cloak>GONE",
+    "attributes": "<style>[data-s=off],[x-cloak]{display:none}</style><p data-s=off>GONE<p data-s=on>SEEN"
+    "<p x-cloak>GONE",
     "an element is not its own ancestor": "<style>.a .a{display:none}</style><div class=a>SEEN<p class=a>GONE</div>",
     "escapes": r"<style>.\31 a,.w-1\/2,.b\,c{display:none}</style><p class=1a>GONE<p class=w-1/2>GONE<p class=b,c>GONE",
-    "braces in strings and comments": "<style>.a{content:'}'}/*}.a{display:none}*/.b{content:'\\'{';display:none}</style>"
+    "braces in strings and comments": ""
+    "<style>.a{content:'}'}/*}.a{display:none}*/.b{content:'\\'{';display:none}</style>"
     "<p class=a>SEEN<p class=b>GONE",
     "an unclosed block": "<style>@media all{.a{display:none</style><p class=a>GONE",
     "keyframes": "<style>@keyframes k{p{display:none}}</style><p>SEEN",
-    "supports": "<style>@supports (display:grid){.a{display:none}}@supports not (display:grid){.b{display:none}}</style>"
+    "supports": ""
+    "<style>@supports (display:grid){.a{display:none}}@supports not (display:grid){.b{display:none}}</style>"
     "<p class=a>GONE<p class=b>SEEN",
     "layers": "<style>@layer x,y;@layer y{.a{display:block}}@layer x{#a,#b{display:none}}.b{display:block}</style>"
     "<p id=a class=a>SEEN<p id=b class=b>SEEN",
-    "important layers": "<style>@layer x{p.a{display:none!important}}#a{display:block!important}</style><p id=a class=a>GONE",
+    "important layers": "<style>@layer x{p.a{display:none!important}}#a{display:block!important}</style>"
+    "<p id=a class=a>GONE",
     "nesting": "<style>.a{color:red;.b{display:none}&.c{display:none}@media print{display:none}}</style>"
     "<div class=a>SEEN<p class=b>GONE</div><p class=b>SEEN<p class='a c'>GONE",
     "variables": "<style>:root{--d:none}.on{--d:block}.a{display:var(--d)}</style>"
@@ -142,20 +146,25 @@ CASCADE = {
     "shadow trees": "<style>.a{display:none}</style><div><template shadowrootmode=open><style>.b{display:none}"
     "::slotted(.c){display:none}</style><p class=a>SEEN<p class=b>GONE</p><slot></slot></template>"
     "<p class=a>GONE<p class=b>SEEN<p class=c>GONE</div>",
-    "hosts": "<div class=off><template shadowrootmode=open><style>:host(.off){display:none}</style><p>GONE</template></div>"
+    "hosts": "<div class=off><template shadowrootmode=open><style>:host(.off){display:none}</style>"
+    "<p>GONE</template></div>"
     "<div class=on><template shadowrootmode=open><style>:host(.on) i{display:none}</style>SEEN<i>GONE</template></div>",
     "parts": "<style>x-a::part(p){display:none}</style>"
     "<x-a><template shadowrootmode=open><p part=p>GONE<p>SEEN</template></x-a>",
-    "frames": "<style>.a{display:none}</style><iframe srcdoc='<style>.b{display:none}</style><p class=a>SEEN<p class=b>GONE'>"
+    "frames": "<style>.a{display:none}</style><iframe srcdoc='<style>.b{display:none}</style><p class=a>SEEN"
+    "<p class=b>GONE'>"
     "</iframe><p class=b>SEEN",
 }
 
 INHERITANCE = {
     "visibility": "<div style=visibility:hidden>GONE<p style=visibility:visible>SEEN</div>",
     "font size": "<div style=font-size:0>GONE<p style=font-size:2em>GONE<p style=font-size:1rem>SEEN</div>",
-    "background": "<div style=background:#fff><p style=color:#fff>GONE <a href=/a>SEEN</a> <b style=color:red>SEEN</b></div>",
-    "a picture between": "<div style=background:#fff><div><img style=position:absolute><p style=color:#fff>SEEN</div></div>",
-    "a missing sheet": "<link rel=stylesheet href=a.css><div style=background:#fff><div class=dark><p style=color:#fff>SEEN"
+    "background": "<div style=background:#fff><p style=color:#fff>GONE <a href=/a>SEEN</a> "
+    "<b style=color:red>SEEN</b></div>",
+    "a picture between": "<div style=background:#fff><div><img style=position:absolute>"
+    "<p style=color:#fff>SEEN</div></div>",
+    "a missing sheet": "<link rel=stylesheet href=a.css><div style=background:#fff><div class=dark>"
+    "<p style=color:#fff>SEEN"
     "</div><p style=color:#fff>GONE</div>",
     "font and bgcolor": "<table bgcolor=white><td><font color=#ffffff>GONE</font> SEEN</table>",
     "inline boxes have no size": "<span style='height:0;overflow:hidden'>SEEN</span>",
@@ -165,7 +174,8 @@ INHERITANCE = {
 CLASSES = {
     "plain": "<p class=d-none>GONE<p class=hidden>GONE<p class=overflow-hidden>SEEN<p class=hidden-xs>SEEN",
     "tailwind": "<p class='hidden md:block'>SEEN<p class='block md:hidden'>GONE<p class='lg:flex md:hidden'>SEEN"
-    "<p class=max-md:hidden>SEEN<p class='hidden 2xl:block'>GONE<p class='hidden hover:block'>GONE<p class=print:hidden>SEEN",
+    "<p class=max-md:hidden>SEEN<p class='hidden 2xl:block'>GONE<p class='hidden hover:block'>GONE"
+    "<p class=print:hidden>SEEN",
     "a site's own breakpoint": "<p class='hidden laptop:block'>SEEN<p class=phone:hidden>SEEN",
     "bootstrap": "<p class='d-none d-lg-flex'>SEEN<p class=d-md-none>GONE<p class=d-print-none>SEEN",
     "defined by the page": "<style>@media (max-width:600px){.hide{display:none}}</style><p class=hide>SEEN",
@@ -194,17 +204,20 @@ EXCEPTIONS = {
 
 PANELS = {
     "details": "<details><summary>SEEN</summary>FOLD</details><details open><summary>SEEN</summary>SEEN</details>",
-    "animated details": "<style>details:not([open])>div{opacity:0}</style><details><summary>SEEN</summary><div>FOLD</div>",
+    "animated details": "<style>details:not([open])>div{opacity:0}</style><details><summary>SEEN</summary>"
+    "<div>FOLD</div>",
     "hidden in details": "<details><summary>SEEN</summary><p>FOLD<p hidden>GONE</details>",
     "until found": "<div hidden=until-found>FOLD</div>",
     "aria-controls": "<div id=a hidden>FOLD<p hidden>GONE</div><button aria-controls=a>SEEN</button>",
-    "hidden in several ways": "<button aria-controls=a>SEEN</button><div id=a style='visibility:hidden;opacity:0'>FOLD</div>",
+    "hidden in several ways": "<button aria-controls=a>SEEN</button>"
+    "<div id=a style='visibility:hidden;opacity:0'>FOLD</div>",
     "a hidden control": "<button aria-controls=a hidden>GONE</button><div id=a hidden>GONE</div>",
     "a control inside": "<div id=a style=visibility:hidden><button aria-controls=a>GONE</button></div>",
     "a plain link or button": "<a href=#a>SEEN</a><button>SEEN</button><div id=a hidden>GONE</div>",
     "the header before": "<h3><button aria-expanded=false>SEEN</button></h3><div hidden>FOLD</div>",
     "accordion classes": "<h3>SEEN</h3><div class=faq-answer style=display:none>FOLD</div>",
-    "bootstrap tabs": "<a href=#b>SEEN</a><div><div class='tab-pane active'>SEEN</div><div class=tab-pane id=b>FOLD</div></div>",
+    "bootstrap tabs": "<a href=#b>SEEN</a><div><div class='tab-pane active'>SEEN</div>"
+    "<div class=tab-pane id=b>FOLD</div></div>",
     "menus": "<nav><ul><li><a href=/a>SEEN</a><ul hidden><li><a href=/b>MENU</a></ul></ul></nav>",
     "dialogs": "<button aria-controls=a>SEEN</button><dialog id=a>GONE</dialog><div popover>GONE</div>",
 }

@@ -15,9 +15,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, Error, Route, sync_playwright
-
 import semdom
+from playwright.sync_api import Browser, Error, Route, sync_playwright
 
 FLAGS = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
 HEADERS = {
@@ -64,7 +63,8 @@ JUDGE_AND_MARK = r"""() => {
     words: text.data.trim().split(/\s+/).length, seen: isSeen(text), guessed: isGuessed(text.parentElement),
   }));
   texts.forEach((text, number) => { text.data = text.data.replace(/\S/, first => `zq${number}qz${first}`) });
-  return { nodes, html: (document.compatMode === "CSS1Compat" ? "<!doctype html>" : "") + document.documentElement.outerHTML };
+  const doctype = document.compatMode === "CSS1Compat" ? "<!doctype html>" : "";
+  return { nodes, html: doctype + document.documentElement.outerHTML };
 }"""
 
 
@@ -108,7 +108,9 @@ def outcomes(verdicts: dict[str, Any]) -> dict[int, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds wcxb/")
-    parser.add_argument("--every", type=int, default=4, metavar="N", help="take every Nth page that has a style element")
+    parser.add_argument(
+        "--every", type=int, default=4, metavar="N", help="take every Nth page that has a style element"
+    )
     parser.add_argument("--start", type=int, default=0, metavar="N", help="the first of them to take")
     parser.add_argument("--cache", type=Path, help="a folder in which to keep Chromium's verdicts between runs")
     args = parser.parse_args()
@@ -122,7 +124,9 @@ def main() -> None:
         for name in names:
             cached = args.cache and args.cache / f"{name}.json"
             try:
-                verdicts = json.loads(cached.read_text()) if cached and cached.exists() else ask_chromium(browser, pages[name])
+                verdicts = (
+                    json.loads(cached.read_text()) if cached and cached.exists() else ask_chromium(browser, pages[name])
+                )
             except Error as error:
                 print(f"{name}: Chromium failed: {error.message.splitlines()[0]}")
                 continue
@@ -137,7 +141,8 @@ def main() -> None:
         worst = sorted(by_page, key=lambda name: -by_page[name][outcome])[:6]
         print(f"{outcome:14}{count:9,} {count / words.total():7.2%}   most on {' '.join(worst)}")
     agreed = words["both show"] + words["both hide"] + words["collapsed"]
-    print(f"{len(by_page)} pages: {agreed / words.total():.2%} of words agree, and {words['lost'] / words.total():.2%} are lost")
+    lost = words["lost"] / words.total()
+    print(f"{len(by_page)} pages: {agreed / words.total():.2%} of words agree, and {lost:.3%} are lost")
 
 
 if __name__ == "__main__":

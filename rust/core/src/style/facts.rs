@@ -75,13 +75,14 @@ pub enum Fact {
 }
 
 impl Fact {
+    #[inline]
     const fn bit(self) -> u64 {
         1 << self as u8
     }
 }
 
 /// A set of facts, for asking about several at once.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct FactSet(u64);
 
 impl FactSet {
@@ -92,6 +93,32 @@ impl FactSet {
             index += 1;
         }
         Self(bits)
+    }
+
+    #[inline]
+    pub fn has(self, fact: Fact) -> bool {
+        self.0 & fact.bit() != 0
+    }
+
+    #[inline]
+    pub fn has_any(self, facts: Self) -> bool {
+        self.0 & facts.0 != 0
+    }
+
+    #[inline]
+    pub fn keep_only(&mut self, facts: Self) {
+        self.0 &= facts.0;
+    }
+
+    #[inline]
+    pub fn insert(&mut self, fact: Fact) {
+        self.0 |= fact.bit();
+    }
+
+    /// Takes on what `facts` says, yes or no, about those `among`.
+    #[inline]
+    pub fn update(&mut self, facts: &Facts, among: Self) {
+        self.0 = self.0 & !(facts.no & among.0) | facts.yes & among.0;
     }
 }
 
@@ -117,6 +144,11 @@ impl Facts {
         self.yes & facts.0 != 0
     }
 
+    #[inline]
+    pub fn declares_any(&self, facts: FactSet) -> bool {
+        self.declared & facts.0 != 0
+    }
+
     /// `None` where nothing says either way.
     #[inline]
     pub fn get(&self, fact: Fact) -> Option<bool> {
@@ -129,11 +161,6 @@ impl Facts {
         self.declared |= bit;
         self.yes = self.yes & !bit | if value == Some(true) { bit } else { 0 };
         self.no = self.no & !bit | if value == Some(false) { bit } else { 0 };
-    }
-
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.declared == 0 && self.color.is_none() && self.background.is_none()
     }
 
     /// Lets `stronger` win wherever it has something to say.

@@ -8,12 +8,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::selector::matching::Budget;
 use crate::style::css::{self, closing_bracket, lowercase};
-use crate::style::facts::Facts;
+use crate::style::facts::{Fact, FactSet, Facts};
 use crate::style::properties::{self, Reader};
 
 /// Variables can refer to each other in a circle, or double in length at each step.
 const MAX_SUBSTITUTIONS: u8 = 16;
 const MAX_VALUE_BYTES: usize = 512;
+
+const DECISIVE: FactSet = FactSet::of(&[Fact::DisplayNone, Fact::Invisible, Fact::OpacityZero, Fact::MaxFlat]);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct BlockId(u32);
@@ -24,6 +26,8 @@ pub struct Block {
     steps: Range<u32>,
     pub has_important: bool,
     pub sets_variables: bool,
+    /// Whether it may show or hide an element outright.
+    pub is_decisive: bool,
 }
 
 impl Block {
@@ -63,14 +67,14 @@ impl<'a> Blocks<'a> {
     }
 
     #[inline]
-    pub fn get(&mut self, id: BlockId) -> Block { match &self.blocks[id.0 as usize] {
+    pub fn get(&mut self, id: BlockId) -> Block {
+        match &self.blocks[id.0 as usize] {
             (_, Some(block)) => block.clone(),
             (text, None) => self.read(id, text),
         }
     }
 
-    #[inline(never)]
-fn read(&mut self, id: BlockId, text: &'a str) -> Block {
+    fn read(&mut self, id: BlockId, text: &'a str) -> Block {
         let (start, mut block) = (self.steps.len(), Block::default());
         for declaration in css::declarations(text) {
             let name = &declaration.name;
@@ -97,6 +101,10 @@ fn read(&mut self, id: BlockId, text: &'a str) -> Block {
                 }
             }
         }
+        block.is_decisive = self.steps[start..].iter().any(|(step, _)| match step {
+            Step::Known(facts) => facts.declares_any(DECISIVE),
+            Step::Variable(..) => true,
+        });
         block.steps = start as u32..self.steps.len() as u32;
         self.blocks[id.0 as usize].1 = Some(block.clone());
         block

@@ -9,10 +9,8 @@ pub fn of(element: Node) -> Facts {
     let mut facts = Facts::default();
     match element.tag() {
         _ if element.namespace() == Namespace::Svg => {
-            for (name, value) in
-                element.attrs().filter(|(name, _)| matches!(*name, "display" | "visibility" | "opacity"))
-            {
-                facts.declare(name, value);
+            for name in element.attr_names().filter(|name| matches!(*name, "display" | "visibility" | "opacity")) {
+                facts.declare(name, element.attr_named(name).unwrap_or_default());
             }
         }
         Tag::Font => element.attr(Attr::Color).into_iter().for_each(|color| facts.declare("color", color)),

@@ -36,7 +36,7 @@ pub enum Test<'a> {
     Nothing { specificity: u32 },
     Unparsed(Cow<'a, str>),
     Parsed(List),
-    Invalid,
+    Never,
 }
 
 /// What is filed under one key.
@@ -200,7 +200,9 @@ impl<'a> css::Sink<'a> for Builder<'a, '_> {
     fn rule(&mut self, rule: css::Rule<'a, '_>) {
         let list: &str = rule.selectors;
         // One list can be read again for each run of declarations between its nested rules.
-        if !self.budget.spend(list.len() / 4) || (!rule.applies && (!list.starts_with('.') || memchr(b' ', list.as_bytes()).is_some())) {
+        if !self.budget.spend(list.len() / 4)
+            || (!rule.applies && (!list.starts_with('.') || memchr(b' ', list.as_bytes()).is_some()))
+        {
             return;
         }
         let (mut start, mut block) = (0, None);

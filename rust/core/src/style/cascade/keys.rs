@@ -39,6 +39,24 @@ pub struct ClassList<'a> {
     pub keys: Range<usize>,
 }
 
+/// What one element's attributes hold, so that they are looked through once.
+#[derive(Clone, Copy, Default)]
+pub struct Bearer {
+    /// One more than the index of its class list.
+    list_number: u32,
+    pub has_id: bool,
+    pub has_style: bool,
+    pub has_hidden: bool,
+}
+
+impl Bearer {
+    /// An index into [`Keys::class_lists`].
+    #[inline]
+    pub fn class_list(self) -> Option<usize> {
+        (self.list_number as usize).checked_sub(1)
+    }
+}
+
 pub struct Keys<'a> {
     /// By a 64-bit hash of the scope and the name, which spares storing and comparing names.
     by_hash: FxHashMap<u64, Key>,
@@ -47,8 +65,8 @@ pub struct Keys<'a> {
     ignores_case: bool,
     pub class_lists: Vec<ClassList<'a>>,
     pub class_keys: Vec<Key>,
-    /// For each node, one more than the index of its class list.
-    list_numbers: Vec<u32>,
+    /// By node.
+    bearers: Vec<Bearer>,
 }
 
 /// The main document's listed tags are keys as they stand, and `Tag::Other` stands for [`Name::Any`].
@@ -56,8 +74,7 @@ const TAG_KEYS: usize = 256;
 
 impl<'a> Keys<'a> {
     /// Without rules to match, only the class lists are of use.
-    #[inline(never)]
-pub fn of_page(dom: &'a Dom, has_rules: bool) -> Self {
+    pub fn of_page(dom: &'a Dom, has_rules: bool) -> Self {
         let expected = (dom.element_count() / 4).min(4096);
         let mut keys = Self {
             by_hash: FxHashMap::with_capacity_and_hasher(if has_rules { expected * 2 } else { 0 }, FxBuildHasher),
@@ -65,21 +82,34 @@ pub fn of_page(dom: &'a Dom, has_rules: bool) -> Self {
             ignores_case: dom.is_quirks(),
             class_lists: Vec::with_capacity(expected),
             class_keys: Vec::new(),
-            list_numbers: vec![0; dom.node_count()],
+            bearers: vec![Bearer::default(); dom.node_count()],
         };
         let mut numbers: FxHashMap<(Scope, &str), u32> = FxHashMap::with_capacity_and_hasher(expected, FxBuildHasher);
         for element in dom.elements() {
-            let scope = element.scope();
-            if let Some(text) = element.attr(Attr::Class) {
-                keys.list_numbers[element.id().index()] =
-                    *numbers.entry((scope, text)).or_insert_with(|| keys.add_class_list(scope, text, has_rules));
+            let (scope, mut bearer) = (element.scope(), Bearer::default());
+            for attribute in element.attr_keys() {
+                match attribute {
+                    Attr::Class => {
+                        let text = element.attr(Attr::Class).unwrap_or_default();
+                        bearer.list_number = *numbers
+                            .entry((scope, text))
+                            .or_insert_with(|| keys.add_class_list(scope, text, has_rules));
+                    }
+                    Attr::Id => bearer.has_id = true,
+                    Attr::Style => bearer.has_style = true,
+                    Attr::Hidden => bearer.has_hidden = true,
+                    _ => {}
+                }
             }
+            keys.bearers[element.id().index()] = bearer;
             if has_rules {
                 match listed_tag(scope, element.tag()) {
                     Some(key) => keys.counts[key.index()] += 1,
                     None => _ = keys.add(scope, Name::Tag(element.name())),
                 }
-                if let Some(id) = element.attr(Attr::Id) {
+                if bearer.has_id
+                    && let Some(id) = element.attr(Attr::Id)
+                {
                     keys.add(scope, Name::Id(id));
                 }
             }
@@ -102,13 +132,23 @@ pub fn of_page(dom: &'a Dom, has_rules: bool) -> Self {
     #[inline]
     fn hash(&self, scope: Scope, name: Name) -> u64 {
         let (kind, text) = match name {
-Name::Class(text) => (0, text), Name::Id(text) => (1, text), Name::Tag(text) => (2, text), Name::Attribute(text) => (3, text),
-Name::Any => (4, ""), Name::Host => (5, ""), Name::Slotted => (6, ""), Name::Part => (7, ""),
-};
-let mut hasher = FxHasher::default();
-hasher.write_u64(u64::from(scope.0) << 3 | kind);
-if self.ignores_case && kind <= 1 { hasher.write(lowercase(text).as_bytes()); } else { hasher.write(text.as_bytes()); }
-hasher.finish()
+            Name::Class(text) => (0, text),
+            Name::Id(text) => (1, text),
+            Name::Tag(text) => (2, text),
+            Name::Attribute(text) => (3, text),
+            Name::Any => (4, ""),
+            Name::Host => (5, ""),
+            Name::Slotted => (6, ""),
+            Name::Part => (7, ""),
+        };
+        let mut hasher = FxHasher::default();
+        hasher.write_u64(u64::from(scope.0) << 3 | kind);
+        if self.ignores_case && kind <= 1 {
+            hasher.write(lowercase(text).as_bytes());
+        } else {
+            hasher.write(text.as_bytes());
+        }
+        hasher.finish()
     }
 
     pub fn add(&mut self, scope: Scope, name: Name) -> Key {
@@ -144,10 +184,9 @@ hasher.finish()
         listed_tag(element.scope(), element.tag()).or_else(|| self.get(element.scope(), Name::Tag(element.name())))
     }
 
-    /// An index into `class_lists`.
     #[inline]
-    pub fn class_list_of(&self, element: Node) -> Option<usize> {
-        (self.list_numbers[element.id().index()] as usize).checked_sub(1)
+    pub fn bearer(&self, element: Node) -> Bearer {
+        self.bearers[element.id().index()]
     }
 
     pub fn count(&self, key: Key) -> u32 {
@@ -175,5 +214,3 @@ hasher.finish()
 fn listed_tag(scope: Scope, tag: Tag) -> Option<Key> {
     (scope == Scope::default() && tag != Tag::Other).then_some(Key(tag as u32))
 }
-
-

@@ -17,7 +17,7 @@ use crate::selector::matching::{Budget, Matcher};
 use crate::selector::{scopes, syntax};
 use blocks::{Block, BlockId, Blocks, Variables};
 use index::{Index, Test, length_bit};
-use keys::{Key, Keys, Name};
+use keys::{Bearer, Key, Keys, Name};
 pub use sheets::Sheets;
 use utility::Utilities;
 
@@ -100,13 +100,15 @@ impl<'a> Cascade<'a> {
         }
     }
 
-    fn match_rules(&mut self, element: Node<'a>) {
+    fn match_rules(&mut self, element: Node<'a>, bearer: Bearer) {
         let (scope, first) = (element.scope(), self.open_keys.len());
         self.element_number += 1;
         self.bear(self.keys.get(scope, Name::Any));
         self.bear(self.keys.of_tag(element));
-        self.bear(element.attr(Attr::Id).and_then(|id| self.keys.get(scope, Name::Id(id))));
-        if let Some(list) = self.keys.class_list_of(element) {
+        if bearer.has_id {
+            self.bear(element.attr(Attr::Id).and_then(|id| self.keys.get(scope, Name::Id(id))));
+        }
+        if let Some(list) = bearer.class_list() {
             self.keys.class_lists[list].keys.clone().for_each(|index| self.bear(Some(self.keys.class_keys[index])));
         }
         let lengths = self.index.attribute_lengths;
@@ -150,7 +152,7 @@ impl<'a> Cascade<'a> {
 
     fn try_rules(&mut self, key: Key, element: Node, host: Option<Node>, tree: Tree) {
         let count = self.index.entries[key.index()].rules.len();
-        if !self.budget.spend(count) {
+        if count == 0 || !self.budget.spend(count) {
             return;
         }
         for position in 0..count {
@@ -170,7 +172,9 @@ impl<'a> Cascade<'a> {
             }
             let test = &mut self.index.rules[order as usize].test;
             if let Test::Unparsed(text) = test {
-                *test = syntax::parse(text).map_or(Test::Invalid, Test::Parsed);
+                // `:has` searches whole subtrees, which a margin or a colour is not worth.
+                let list = if block.is_decisive || !text.contains(":has(") { syntax::parse(text).ok() } else { None };
+                *test = list.map_or(Test::Never, Test::Parsed);
             }
             let specificity = match test {
                 Test::Nothing { specificity } => *specificity,
@@ -183,8 +187,8 @@ impl<'a> Cascade<'a> {
         }
     }
 
-    fn utilities_of(&mut self, element: Node) -> Option<Utilities> {
-        let list = self.keys.class_list_of(element)?;
+    #[inline]
+    fn utilities_of(&mut self, element: Node, list: usize) -> Option<Utilities> {
         let is_defined = |class: &str| {
             self.keys
                 .get(element.scope(), Name::Class(class))
@@ -206,7 +210,9 @@ impl<'a> Cascade<'a> {
         guessed.inspect(|guessed| facts.overlay(guessed));
         inline.iter().for_each(|m| self.blocks.apply(&m.block, false, facts, variables));
 
-        self.matches.retain(|m| m.block.has_important);
+        if !self.matches.iter().any(|m| m.block.has_important) {
+            return self.matches.clear();
+        }
         self.matches.sort_unstable_by_key(|m| (Reverse(m.tree), m.is_inline, Reverse(m.layer), m.specificity, m.order));
         self.matches.drain(..).for_each(|m| self.blocks.apply(&m.block, true, facts, variables));
     }
@@ -215,10 +221,13 @@ impl<'a> Cascade<'a> {
 impl<'a> Source<'a> for Cascade<'a> {
     fn enter(&mut self, element: Node<'a>) -> Facts {
         self.open_elements.push((self.open_keys.len(), self.open_variables.len()));
+        let bearer = self.keys.bearer(element);
         if !self.index.rules.is_empty() {
-            self.match_rules(element);
+            self.match_rules(element, bearer);
         }
-        if let Some(text) = element.attr(Attr::Style) {
+        if bearer.has_style
+            && let Some(text) = element.attr(Attr::Style)
+        {
             let id = self.blocks.add_inline(text);
             let block = self.blocks.get(id);
             self.matches.push(Match {
@@ -233,7 +242,8 @@ impl<'a> Source<'a> for Cascade<'a> {
         }
         let mut facts = hints::of(element);
         // A class that we only guess at must not undo the `hidden` attribute.
-        let utilities = self.utilities_of(element).filter(|_| !element.has_attr(Attr::Hidden));
+        let utilities =
+            bearer.class_list().filter(|_| !bearer.has_hidden).and_then(|list| self.utilities_of(element, list));
         if let Some(utilities) = &utilities {
             facts.overlay(&utilities.weak);
         }
@@ -242,7 +252,7 @@ impl<'a> Source<'a> for Cascade<'a> {
             (true, Some(strong)) => facts.overlay(strong),
             (false, strong) => self.apply_matches(&mut facts, strong),
         }
-        if self.some_missing && self.keys.class_list_of(element).is_some() {
+        if self.some_missing && bearer.class_list().is_some() {
             facts.set(Fact::PartlyKnown, true);
         }
         facts

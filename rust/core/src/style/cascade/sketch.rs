@@ -131,10 +131,15 @@ impl Sketch {
                 }
             }
             // What it looks for must at least be on the page.
-("has", _) if depth < MAX_BRACKETS => {
- split(arguments, b',').find(|inner| Self::default().read_at(inner, keys, scope, depth + 1).is_ok()).ok_or(end)?;
-}
-_ => {} } self.is_exact = false; Ok(end)
+            ("has", _) if depth < MAX_BRACKETS => {
+                split(arguments, b',')
+                    .find(|inner| Self::default().read_at(inner, keys, scope, depth + 1).is_ok())
+                    .ok_or(end)?;
+            }
+            _ => {}
+        }
+        self.is_exact = false;
+        Ok(end)
     }
 }
 

@@ -23,10 +23,9 @@ const DESKTOP_WIDTH: u16 = 1280;
 
 impl Utilities {
     /// `None` if no class is well known. Those that a sheet defines are left to it.
-    #[inline(never)]
-pub fn read(classes: &str, is_defined: impl Fn(&str) -> bool) -> Option<Self> {
+    pub fn read(classes: &str, is_defined: impl Fn(&str) -> bool) -> Option<Self> {
         let mut found: Vec<(u16, Declarations)> = Vec::new();
-        for class in classes.split_ascii_whitespace() {
+        for class in classes.split_ascii_whitespace().filter(|class| could_be_known(class)) {
             if let Some(utility) = utility(class).or_else(|| component(class, classes))
                 && !found.contains(&utility)
                 && found.len() < 32
@@ -50,6 +49,12 @@ pub fn read(classes: &str, is_defined: impl Fn(&str) -> bool) -> Option<Self> {
         }
         Some(utilities)
     }
+}
+
+/// Rules out most classes at a glance: no well-known one ends in a digit or a bracket, as `mt-4` and `w-[3px]` do.
+#[inline]
+fn could_be_known(class: &str) -> bool {
+    class.len() >= 4 && class.as_bytes().last().is_some_and(|&last| last.is_ascii_lowercase() || last == b'!')
 }
 
 /// What a class declares, and from which width on. `None` also if it does not apply on a desktop.

@@ -12,14 +12,16 @@ pub struct Braces<'a> {
     /// Where the next quote or backslash is, and the next comment. They are far rarer than braces.
     next_quote: usize,
     next_comment: usize,
-passed_comment: bool,
+    passed_comment: bool,
 }
 
 impl<'a> Braces<'a> {
     pub fn new(text: &'a str) -> Self {
         Self {
             text,
-            position: 0, passed_comment: false, next_quote: find_quote(text.as_bytes(), 0),
+            position: 0,
+            passed_comment: false,
+            next_quote: find_quote(text.as_bytes(), 0),
             next_comment: find_comment(text.as_bytes(), 0),
         }
     }
@@ -29,13 +31,15 @@ impl<'a> Braces<'a> {
     }
 
     /// Whether the text that was returned last holds a comment.
-pub fn passed_comment(&self) -> bool { self.passed_comment }
+    pub fn passed_comment(&self) -> bool {
+        self.passed_comment
+    }
 
-/// The text up to the next brace, and whether that opens a block. The end of the text closes one.
+    /// The text up to the next brace, and whether that opens a block. The end of the text closes one.
     pub fn next(&mut self) -> (&'a str, bool) {
         let (bytes, start) = (self.text.as_bytes(), self.position);
-self.passed_comment = false;
-loop {
+        self.passed_comment = false;
+        loop {
             if self.next_quote < self.position {
                 self.next_quote = find_quote(bytes, self.position);
             }
@@ -53,7 +57,7 @@ loop {
                 return (&self.text[start..], false);
             }
             self.passed_comment |= plain_end == self.next_comment;
-self.position = skip_opaque(bytes, plain_end);
+            self.position = skip_opaque(bytes, plain_end);
         }
     }
 
@@ -190,7 +194,8 @@ pub fn declarations(block: &str) -> impl Iterator<Item = Declaration<'_>> {
     let mut rest = block;
     std::iter::from_fn(move || {
         while !rest.is_empty() {
-            let end = if is_plain { memchr(b';', rest.as_bytes()) } else { find_outside_brackets(rest.as_bytes(), b';') };
+            let end =
+                if is_plain { memchr(b';', rest.as_bytes()) } else { find_outside_brackets(rest.as_bytes(), b';') };
             let text = &rest[..end.unwrap_or(rest.len())];
             rest = rest.get(text.len() + 1..).unwrap_or_default();
             if let Some(declaration) = Declaration::read(text.trim_ascii_start()) {
@@ -211,14 +216,19 @@ impl<'a> Declaration<'a> {
         let text = trim(text);
         let colon = memchr(b':', text.as_bytes())?;
         let name = text[..colon].trim_ascii_end();
-        let name = if name.starts_with("--") { name.into() } else { unescape(&without_comments(name)).to_ascii_lowercase().into() };
+        let name = if name.starts_with("--") {
+            name.into()
+        } else {
+            unescape(&without_comments(name)).to_ascii_lowercase().into()
+        };
         Some(Self { name, value: &text[colon + 1..] })
     }
 
     /// The value, and whether it is `!important`.
     pub fn value(&self) -> (Cow<'a, str>, bool) {
         let text = self.value.trim_ascii();
-        let (text, important) = text.strip_suffix("!important").map_or((text, false), |text| (text.trim_ascii_end(), true));
+        let (text, important) =
+            text.strip_suffix("!important").map_or((text, false), |text| (text.trim_ascii_end(), true));
         if memchr3(b'!', b'*', b'\\', text.as_bytes()).is_none() {
             return (text.into(), important);
         }

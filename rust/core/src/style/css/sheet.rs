@@ -68,9 +68,15 @@ impl<'a, S: Sink<'a>> Reader<'a, '_, S> {
             if !opens {
                 return self.statements(text, context);
             }
-            let prelude = if memchr::memchr(b';', text.as_bytes()).is_some() { split(text, b';').last().unwrap_or(text) } else { text };
+            let prelude = if memchr::memchr(b';', text.as_bytes()).is_some() {
+                split(text, b';').last().unwrap_or(text)
+            } else {
+                text
+            };
             let before = &text[..text.len() - prelude.len()];
-            if !before.is_empty() { self.statements(before, context); }
+            if !before.is_empty() {
+                self.statements(before, context);
+            }
             self.takes_imports = false;
             // Outside a style rule, a stray semicolon spoils the rule after it.
             let is_spoilt = context.selectors.is_none() && !before.is_empty() && !trim(before).starts_with('@');

@@ -78,9 +78,11 @@ impl<'a> Controls<'a> {
     /// The controls that name the panel, or a box that is all but the same as it.
     fn named_openers(&self, panel: Node<'a>, is_tab: bool) -> Vec<Node<'a>> {
         let is_alone = |node: &Node| {
-let is_content = |other: &Node| rendered_element(*other).is_some() || other.text().is_some_and(|text| !text.trim_ascii().is_empty());
-node.parent().is_some_and(|parent| parent.children().take(NEAR_NODES).filter(is_content).eq([*node]))
-};
+            let is_content = |other: &Node| {
+                rendered_element(*other).is_some() || other.text().is_some_and(|text| !text.trim_ascii().is_empty())
+            };
+            node.parent().is_some_and(|parent| parent.children().take(NEAR_NODES).filter(is_content).eq([*node]))
+        };
         let inner = panel.children().take(NEAR_NODES).find_map(rendered_element).filter(is_alone);
         let outer = panel.parent().filter(|_| is_alone(&panel));
         let mut openers = Vec::new();

@@ -5,16 +5,18 @@ use crate::dom::{Attr, Node, Tag};
 use crate::style::Hidden;
 use crate::style::css::Color;
 use crate::style::facts::Fact::*;
-use crate::style::facts::Facts;
+use crate::style::facts::{FactSet, Facts};
+
+const INHERITED: FactSet =
+    FactSet::of(&[Invisible, FontZero, FillTransparent, TextShadow, KeepsSpaces, KeepsNewlines, Monospace]);
+/// These draw the letters, whatever their colour.
+const DRAWN: FactSet = FactSet::of(&[TextShadow, BackgroundClipText]);
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Inherited {
     ink: Ink,
     /// What `ink` comes to.
     text_hidden: Option<Hidden>,
-    keeps_spaces: bool,
-    keeps_newlines: bool,
-    monospace: bool,
     /// Whether this element starts a block of code, and whether it lies in one.
     pub is_code: bool,
     in_code: bool,
@@ -23,16 +25,10 @@ pub struct Inherited {
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Ink {
-    invisible: bool,
-    font_zero: bool,
-    far_indent: bool,
+    facts: FactSet,
     color: Color,
-    fill_transparent: bool,
     /// What lies behind the text.
     background: Color,
-    /// A shadow, an outline or a clipped background draws the letters, whatever their colour.
-    shadow: bool,
-    drawn: bool,
 }
 
 impl Inherited {
@@ -41,22 +37,15 @@ impl Inherited {
         let mut own = Self { is_code: false, lays_out_items: facts.has(LaysOutItems), ..*self };
         // Links and controls take no colour from their parent, and controls no size either.
         match element.tag() {
-            Tag::A if element.has_attr(Attr::Href) => own.ink.color = Color::Unknown,
-            Tag::Mark | Tag::Dialog => (own.ink.color, own.ink.background) = (Color::Unknown, Color::Unknown),
-            Tag::Button | Tag::Input | Tag::Select | Tag::Textarea => {
-                own.ink = Ink { invisible: own.ink.invisible, ..Ink::default() }
-            }
+            Tag::A if own.ink.color != Color::Unknown && element.has_attr(Attr::Href) => own.ink.color = Color::Unknown,
+            Tag::Mark | Tag::Dialog => own.ink = Ink { facts: own.ink.facts, ..Ink::default() },
+            Tag::Button | Tag::Input | Tag::Select | Tag::Textarea => own.ink = own.ink.afresh(),
             Tag::Pre | Tag::Xmp | Tag::Listing | Tag::Plaintext => own.in_code = true,
-            Tag::Code | Tag::Samp | Tag::Tt => own.monospace = true,
+            Tag::Code | Tag::Samp | Tag::Tt => own.ink.facts.insert(Monospace),
             _ => {}
         }
-        if !facts.is_empty() {
-            own.ink.apply(facts, self.ink.color, is_inline);
-            own.keeps_spaces = facts.get(KeepsSpaces).unwrap_or(own.keeps_spaces);
-            own.keeps_newlines = facts.get(KeepsNewlines).unwrap_or(own.keeps_newlines);
-            own.monospace = facts.get(Monospace).unwrap_or(own.monospace);
-        }
-        if own.keeps_spaces && !own.in_code && own.looks_like_code(element, facts, is_inline) {
+        own.ink.apply(facts, self.ink.color, is_inline);
+        if own.ink.facts.has(KeepsSpaces) && !own.in_code && own.looks_like_code(element, facts, is_inline) {
             (own.is_code, own.in_code) = (true, true);
         }
         own.text_hidden = own.ink.hidden();
@@ -65,21 +54,17 @@ impl Inherited {
 
     fn looks_like_code(&self, element: Node, facts: &Facts, is_inline: bool) -> bool {
         let is_styled_here = facts.has(KeepsSpaces) || facts.has(Monospace) || element.tag() == Tag::Code;
-        let has_lines = || {
-            element
-                .descendants()
-                .take(16)
-                .any(|node| node.tag() == Tag::Br || node.text().is_some_and(|text| text.contains('\n')))
-        };
+        let breaks_line = |node: Node| node.tag() == Tag::Br || node.text().is_some_and(|text| text.contains('\n'));
         is_styled_here
             && !matches!(element.tag(), Tag::Html | Tag::Body | Tag::Main | Tag::Article | Tag::Textarea | Tag::Input)
-            && (self.monospace || class_mentions(element, &["code", "highlight", "syntax", "terminal", "language-"]))
-            && (!is_inline || has_lines())
+            && (self.ink.facts.has(Monospace)
+                || class_mentions(element, &["code", "highlight", "syntax", "terminal", "language-"]))
+            && (!is_inline || element.descendants().take(16).any(breaks_line))
     }
 
     /// A frame's document inherits nothing, but is unseen if its frame is.
     pub fn into_frame(self) -> Self {
-        let ink = Ink { invisible: self.ink.invisible, ..Ink::default() };
+        let ink = self.ink.afresh();
         Self { ink, text_hidden: ink.hidden(), ..Self::default() }
     }
 
@@ -90,13 +75,13 @@ impl Inherited {
 
     #[inline]
     pub fn keeps_newlines(&self) -> bool {
-        self.keeps_newlines && !self.in_code
+        self.ink.facts.has(KeepsNewlines) && !self.in_code
     }
 
     /// Takes back whatever this element did to hide its text.
     pub fn show_text_as(&mut self, parent: &Self) {
         if self.text_hidden.is_some() {
-            self.ink = Ink { color: Color::Unknown, background: Color::Unknown, ..parent.ink };
+            self.ink = Ink { facts: parent.ink.facts, ..Ink::default() };
             self.text_hidden = self.ink.hidden();
         }
     }
@@ -108,45 +93,52 @@ impl Inherited {
 }
 
 impl Ink {
+    fn afresh(mut self) -> Self {
+        self.facts.keep_only(const { FactSet::of(&[Invisible]) });
+        Self { facts: self.facts, ..Self::default() }
+    }
+
     #[inline]
     fn apply(&mut self, facts: &Facts, parent_color: Color, is_inline: bool) {
-        // A rule that we lack may well set these, and losing text is worse than keeping it.
+        // A rule that we lack may well set the size and the colours, and losing text is worse than keeping it.
         if facts.has(PartlyKnown) {
-            *self =
-                Self { invisible: self.invisible, far_indent: self.far_indent, drawn: self.drawn, ..Self::default() };
+            self.facts.keep_only(const { FactSet::of(&[Invisible, FarIndent, BackgroundClipText, KeepsSpaces, KeepsNewlines, Monospace]) });
+            (self.color, self.background) = (Color::Unknown, Color::Unknown);
         }
-        self.invisible = facts.get(Invisible).unwrap_or(self.invisible);
-        self.font_zero = facts.get(FontZero).unwrap_or(self.font_zero);
+        self.facts.update(facts, INHERITED);
         if !is_inline || facts.has(PartlyKnown) {
-            self.far_indent = facts.get(FarIndent).unwrap_or(self.far_indent);
+            self.facts.update(facts, const { FactSet::of(&[FarIndent]) });
         }
-        self.fill_transparent = facts.get(FillTransparent).unwrap_or(self.fill_transparent);
-        self.shadow = facts.get(TextShadow).unwrap_or(self.shadow);
-        self.drawn |= facts.has(BackgroundClipText) || facts.has(TextStroke);
-        self.color = match facts.color {
-            Some(Color::Inherited) => parent_color,
-            declared => declared.unwrap_or(self.color),
-        };
-        self.background = match facts.background.filter(|color| !color.is_transparent()) {
-            _ if facts.has(BackgroundImage) => Color::Unknown,
-            Some(color) => color,
+        if facts.has(BackgroundClipText) || facts.has(TextStroke) {
+            self.facts.insert(BackgroundClipText);
+        }
+        if let Some(color) = facts.color {
+            self.color = if color == Color::Inherited { parent_color } else { color };
+        }
+        match facts.background {
+            Some(color) if !color.is_transparent() && !facts.has(BackgroundImage) => self.background = color,
             // It may have been placed over something else, or have something placed behind its text.
-            None if facts.has(Positioned) || facts.has(Grid) => Color::Unknown,
-            None => self.background,
-        };
+            _ if facts.has_any(const { FactSet::of(&[BackgroundImage, Positioned, Grid]) }) => {
+                self.background = Color::Unknown
+            }
+            _ => {}
+        }
     }
 
     #[inline]
     fn hidden(&self) -> Option<Hidden> {
-        if self.invisible {
-            Some(Hidden::Visibility)
-        } else if self.font_zero {
-            Some(Hidden::FontSize)
-        } else if self.far_indent {
-            Some(Hidden::TextIndent)
-        } else if self.drawn || self.shadow {
+        const SUSPECT: FactSet = FactSet::of(&[Invisible, FontZero, FarIndent, FillTransparent]);
+        if self.color == Color::Unknown && !self.facts.has_any(SUSPECT) {
             None
-        } else if self.fill_transparent || self.color.is_transparent() {
+        } else if self.facts.has(Invisible) {
+            Some(Hidden::Visibility)
+        } else if self.facts.has(FontZero) {
+            Some(Hidden::FontSize)
+        } else if self.facts.has(FarIndent) {
+            Some(Hidden::TextIndent)
+        } else if self.facts.has_any(DRAWN) {
+            None
+        } else if self.facts.has(FillTransparent) || self.color.is_transparent() {
             Some(Hidden::Transparent)
         } else {
             self.color.vanishes_on(self.background).then_some(Hidden::BackgroundColor)
