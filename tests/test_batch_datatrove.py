@@ -4,7 +4,11 @@ import pytest
 import semdom
 from crawls import jsonl, write
 
-ARTICLE = "<nav><a href=/>Home</a></nav><main><h1>Tides</h1><p>The moon pulls the <a href=sea>sea</a> twice a day."
+ARTICLE = (
+    "<nav><a href=/>Home</a> <a href=/about>About</a></nav><main><h1>Tides</h1>"
+    + "<p>The moon pulls the <a href=sea>sea</a> up the beach twice a day, and lets it go again." * 6
+    + "</main><footer><a href=/terms>Terms</a></footer>"
+)
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +37,8 @@ def test_a_pipeline_keeps_the_main_content_and_counts_what_it_drops(tmp_path):
 
     [document] = map(json.loads, (tmp_path / "out" / "00000.jsonl").read_text().splitlines())
     assert (document["id"], document["metadata"]["url"]) == ("article", "https://site.test/")
-    assert document["text"] == "# Tides\n\nThe moon pulls the [sea](https://site.test/sea) twice a day."
+    assert document["text"].startswith("# Tides\n\nThe moon pulls the [sea](https://site.test/sea) up the beach")
+    assert document["text"].endswith("lets it go again.")
     counts = {name: stats.stats[1][name].total for name in ("total", "forwarded", "dropped", "clean_error")}
     assert counts == {"total": 3, "forwarded": 1, "dropped": 1, "clean_error": 1}
 

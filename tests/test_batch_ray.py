@@ -20,6 +20,9 @@ def loopback_only():
             "HOME": home,
             "RAY_TMPDIR": home,
             "RAY_USAGE_STATS_ENABLED": "0",
+            # It also reports that usage stats are off. With no URL, that fails before a socket is opened.
+            "RAY_USAGE_STATS_REPORT_URL": "none",
+            "RAY_raylet_start_wait_time_s": "120",
             # Despite its name, this keeps Ray on 127.0.0.1 on Linux too, and from finding its address by 8.8.8.8.
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         }

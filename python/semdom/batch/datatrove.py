@@ -27,6 +27,7 @@ class Semdom(_BaseExtractor):  # type: ignore[misc]
     """Replaces each document's HTML with its main content as text, or with whatever `convert`'s options ask for.
 
     `metadata["url"]` is the page's URL. A document that gives no text, or fails, is dropped and counted.
+    `favour_precision` and `include_images` stand for `lean="precision"` and `images`.
     `timeout` and `deduplicate` are accepted so that a pipeline written for `Trafilatura` runs, and do nothing:
     a page takes time in proportion to its size, and its text depends on no other page.
     """
@@ -44,6 +45,8 @@ class Semdom(_BaseExtractor):  # type: ignore[misc]
     ) -> None:
         super().__init__(timeout)
         defaults: dict[str, Any] = {"intent": "read content", "format": "text", "images": include_images}
+        if favour_precision:
+            defaults["lean"] = "precision"
         self.options: dict[str, Any] = defaults | options
         split(self.options)
         try_out(self.options)
