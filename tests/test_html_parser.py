@@ -11,7 +11,13 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 from semdom import _core
 
-TAGS = ["a", "b", "i", "font", "nobr", "em", "p", "div", "span", "li", "ul", "dd", "dt", "h1", "h2", "pre", "form", "button", "table", "caption", "colgroup", "col", "tbody", "tr", "td", "th", "select", "option", "optgroup", "hr", "input", "textarea", "title", "script", "style", "xmp", "iframe", "noscript", "template", "html", "head", "body", "frameset", "frame", "svg", "math", "mi", "desc", "foreignObject", "annotation-xml", "object", "marquee", "ruby", "rt", "rp", "br", "img", "image", "x-y", "plaintext"]
+NAMES = """
+a b i font nobr em p div span li ul dd dt h1 h2 pre form button table caption colgroup col tbody tr td th
+select option optgroup hr input textarea title script style xmp iframe noscript template html head body
+frameset frame svg math mi desc foreignObject annotation-xml object marquee ruby rt rp br img image x-y
+plaintext
+"""
+TAGS = NAMES.split()
 ATTRIBUTES = ["", "", "", " id=1", " ID='2' id=3", ' title="a&amp;b&copy=1"', " type=hidden", " color", "/", " =x\0"]
 TEXTS = ["x", " ", "\n", "\r\n", "a b", "&amp", "&notit;", "&#x80;", "&#10;", "&", "<", "é", "]]>", "-->", '"']
 OTHERS = ["<!--c-->", "<!--", "<!doctype html>", "<![CDATA[d]]>", "<!x>", "</ >"]

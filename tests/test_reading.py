@@ -47,7 +47,25 @@ def test_the_encoding_is_found(words, codec, head):
 
 @pytest.mark.parametrize(
     "name",
-    ["utf_8", "UTF8", "utf-8-sig", "utf_16", "utf_16_be", "cp932", "sjis", "euc_jp", "cp936", "gb18030", "cp949", "euc_kr", "koi8_r", "cp1251", "cp866", "iso8859_5", "mac_cyrillic"],
+    [
+        "utf_8",
+        "UTF8",
+        "utf-8-sig",
+        "utf_16",
+        "utf_16_be",
+        "cp932",
+        "sjis",
+        "euc_jp",
+        "cp936",
+        "gb18030",
+        "cp949",
+        "euc_kr",
+        "koi8_r",
+        "cp1251",
+        "cp866",
+        "iso8859_5",
+        "mac_cyrillic",
+    ],
 )
 def test_pythons_names_for_encodings_are_known(name):
     assert text("<p>Библиотека".encode(name), encoding=name) == "Библиотека"

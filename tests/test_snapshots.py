@@ -20,7 +20,8 @@ every_snapshot = pytest.mark.parametrize("capture", SNAPSHOTS.values(), ids=SNAP
 # Enough that no hidden element under test holds most of the page.
 FILLER = "<main><h1>Hire</h1><p>" + "Bikes by the day or the week. " * 5 + "</p></main>"
 STATIC_PAGES = {
-    "prose": """<h1>Hire a <em>bike</em></h1><p>Helmets are <b>free</b>, <del>not €2</del>. See the <a href=terms>terms</a>.
+    "prose": """<h1>Hire a <em>bike</em></h1><p>Helmets are <b>free</b>, <del>not €2</del>.
+        See the <a href=terms>terms</a>.
         <ol start=3><li>Choose<li>Pay<ul><li>Card</ul></ol><blockquote>Lovely</blockquote><hr>
         <pre><code class=language-sh>a  b\nc</code></pre><p style="text-transform:uppercase">as written<br>twice
         <img alt="A red bike" src=bike.png width=90 height=60><math><mi>x</mi><mo>=</mo><mn>1</mn></math>""",
@@ -38,7 +39,8 @@ STATIC_PAGES = {
     "collapsed": FILLER
     + """<details><summary>More</summary><p>Inside<p style="display:none">never</details>
         <button aria-expanded=false aria-controls=p>Open</button><div id=p style="display:none"><p>Panel</div>""",
-    "shadow and frame": """<x-card><template shadowrootmode=closed><h2><slot name=title></slot></h2><slot>Fallback</slot>
+    "shadow and frame": """<x-card><template shadowrootmode=closed><h2><slot name=title></slot></h2>
+        <slot>Fallback</slot>
         <label for=a>Inner</label><input id=a></template><span slot=title>City</span><i slot=no>unslotted</i></x-card>
         <label for=a>Outer</label><input id=a><iframe srcdoc="<p>Framed <button>Go</button>"></iframe>""",
 }
