@@ -93,6 +93,14 @@ def test_any_changed_numbers_are_read_or_refused(data):
         assert "\n" not in str(error)  # noqa: PT017
 
 
+@given(st.text(st.sampled_from('\\"\\"a/\n\té€😀'), max_size=60), st.booleans())
+def test_strings_are_read_as_json_has_them(text, ensure_ascii):
+    sample = snapshot()
+    sample["strings"][1] = f"({text})"
+    sample["strings"].append(text)
+    assert f'"({text})"' in _core.dump_tree(json.dumps(sample, ensure_ascii=ensure_ascii).encode())
+
+
 def chain(count, parents):
     nodes = {"parentIndex": [-1, *parents], "nodeType": [9] + [1, 3] * count}
     return nodes | {"nodeName": [-1] + [0, -1] * count, "nodeValue": [-1] + [-1, 1] * count}

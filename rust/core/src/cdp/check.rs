@@ -19,9 +19,9 @@ pub fn document(document: &Document, capture: &Capture, style_count: Option<usiz
     boxes(layout, nodes.parent_index.len())?;
     let Some(count) = style_count else { return Ok(()) };
     // A document's own row is always empty.
-    match layout.styles.iter().find(|row| !row.is_empty() && row.len() != count) {
+    match layout.styles.distinct.iter().find(|row| !row.is_empty() && row.len() != count) {
         Some(row) => Err(format!("computedStyles names {count} styles, but a row of styles has {}", row.len())),
-        None => string_indexes("styles", layout.styles.items(), strings),
+        None => string_indexes("styles", layout.styles.distinct.items(), strings),
     }
 }
 
@@ -100,7 +100,7 @@ fn boxes(layout: &Layout, node_count: usize) -> Check {
     let rows = ("layout.nodeIndex", layout.node_index.len());
     indexes(rows.0, layout.node_index.iter().map(|&index| index.into()), node_count, "nodes")?;
     equal_lengths(("layout.bounds", layout.bounds.len()), rows)?;
-    for column in [("layout.styles", layout.styles.len()), ("layout.paintOrders", layout.paint_orders.len())] {
+    for column in [("layout.styles", layout.styles.indexes.len()), ("layout.paintOrders", layout.paint_orders.len())] {
         if column.1 != 0 {
             equal_lengths(column, rows)?;
         }

@@ -18,11 +18,12 @@ pub struct LiveState {
 /// The attribute that holds a kind of state, and its value, or `None` where it must be absent.
 pub type Override = (Attr, Option<Span>);
 
-/// The attribute, if any, that a control's state replaces. `written` looks up an attribute in the markup.
+/// The attribute, if any, that a control's state replaces. `kind` is its `type`.
 pub fn state_attribute(
     tag: Tag,
     state: LiveState,
-    written: impl Fn(&str) -> Option<StringIndex>,
+    kind: Span,
+    written_value: Option<StringIndex>,
     table: &mut Table,
     dom: &mut Dom,
 ) -> Option<Override> {
@@ -32,13 +33,12 @@ pub fn state_attribute(
         Tag::Input => {}
         _ => return None,
     }
-    let kind = written("type").map_or("", |kind| table.get(kind));
-    let is = |kinds: &[&str]| kinds.iter().any(|known| kind.eq_ignore_ascii_case(known));
-    let filled = |value: Option<StringIndex>| value.filter(|&value| !table.get(value).is_empty());
+    let is = |kinds: &[&str]| kinds.iter().any(|known| dom.str(kind).eq_ignore_ascii_case(known));
+    let filled = |value: Option<StringIndex>| value.filter(|&value| !table.is_empty(value));
     if is(&["hidden"]) {
         Some((Attr::Value, None))
     } else if is(&["password"]) {
-        Some((Attr::Value, filled(state.value.or_else(|| written("value"))).map(|_| dom.store(FILLED))))
+        Some((Attr::Value, filled(state.value.or(written_value)).map(|_| dom.store(FILLED))))
     } else if is(&["checkbox", "radio"]) {
         flag(Attr::Checked, state.checked)
     } else if is(&["button", "image", "reset", "submit"]) {

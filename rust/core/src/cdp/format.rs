@@ -1,97 +1,99 @@
 //! The shape of a snapshot: <https://chromedevtools.github.io/devtools-protocol/tot/DOMSnapshot/>, and what
 //! docs/snapshots.md adds to it.
 
-use serde::Deserialize;
-
-use super::columns::{Rows, Strings};
+use super::columns::{Rows, StyleRows};
+use super::json::{FromJson, Reader, object};
+use super::strings::Strings;
 use crate::dom::SavedIds;
 
 /// An index of a capture's strings, or -1 for an empty one.
 pub type StringIndex = i32;
 
-/// The top of the file. `Inner` is what the protocol's envelope holds under `result`.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct File<Inner> {
-    pub result: Option<Inner>,
-    pub documents: Option<Vec<Document>>,
-    pub strings: Option<Strings>,
-    pub semdom: Option<u32>,
-    pub computed_styles: Option<Vec<String>>,
-    #[serde(default)]
-    pub frames: Vec<JoinedFrame>,
-    pub ids: Option<SavedIds>,
+object! {
+    /// The top of the file. `Inner` is what the protocol's envelope holds under `result`.
+    File<Inner> {
+        "result" => result: Option<Inner>,
+        "documents" => documents: Option<Vec<Document>>,
+        "strings" => strings: Option<Strings>,
+        "semdom" => semdom: Option<u32>,
+        "computedStyles" => computed_styles: Option<Vec<String>>,
+        "frames" => frames: Vec<JoinedFrame>,
+        "ids" => ids: Option<SavedIds>,
+    }
 }
 
-/// The capture of a frame in another process, and the element that holds that frame.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct JoinedFrame {
-    pub owner_frame_id: String,
-    pub owner_backend_node_id: u32,
-    pub documents: Vec<Document>,
-    pub strings: Strings,
+object! {
+    /// The capture of a frame in another process, and the element that holds that frame.
+    JoinedFrame {
+        "ownerFrameId" => owner_frame_id: String,
+        "ownerBackendNodeId" => owner_backend_node_id: u32,
+        "documents" => documents: Vec<Document>,
+        "strings" => strings: Strings,
+    }
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Document {
-    #[serde(rename = "documentURL")]
-    pub url: Option<StringIndex>,
-    #[serde(rename = "baseURL")]
-    pub base_url: Option<StringIndex>,
-    pub frame_id: Option<StringIndex>,
-    pub nodes: Nodes,
-    #[serde(default)]
-    pub layout: Layout,
-    #[serde(default)]
-    pub scroll_offset_x: f32,
-    #[serde(default)]
-    pub scroll_offset_y: f32,
+object! {
+    Document {
+        "documentURL" => url: Option<StringIndex>,
+        "baseURL" => base_url: Option<StringIndex>,
+        "frameId" => frame_id: Option<StringIndex>,
+        "nodes" => nodes: Nodes,
+        "layout" => layout: Layout,
+        "scrollOffsetX" => scroll_offset_x: f32,
+        "scrollOffsetY" => scroll_offset_y: f32,
+    }
 }
 
-/// The columns of the nodes, in document order. The protocol lets any of them be left out.
-#[derive(Deserialize, Default)]
-#[serde(rename_all = "camelCase", default)]
-pub struct Nodes {
-    pub parent_index: Vec<i32>,
-    pub node_type: Vec<u8>,
-    pub node_name: Vec<StringIndex>,
-    pub node_value: Vec<StringIndex>,
-    pub backend_node_id: Vec<u32>,
-    /// Names and values in turn.
-    pub attributes: Rows<StringIndex>,
-    pub shadow_root_type: Rare,
-    pub text_value: Rare,
-    pub input_value: Rare,
-    pub content_document_index: Rare,
-    pub pseudo_type: Rare,
-    pub input_checked: Option<Flags>,
-    pub option_selected: Option<Flags>,
-    pub is_clickable: Flags,
+object! {
+    /// The columns of the nodes, in document order. The protocol lets any of them be left out.
+    Nodes {
+        "parentIndex" => parent_index: Vec<i32>,
+        "nodeType" => node_type: Vec<u8>,
+        "nodeName" => node_name: Vec<StringIndex>,
+        "nodeValue" => node_value: Vec<StringIndex>,
+        "backendNodeId" => backend_node_id: Vec<u32>,
+        /// Names and values in turn.
+        "attributes" => attributes: Rows<StringIndex>,
+        "shadowRootType" => shadow_root_type: Rare,
+        "textValue" => text_value: Rare,
+        "inputValue" => input_value: Rare,
+        "contentDocumentIndex" => content_document_index: Rare,
+        "pseudoType" => pseudo_type: Rare,
+        "inputChecked" => input_checked: Option<Flags>,
+        "optionSelected" => option_selected: Option<Flags>,
+        "isClickable" => is_clickable: Flags,
+    }
 }
 
-/// A value that few nodes have.
-#[derive(Deserialize, Default)]
-pub struct Rare {
-    pub index: Vec<u32>,
-    pub value: Vec<i32>,
+object! {
+    /// A value that few nodes have.
+    Rare {
+        "index" => index: Vec<u32>,
+        "value" => value: Vec<i32>,
+    }
 }
 
-#[derive(Deserialize, Default)]
-pub struct Flags {
-    pub index: Vec<u32>,
+object! {
+    Flags {
+        "index" => index: Vec<u32>,
+    }
 }
 
-/// The columns of the boxes that were laid out.
-#[derive(Deserialize, Default)]
-#[serde(rename_all = "camelCase", default)]
-pub struct Layout {
-    pub node_index: Vec<u32>,
-    pub styles: Rows<StringIndex>,
-    pub bounds: Rows<f32>,
-    pub paint_orders: Vec<u32>,
-    pub stacking_contexts: Flags,
+object! {
+    /// The columns of the boxes that were laid out.
+    Layout {
+        "nodeIndex" => node_index: Vec<u32>,
+        "styles" => styles: StyleRows,
+        "bounds" => bounds: Rows<f32>,
+        "paintOrders" => paint_orders: Vec<u32>,
+        "stackingContexts" => stacking_contexts: Flags,
+    }
+}
+
+impl FromJson for SavedIds {
+    fn read(reader: &mut Reader) -> Option<Self> {
+        reader.through_serde()
+    }
 }
 
 impl Rare {

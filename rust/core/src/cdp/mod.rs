@@ -5,19 +5,20 @@ mod clickable;
 mod columns;
 mod controls;
 mod format;
+mod json;
 mod modal;
 mod other_json;
 mod scopes;
+mod strings;
 mod table;
 mod tree;
 
 use std::collections::VecDeque;
 
-use columns::Strings;
 use format::File;
 pub(crate) use other_json::{archive_in, looks_like_json};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::de::IgnoredAny;
+use strings::Strings;
 use table::Table;
 
 use crate::dom::{self, COMPUTED_STYLES, Dom, SavedIds, SourceKey};
@@ -33,7 +34,8 @@ struct Capture {
     strings: Strings,
 }
 
-struct Snapshot {
+struct Snapshot<'a> {
+    json: &'a str,
     /// The page's own capture, then those of the frames in other processes.
     captures: Vec<Capture>,
     /// The frame id and backend node id of the element that holds each of those frames.
@@ -49,18 +51,17 @@ pub(crate) fn read(json: &str, limit: usize) -> Result<Document> {
     dom.limit_depth();
     dom.set_interaction(&clickable::find(&dom), modal::find(&dom));
     let page = &snapshot.captures[0];
-    let url = page.documents[0].url.map(|url| page.strings.get(url)).filter(|url| crate::source::is_address(url));
-    Ok(Document { dom, url: url.map(str::to_owned), stylesheets: FxHashMap::default() })
+    let url = page.documents[0].url.map(|url| page.strings.get(json, url)).filter(|url| crate::source::is_address(url));
+    Ok(Document { dom, url: url.map(Into::into), stylesheets: FxHashMap::default() })
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::Input(format!("the snapshot is damaged: {cause}"))
 }
 
-impl Snapshot {
-    fn parse(json: &str) -> Result<Self> {
-        let mut file: File<File<IgnoredAny>> =
-            serde_json::from_str(json).map_err(|error| other_json::explain(json, Some(error)))?;
+impl<'a> Snapshot<'a> {
+    fn parse(json: &'a str) -> Result<Self> {
+        let mut file: File<File<()>> = json::read(json).map_err(|at| other_json::explain(json, Some(at)))?;
         if let Some(inner) = file.result.take() {
             (file.documents, file.strings) = (inner.documents, inner.strings);
             file.semdom = file.semdom.or(inner.semdom);
@@ -74,6 +75,7 @@ impl Snapshot {
             return Err(other_json::explain(json, None));
         };
         let mut snapshot = Self {
+            json,
             captures: vec![Capture { documents, strings }],
             owners: Vec::new(),
             style_names: file.computed_styles.filter(|names| !names.is_empty()),
@@ -102,12 +104,12 @@ impl Snapshot {
 
     fn build(&self, limit: usize) -> Result<Dom> {
         let (mut dom, mut facts) = (Dom::new(String::new()), dom::Capture::default());
-        let mut tables: Vec<_> = self.captures.iter().map(|capture| Table::new(&capture.strings)).collect();
+        let mut tables: Vec<_> = self.captures.iter().map(|capture| Table::new(self.json, &capture.strings)).collect();
         let names = self.style_names.as_deref().unwrap_or_default();
         let style_columns: Vec<_> =
             COMPUTED_STYLES.iter().map(|known| names.iter().position(|name| name == known)).collect();
         let page = &self.captures[0];
-        let page_base = page.documents[0].base_url.map_or("", |url| page.strings.get(url));
+        let page_base = page.documents[0].base_url.map(|url| page.strings.get(self.json, url)).unwrap_or_default();
         let mut room = limit;
 
         let joined: FxHashMap<_, _> = (self.owners.iter().zip(1..))
@@ -126,8 +128,8 @@ impl Snapshot {
                 table: &mut tables[capture],
                 document,
                 style_columns: &style_columns,
-                known_styles: FxHashMap::default(),
-                page_base,
+                known_styles: vec![None; document.layout.styles.distinct.len()],
+                page_base: &page_base,
                 room: &mut room,
             };
             for (element, content) in builder.build(owner).ok_or(Error::TooLarge { limit })? {

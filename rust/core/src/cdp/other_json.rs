@@ -47,7 +47,7 @@ pub fn archive_in(json: &str) -> Option<String> {
 }
 
 /// Why a text is not a snapshot. Never quotes the text, or the parser's message about it, since it may hold passwords.
-pub fn explain(json: &str, error: Option<serde_json::Error>) -> Error {
+pub fn explain(json: &str, failed_at: Option<usize>) -> Error {
     #[derive(Deserialize, Default)]
     struct Outline {
         semdom: Option<u32>,
@@ -67,11 +67,8 @@ pub fn explain(json: &str, error: Option<serde_json::Error>) -> Error {
         return Error::Input(format!("the snapshot is in format {version}, from a newer semdom; upgrade to read it"));
     }
     let keys = outline.result.unwrap_or(keys);
-    match (keys.contains_key("documents"), keys.contains_key("strings"), error) {
-        (true, true, Some(error)) => {
-            damaged(format_args!("a value is missing or of the wrong type at {}", place(&error)))
-        }
-        (true, true, None) => damaged("its documents or its strings are null"),
+    match (keys.contains_key("documents"), keys.contains_key("strings"), failed_at) {
+        (true, true, Some(at)) => damaged(format_args!("a value is of the wrong type near byte {at}")),
         (true, false, None) => damaged("it has no strings"),
         (false, true, None) => damaged("it has no documents"),
         _ => {

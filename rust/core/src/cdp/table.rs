@@ -1,8 +1,10 @@
 //! A capture's strings, each copied into the tree when it is first used. One that is never used, such as a password,
 //! is never copied.
 
-use super::columns::Strings;
+use std::borrow::Cow;
+
 use super::format::StringIndex;
+use super::strings::{Strings, unescape};
 use crate::dom::{Attr, Dom, Span, Tag};
 
 #[derive(Clone, Copy)]
@@ -16,6 +18,7 @@ pub struct Name {
 }
 
 pub struct Table<'a> {
+    json: &'a str,
     strings: &'a Strings,
     /// Each has one more entry than `strings`, in front, for the index -1.
     spans: Vec<Option<Span>>,
@@ -23,31 +26,28 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(strings: &'a Strings) -> Self {
-        Self { strings, spans: vec![None; strings.len() + 1], names: vec![None; strings.len() + 1] }
+    pub fn new(json: &'a str, strings: &'a Strings) -> Self {
+        Self { json, strings, spans: vec![None; strings.len() + 1], names: vec![None; strings.len() + 1] }
     }
 
-    pub fn strings(&self) -> &'a Strings {
-        self.strings
+    pub fn get(&self, index: StringIndex) -> Cow<'a, str> {
+        self.strings.get(self.json, index)
     }
 
-    pub fn get(&self, index: StringIndex) -> &'a str {
-        self.strings.get(index)
+    pub fn is_empty(&self, index: StringIndex) -> bool {
+        self.strings.raw(self.json, index).is_empty()
     }
 
     #[inline]
     pub fn span(&mut self, index: StringIndex, dom: &mut Dom) -> Span {
-        *self.spans[(index + 1) as usize].get_or_insert_with(|| {
-            // Only a script can put a NUL in a page, and later stages count on there being none.
-            let text = self.strings.get(index);
-            if text.contains('\0') { dom.store(&text.replace('\0', "")) } else { dom.store(text) }
-        })
+        let store = || dom.store_with(|out| unescape(self.strings.raw(self.json, index), out));
+        *self.spans[(index + 1) as usize].get_or_insert_with(store)
     }
 
     #[inline]
     pub fn name(&mut self, index: StringIndex, dom: &mut Dom) -> Name {
         *self.names[(index + 1) as usize].get_or_insert_with(|| {
-            let written = self.strings.get(index);
+            let written = self.strings.get(self.json, index);
             let name = written.to_ascii_lowercase();
             let is_upper_case = !written.bytes().any(|byte| byte.is_ascii_lowercase());
             Name { tag: Tag::from_name(&name), key: Attr::from_name(&name), span: dom.store(&name), is_upper_case }

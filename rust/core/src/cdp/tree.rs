@@ -1,6 +1,5 @@
 //! One document of a snapshot, from columns to nodes.
 
-use rustc_hash::FxHashMap;
 use url::Url;
 
 use super::controls::{self, LiveState};
@@ -19,8 +18,8 @@ pub struct Builder<'a, 'strings> {
     pub document: &'a Document,
     /// For each property that is read, its place in the capture's rows of styles.
     pub style_columns: &'a [Option<usize>],
-    /// The index in `Capture::styles` of each row of values met so far.
-    pub known_styles: FxHashMap<&'a [StringIndex], u32>,
+    /// The index in `Capture::styles` of each of the document's distinct styles, once it has been met.
+    pub known_styles: Vec<Option<u32>>,
     /// What the links of the page's own document are relative to.
     pub page_base: &'a str,
     /// How many more bytes of text the page may have.
@@ -42,7 +41,7 @@ struct Row {
     responds_to_clicks: bool,
 }
 
-impl<'a> Builder<'a, '_> {
+impl Builder<'_, '_> {
     /// Builds the page's own document, or that of the frame in `owner`. `None` if the text outgrows its room.
     pub fn build(mut self, owner: Option<NodeId>) -> Option<Vec<FrameOwner>> {
         let (nodes, rows) = (&self.document.nodes, self.rows());
@@ -82,6 +81,7 @@ impl<'a> Builder<'a, '_> {
                     self.dom.set_scope(typed, self.dom.node(id).scope());
                     false
                 }
+                Tag::Script => self.dom.node(id).attr(Attr::Type).is_some_and(says_something),
                 // With scripts on, these hold their markup as text that is never shown.
                 Tag::Iframe => false,
                 Tag::Noscript => row.layout.is_some() || nodes.node_type.get(index + 1) != Some(&node_type::TEXT),
@@ -122,9 +122,9 @@ impl<'a> Builder<'a, '_> {
 
     fn root(&mut self, owner: Option<NodeId>, row: Row) -> (NodeId, Scope) {
         let Document { nodes, frame_id, scroll_offset_x, scroll_offset_y, .. } = self.document;
-        let frame_id = frame_id.map_or("", |id| self.table.get(id));
+        let frame_id = frame_id.map(|id| self.table.get(id)).unwrap_or_default();
         *self.room = self.room.saturating_sub(frame_id.len());
-        self.facts.frame_ids.push(frame_id.to_owned());
+        self.facts.frame_ids.push(frame_id.into_owned());
         let Some(owner) = owner else {
             self.dom.set_quirks(!nodes.node_type.contains(&node_type::DOCTYPE));
             self.record(NodeId::ROOT, 0, row);
@@ -145,7 +145,7 @@ impl<'a> Builder<'a, '_> {
     fn own_base(&mut self) -> Option<Url> {
         let base = self.table.get(self.document.base_url?);
         self.spend(base.len())?;
-        Url::parse(base).ok().filter(|_| base != self.page_base)
+        Url::parse(&base).ok().filter(|_| base != self.page_base)
     }
 
     fn spend(&mut self, bytes: usize) -> Option<()> {
@@ -179,10 +179,11 @@ impl<'a> Builder<'a, '_> {
 
     fn attributes(&mut self, index: usize, tag: Tag, state: LiveState, base: Option<&Url>) -> Option<AttributeList> {
         let pairs = self.document.nodes.attributes.get(index).chunks_exact(2);
-        let strings = self.table.strings();
-        let written =
-            |name: &str| pairs.clone().find(|pair| strings.get(pair[0]).eq_ignore_ascii_case(name)).map(|pair| pair[1]);
-        let live = controls::state_attribute(tag, state, written, self.table, self.dom);
+        let mut written =
+            |key| pairs.clone().find(|pair| self.table.name(pair[0], self.dom).key == key).map(|pair| pair[1]);
+        let (kind, value) = if tag == Tag::Input { (written(Attr::Type), written(Attr::Value)) } else { (None, None) };
+        let kind = kind.map_or(Span::default(), |kind| self.table.span(kind, self.dom));
+        let live = controls::state_attribute(tag, state, kind, value, self.table, self.dom);
 
         let mut list = self.dom.begin_attributes();
         for pair in pairs.clone() {
@@ -192,7 +193,7 @@ impl<'a> Builder<'a, '_> {
             }
             // Later stages know one base URL, so a frame's addresses are resolved here.
             let base = base.filter(|_| matches!(key, Attr::Href | Attr::Src | Attr::Action));
-            let resolved = base.and_then(|base| base.join(strings.get(pair[1])).ok());
+            let resolved = base.and_then(|base| base.join(&self.table.get(pair[1])).ok());
             let value = match resolved {
                 Some(url) if tag != Tag::Use => self.dom.store(url.as_str()),
                 _ => self.table.span(pair[1], self.dom),
@@ -223,17 +224,18 @@ impl<'a> Builder<'a, '_> {
                 _ => Rect::default(),
             });
             node.paint_order = layout.paint_orders.get(row).copied().unwrap_or(0);
-            node.style = self.style(layout.styles.get(row));
+            node.style = layout.styles.indexes.get(row).and_then(|&style| self.style(style));
         }
         self.facts.nodes.resize(id.index(), CapturedNode::default());
         self.facts.nodes.push(node);
     }
 
-    fn style(&mut self, values: &'a [StringIndex]) -> Option<u32> {
+    fn style(&mut self, style: usize) -> Option<u32> {
+        let values = self.document.layout.styles.distinct.get(style);
         if values.is_empty() || self.style_columns.iter().all(Option::is_none) {
             return None;
         }
-        Some(*self.known_styles.entry(values).or_insert_with(|| {
+        Some(*self.known_styles[style].get_or_insert_with(|| {
             let mut row = StyleRow::default();
             for (span, column) in row.iter_mut().zip(self.style_columns) {
                 *span = column.map_or(Span::default(), |column| self.table.span(values[column], self.dom));
@@ -242,4 +244,10 @@ impl<'a> Builder<'a, '_> {
             self.facts.styles.len() as u32 - 1
         }))
     }
+}
+
+/// Whether a script of this type holds metadata or a formula. Any other has done its work, or has none to do.
+fn says_something(script_type: &str) -> bool {
+    let script_type = script_type.to_ascii_lowercase();
+    script_type.contains("ld+json") || script_type.starts_with("math/")
 }

@@ -12,6 +12,7 @@ use std::collections::VecDeque;
 
 use build::Builder;
 pub use dump::dump;
+pub(crate) use tokenize::find_either;
 use tokenize::{Token, Tokenizer};
 
 use crate::dom::{Attr, Dom, MAX_DEPTH, Namespace, Node, NodeId, NodeKind, Tag};

@@ -10,8 +10,8 @@ mod tag;
 
 use memchr::memmem;
 use references::Context;
-pub use scan::is_space;
-use scan::{find, find_either};
+use scan::find;
+pub use scan::{find_either, is_space};
 
 use crate::dom::{AttributeList, Dom, Span, Tag};
 
