@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from semdom._core import VERSION as __version__
 from semdom.errors import InputError, LimitError, OptionError, SemdomError, SemdomWarning
+from semdom.intent.policy import Policy
 from semdom.page import Page, convert, parse
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ __all__ = [
     "Metadata",
     "OptionError",
     "Page",
+    "Policy",
     "SemdomError",
     "SemdomWarning",
     "__version__",

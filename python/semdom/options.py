@@ -7,6 +7,7 @@ from os import PathLike
 from typing import Any, ClassVar, Literal, NamedTuple, TypedDict, get_args
 
 from semdom.errors import OptionError
+from semdom.intent.policy import Policy
 from semdom.tokens import Tokenizer
 
 Format = Literal["semantic", "markdown", "text", "json"]
@@ -78,8 +79,8 @@ class ParseOptions(_Options):
 class RenderOptions(_Options):
     """What is printed of a page, and how."""
 
-    intent: str | None = option(
-        None, str, 'What the page is wanted for, such as "find pricing" or "read content".', metavar="TEXT"
+    intent: str | Policy | None = option(
+        None, (str, Policy), 'What the page is wanted for, such as "find pricing" or "read content".', metavar="TEXT"
     )
     format: Format = option("semantic", str, "The output format.", choices=get_args(Format))
     max_tokens: int | None = option(
@@ -106,7 +107,7 @@ class ParseKeywords(TypedDict, total=False):
 
 
 class RenderKeywords(TypedDict, total=False):
-    intent: str | None
+    intent: str | Policy | None
     format: Format
     max_tokens: int | None
     focus: int | None

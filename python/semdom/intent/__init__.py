@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 from os import PathLike
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from semdom import _core
+from semdom.intent.policy import Policy
+
+if TYPE_CHECKING:
+    from semdom.intent.rule_file import RuleFile
 
 
 class Intent(NamedTuple):
@@ -20,11 +23,24 @@ class Intent(NamedTuple):
     """About how many tokens to print where `max_tokens` is not given."""
 
 
-@lru_cache(maxsize=256)
-def resolve(intent: str | None, rules: str | PathLike[str] | None = None) -> Intent | None:
+def resolve(intent: str | Policy | None, rules: str | PathLike[str] | None = None) -> Intent | None:
     """The policy for the options `intent` and `rules`, or None where there is no intent."""
-    if not intent or intent.isspace():
+    if intent is None or (isinstance(intent, str) and not intent.strip()):
         return None
-    if re.match(r"read|summari[sz]e", intent.lower()):
-        return Intent(intent, _core.Policy("read", []), None)
-    return Intent(intent, _core.Policy("find", [[word] for word in intent.split() if word != "find"]), 500)
+    policy = intent if isinstance(intent, Policy) else policy_for(intent, rules)
+    return Intent(policy.name, policy._compiled, policy.budget or None)
+
+
+def policy_for(intent: str, rules: str | PathLike[str] | None) -> Policy:
+    if rules is None:
+        return _interpret(intent, None)
+    from semdom.intent.rule_file import load
+
+    return _interpret(intent, load(rules))
+
+
+@lru_cache(maxsize=256)
+def _interpret(intent: str, own: RuleFile | None) -> Policy:
+    from semdom.intent.interpret import interpret
+
+    return interpret(intent, own.rules, own.synonyms) if own else interpret(intent)

@@ -2,14 +2,17 @@
 
 from semdom import _core
 from semdom.markdown import document, json_nodes, plain, view
+from semdom.markdown.framing import Framing
 from semdom.options import Format
 
+__all__ = ["Framing", "lay_out"]
 
-def lay_out(page: _core.Page, columns: _core.Columns, format: Format, task: str | None) -> str:
+
+def lay_out(page: _core.Page, columns: _core.Columns, format: Format, framing: Framing) -> str:
     if format == "semantic":
-        return view.lay_out(page, columns, task)
+        return view.lay_out(page, columns, framing)
     if format == "markdown":
         return document.lay_out(columns)
     if format == "text":
         return plain.lay_out(columns)
-    return json_nodes.lay_out(page, columns, task)
+    return json_nodes.lay_out(page, columns, framing)

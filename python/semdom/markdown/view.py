@@ -2,25 +2,40 @@
 
 from semdom import _core
 from semdom.markdown import tables
+from semdom.markdown.framing import Framing
 from semdom.markdown.kinds import HEADER_ROW, ROW
 
+# Under these budgets, the header lists only the largest landmarks, and then none.
+BRIEF_BELOW = 1500
+BARE_BELOW = 300
+LEAST_CHARS = 40
 
-def lay_out(page: _core.Page, columns: _core.Columns, task: str | None) -> str:
-    return "\n".join([*header(page, columns.nodes, task), "", "## Semantic Map", *lines(columns), ""])
+
+def lay_out(page: _core.Page, columns: _core.Columns, framing: Framing) -> str:
+    return "\n".join([*header(page, columns.nodes, framing), "", "## Semantic Map", *lines(columns), ""])
 
 
-def header(page: _core.Page, nodes: int, task: str | None) -> list[str]:
-    head = [f"# {_core.escape(page.title)}"] if page.title else []
-    if page.url:
+def header(page: _core.Page, nodes: int, framing: Framing) -> list[str]:
+    limit = framing.limit or 1 << 32
+    chars = max(limit // 6, LEAST_CHARS)
+    head = [f"# {_core.escape(_shorten(page.title, chars))}"] if page.title else []
+    # Half an address is worse than none.
+    if page.url and len(page.url) <= max(limit // 2, 2 * LEAST_CHARS):
         head.append(f"**URL:** {_core.escape(page.url)}")
-    if task:
-        head.append(f"**Task:** {_core.escape(task)}")
+    if framing.task:
+        head.append(f"**Task:** {_core.escape(_shorten(framing.task, 2 * chars))}")
     head.append(f"**Stats:** {nodes} semantic nodes (filtered from {page.raw_nodes} raw nodes)")
+    if framing.is_outline:
+        head.append("**Note:** nothing matches the task, so this is the page's outline")
     if page.has_modal:
         head.append("**Modal:** a dialog is open, and the rest of the page is blocked")
-    elif landmarks := page.structure():
+    elif limit >= BARE_BELOW and (landmarks := page.structure(limit < BRIEF_BELOW)):
         head += ["", "## Page Structure", *(f"- {landmark}" for landmark in landmarks)]
     return head
+
+
+def _shorten(text: str, chars: int) -> str:
+    return text if len(text) <= chars else (text[: chars + 1].rpartition(" ")[0] or text[:chars]) + "…"
 
 
 def lines(columns: _core.Columns) -> list[str]:

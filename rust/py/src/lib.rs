@@ -40,8 +40,8 @@ mod _core {
     use super::page::{Columns, Page, escape};
 
     #[pymodule_export]
-    use super::prune::{Plan, Policy};
+    use super::prune::{Plan, Policy, stem};
 
     #[pymodule_export]
-    use super::tokens::count_tokens;
+    use super::tokens::{count_tokens, estimate_tokens};
 }

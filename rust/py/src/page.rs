@@ -88,8 +88,8 @@ impl Page {
         Ok(fields)
     }
 
-    fn structure(&self) -> Vec<String> {
-        render::structure(&self.0)
+    fn structure(&self, is_brief: bool) -> Vec<String> {
+        render::structure(&self.0, is_brief)
     }
 
     fn element(&self, py: Python<'_>, id: u32) -> Option<String> {

@@ -1,7 +1,7 @@
 //! Policies, and a page ranked by one.
 
 use pyo3::prelude::*;
-use semdom_core::prune::{self, Request, Task};
+use semdom_core::prune::{self, Request, Task, Term};
 use semdom_core::render::{self, Format, RenderOptions};
 use semdom_core::{Error, content};
 
@@ -14,9 +14,9 @@ pub struct Policy(pub prune::Policy);
 #[pymethods]
 impl Policy {
     #[new]
-    fn new(task: &str, terms: Vec<Vec<String>>) -> PyResult<Self> {
+    fn new(task: &str, terms: Vec<Term>, hints: Vec<Term>, values: Vec<String>) -> PyResult<Self> {
         let task = Task::from_name(task).ok_or_else(|| unknown("task", task))?;
-        Ok(Self(prune::Policy::new(task, &terms)))
+        prune::Policy::new(task, &terms, &hints, &values).map(Self).map_err(to_python)
     }
 }
 
@@ -51,10 +51,31 @@ impl Plan {
         Ok(Self { page, plan, options })
     }
 
-    fn render(&self, py: Python<'_>, budget: Option<usize>) -> PyResult<Columns> {
-        let page = &self.page.get().0;
-        Columns::new(py, &py.detach(|| render::render(page, &self.plan.select(page, budget), self.options)))
+    #[getter]
+    fn is_outline(&self) -> bool {
+        self.plan.is_outline()
     }
+
+    /// The columns for a budget, and whether a larger one would add to them.
+    fn render(&self, py: Python<'_>, budget: Option<usize>) -> PyResult<(Columns, bool)> {
+        let page = &self.page.get().0;
+        let (columns, is_cut) = py.detach(|| {
+            let selection = self.plan.select(page, budget);
+            (render::render(page, &selection, self.options), selection.is_cut)
+        });
+        Ok((Columns::new(py, &columns)?, is_cut))
+    }
+
+    fn fates(&self, py: Python<'_>, budget: Option<usize>) -> Vec<(&'static str, Option<f32>)> {
+        let fates = py.detach(|| self.plan.fates(&self.page.get().0, budget));
+        fates.into_iter().map(|(fate, score)| (fate.as_str(), score)).collect()
+    }
+}
+
+/// The stem of each word of a lower-case phrase.
+#[pyfunction]
+pub fn stem(phrase: &str) -> String {
+    phrase.split(' ').map(prune::stem).collect::<Vec<_>>().join(" ")
 }
 
 fn unknown(what: &str, name: &str) -> PyErr {

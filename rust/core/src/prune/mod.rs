@@ -1,17 +1,46 @@
 //! Chooses what of a page is printed.
+//!
+//! A [`Plan`] first limits the page to a scope: what is visible, in focus or main content. A search then ranks that
+//! scope's units. A budget is spent on the best of them, or on the first, and markers stand for the rest.
 
+mod budget;
+mod cost;
+mod folding;
+mod markers;
+mod matcher;
+mod panels;
 mod policy;
+mod rank;
+mod scope;
+mod sentences;
+mod twins;
+mod units;
+mod values;
 
-pub use policy::{Policy, Task};
+use std::sync::OnceLock;
 
-use crate::page::{Extent, Fold, Page};
+pub use cost::estimate as estimate_tokens;
+pub use folding::Folding;
+pub use matcher::stem;
+pub use policy::{Policy, Task, Term};
+
+use crate::page::{Extent, Page};
 use crate::render::{Format, RenderOptions};
 use crate::{Error, Result, content};
+use budget::Basket;
+use cost::Costs;
+use rank::Ranking;
+use scope::Scope;
+use twins::Twin;
+use units::Unit;
 
 /// What survives, in document order.
 #[derive(Debug, Default)]
 pub struct Selection {
     pub pieces: Vec<Piece>,
+    pub folding: Folding,
+    /// Whether a larger budget would have kept more.
+    pub is_cut: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,11 +51,41 @@ pub enum Piece {
     More { node: u32, label: String },
 }
 
+/// What became of a block.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Kept,
+    PartlyKept,
+    Boilerplate,
+    Duplicate,
+    /// Not what the intent or the focus asked for.
+    OffIntent,
+    Collapsed,
+    /// Behind a modal dialog.
+    Blocked,
+    OverBudget,
+}
+
+impl Fate {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Kept => "kept",
+            Self::PartlyKept => "partly kept",
+            Self::Boilerplate => "boilerplate",
+            Self::Duplicate => "duplicate",
+            Self::OffIntent => "off-intent",
+            Self::Collapsed => "collapsed",
+            Self::Blocked => "blocked",
+            Self::OverBudget => "over budget",
+        }
+    }
+}
+
 /// What is wanted of a page.
 #[derive(Debug, Clone, Copy)]
 pub struct Request<'a> {
     pub policy: Option<&'a Policy>,
-    /// The id of the node to open.
+    /// The id of the node to open. It overrides the policy.
     pub focus: Option<u32>,
     /// How a [`Task::Read`] finds the main content.
     pub content: content::Options,
@@ -35,59 +94,111 @@ pub struct Request<'a> {
 
 /// A page ranked for one request, from which a selection can be made for any budget.
 pub struct Plan {
-    blocks: Vec<u32>,
+    scope: Scope,
+    /// Only a search or a budget needs them.
+    units: OnceLock<Vec<Unit>>,
+    ranking: Option<Ranking>,
+    folding: Folding,
+    render: RenderOptions,
 }
 
 impl Plan {
     pub fn new(page: &Page, request: Request<'_>) -> Result<Self> {
         let unknown = |id| Error::Option(format!("the page has no node with id {id}"));
         let focus = request.focus.map(|id| page.node_with_id(id).ok_or_else(|| unknown(id))).transpose()?;
-        let first = focus.map_or(0, |node| page.nodes().all[node].block);
-        let policy = request.policy.filter(|_| page.modal().is_none() && focus.is_none());
-        let wanted = policy.map(|policy| match policy.task {
-            Task::Read => content::main_blocks(page, &request.content),
-            _ => relevant(page, policy),
-        });
-        let blocks = match wanted.filter(|wanted| wanted.contains(&true)) {
-            Some(wanted) => (0..wanted.len() as u32).filter(|&block| wanted[block as usize]).collect(),
-            None => visible_blocks(page, request.render.format).filter(|&block| block >= first).collect(),
-        };
-        Ok(Self { blocks })
+        Ok(Self::for_node(page, &request, focus))
     }
 
-    /// The best that fits in about `budget` tokens.
+    fn for_node(page: &Page, request: &Request<'_>, focus: Option<usize>) -> Self {
+        let (scope, units) = (Scope::new(page, request, focus), OnceLock::new());
+        let search = request.policy.filter(|policy| policy.task != Task::Read && focus.is_none());
+        let ranking = search.map(|policy| {
+            let units: &Vec<Unit> = units.get_or_init(|| units::cut(page));
+            Ranking::new(page, units, &scope, policy, request.render.format)
+        });
+        let folding = Folding { opened: None, sought: search.map(|policy| policy.matcher.clone()) };
+        Self { scope, units, ranking, folding, render: request.render }
+    }
+
+    /// Whether a search found nothing, so that the selection is the page's outline.
+    pub fn is_outline(&self) -> bool {
+        self.ranking.as_ref().is_some_and(|ranking| ranking.is_outline)
+    }
+
+    /// The best that fits in about `budget` tokens, markers included.
     pub fn select(&self, page: &Page, budget: Option<usize>) -> Selection {
-        let mut spent = 0;
-        let pieces = (self.blocks.iter().map(|&block| (block, page.flow.blocks[block as usize].text)))
-            .take_while(|(_, text)| {
-                spent += text.len() / 4 + 6;
-                budget.is_none_or(|budget| spent <= budget)
-            })
-            .map(|(block, text)| Piece::Text { block, text });
-        Selection { pieces: pieces.collect() }
+        const TOKENS_PER_OPTION: usize = 6;
+        let has_markers = self.render.format.has_ids();
+        let allowance = budget.filter(|_| has_markers).map(markers::allowance);
+        let room = budget.map(|budget| budget.saturating_sub(allowance.unwrap_or(0)));
+        let opened = self.scope.focus.map(|node| (node, room.map_or(usize::MAX, |room| room / TOKENS_PER_OPTION)));
+        let folding = Folding { opened, ..self.folding.clone() };
+        let (mut pieces, is_cut) = match (&self.ranking, room) {
+            (None, None) => (self.scope.pieces(page), false),
+            (ranking, _) => {
+                let units = self.units.get_or_init(|| units::cut(page));
+                let mut basket = Basket::new(page, &self.scope, units, Costs::new(page, self.render, &folding), room);
+                match ranking {
+                    Some(ranking) => basket.take_best(ranking),
+                    None => basket.take_in_order(has_markers && self.scope.is_overview),
+                }
+                let is_cut = basket.is_full;
+                (basket.into_pieces(), is_cut)
+            }
+        };
+        if has_markers {
+            pieces = markers::insert(page, &self.scope, pieces, allowance);
+        }
+        Selection { pieces, folding, is_cut }
+    }
+
+    /// By block: what became of it under `budget`, and its rank from 0 to 1 if there was a search.
+    pub fn fates(&self, page: &Page, budget: Option<usize>) -> Vec<(Fate, Option<f32>)> {
+        let (kept, unlimited) = (self.kept_bytes(page, budget), self.kept_bytes(page, None));
+        let scores = self.ranking.as_ref().zip(self.units.get()).map(|(ranking, units)| ranking.by_block(page, units));
+        let fate = |index: usize| {
+            let mut nodes = page.nodes().of_block(index).range().peekable();
+            let score = scores.as_ref().map(|scores| scores[index]);
+            let fate = match kept[index] {
+                Some(bytes) if bytes == page.flow.blocks[index].text.len() => Fate::Kept,
+                _ if nodes.peek().is_some() && nodes.all(|node| self.scope.twin(node) != Twin::No) => Fate::Duplicate,
+                Some(_) => Fate::PartlyKept,
+                None if self.scope.fates[index] != Fate::Kept => self.scope.fates[index],
+                None if unlimited[index].is_some() => Fate::OverBudget,
+                None if score.is_some_and(|(_, is_wanted)| is_wanted) => Fate::Duplicate,
+                None => Fate::OffIntent,
+            };
+            (fate, score.map(|(score, _)| score))
+        };
+        (0..kept.len()).map(fate).collect()
+    }
+
+    /// By block.
+    fn kept_bytes(&self, page: &Page, budget: Option<usize>) -> Vec<Option<usize>> {
+        let mut kept = vec![None; page.flow.blocks.len()];
+        for piece in self.select(page, budget).pieces {
+            if let Piece::Text { block, text } = piece {
+                *kept[block as usize].get_or_insert(0) += text.len();
+            }
+        }
+        kept
     }
 }
 
-/// For each block, whether it matters to a task that has no budget.
+/// For each block, whether it matters to a task that has no budget. A modal dialog limits nothing here.
 pub fn relevant(page: &Page, policy: &Policy) -> Vec<bool> {
     if policy.task == Task::Read {
         return content::main_blocks(page, &content::Options::default());
     }
-    let matches = |text: String| policy.terms.iter().any(|term| text.contains(term));
-    page.flow.blocks.iter().map(|block| matches(page.flow.str(block.text).to_lowercase())).collect()
-}
-
-/// Everything that a reader sees. Collapsed panels are content, so only the formats that can open them leave them shut.
-pub fn visible(page: &Page, format: Format) -> Selection {
-    let whole = |block| Piece::Text { block, text: page.flow.blocks[block as usize].text };
-    Selection { pieces: visible_blocks(page, format).map(whole).collect() }
-}
-
-fn visible_blocks(page: &Page, format: Format) -> impl Iterator<Item = u32> {
-    let flow = &page.flow;
-    let modal = page.modal().filter(|_| format.has_ids());
-    let most_folded = if format.has_ids() { modal.map_or(Fold::Open, |modal| modal.fold) } else { Fold::Collapsed };
-    (modal.unwrap_or(&flow.containers[0]).blocks.range())
-        .filter(move |&index| flow.container_of(&flow.blocks[index]).fold <= most_folded)
-        .map(|index| index as u32)
+    let render = RenderOptions { format: Format::Text, urls: false, images: true };
+    let request = Request { policy: Some(policy), focus: None, content: content::Options::default(), render };
+    let plan = Plan::for_node(page, &request, None);
+    let mut relevant = vec![false; page.flow.blocks.len()];
+    if let Some((ranking, units)) = plan.ranking.as_ref().zip(plan.units.get()).filter(|_| !plan.is_outline()) {
+        let wanted = ranking.picks.iter().filter(|pick| !pick.is_filler);
+        wanted
+            .flat_map(|pick| ranking.bundle(pick))
+            .for_each(|unit| relevant[units[unit as usize].block as usize] = true);
+    }
+    relevant
 }

@@ -1,4 +1,8 @@
-//! What an intent asks for, as plain data.
+//! What an intent asks for: plain data from Python, compiled once and used for many pages.
+
+use super::matcher::{Form, Matcher};
+use super::values::ValueKinds;
+use crate::{Error, Result};
 
 /// The kind of task, which decides what is worth keeping.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,14 +32,29 @@ impl Task {
     }
 }
 
+/// The ways in which a page may say one thing, each with a weight above 0 and up to 1.
+pub type Term = Vec<(String, f32)>;
+
 #[derive(Debug)]
 pub struct Policy {
     pub task: Task,
-    pub(super) terms: Vec<String>,
+    pub(super) matcher: Matcher,
+    /// How many of the matcher's terms name the subject. The rest are hints.
+    pub(super) subjects: usize,
+    pub(super) values: ValueKinds,
 }
 
 impl Policy {
-    pub fn new(task: Task, terms: &[Vec<String>]) -> Self {
-        Self { task, terms: terms.iter().flatten().map(|term| term.to_lowercase()).collect() }
+    /// `terms` name the subject, in the order of the request. `hints` are words that pages use for this kind of task.
+    pub fn new(task: Task, terms: &[Term], hints: &[Term], values: &[String]) -> Result<Self> {
+        let kind = |name: &String| {
+            ValueKinds::from_name(name).ok_or_else(|| Error::Option(format!("unknown kind of value {name:?}")))
+        };
+        let values = values.iter().try_fold(ValueKinds::NONE, |all, name| Ok(all | kind(name)?))?;
+        let forms = (terms.iter().chain(hints).enumerate()).flat_map(|(term, forms)| {
+            forms.iter().filter_map(move |(phrase, weight)| Form::new(phrase, term, *weight))
+        });
+        let matcher = Matcher::new(forms.collect(), terms.len() + hints.len())?;
+        Ok(Self { task, matcher, subjects: terms.len(), values })
     }
 }

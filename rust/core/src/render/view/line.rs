@@ -2,6 +2,7 @@
 
 use crate::aria::{Role, State, StateValue};
 use crate::page::{BlockKind, Extent, InlineSink, MarkKind, MarkUse, OBJECT, Page};
+use crate::prune::Folding;
 use crate::render::{RenderOptions, script_sign};
 use crate::text::normalise;
 
@@ -29,6 +30,7 @@ pub struct ViewWriter<'a> {
     page: &'a Page,
     options: RenderOptions,
     numbered: bool,
+    folding: Option<&'a Folding>,
     out: String,
     in_cell: bool,
     /// Where the text of the line, cell or link starts. No gap is written there.
@@ -47,6 +49,7 @@ impl<'a> ViewWriter<'a> {
             page,
             options,
             numbered: true,
+            folding: None,
             out,
             in_cell: false,
             run_start: 0,
@@ -55,6 +58,11 @@ impl<'a> ViewWriter<'a> {
             muted: None,
             in_link: false,
         }
+    }
+
+    /// Prints only some of a long list of options.
+    pub fn folding(self, folding: &'a Folding) -> Self {
+        Self { folding: Some(folding), ..self }
     }
 
     /// Leaves out ids and item numbers, which change when something else on the page does.
@@ -74,7 +82,10 @@ impl<'a> ViewWriter<'a> {
             (Role::Row, _) => self.inline(index, text),
             (Role::Code, _) => {
                 self.out.push_str("[Code: ");
-                self.quoted(flow.str(text));
+                let cut = |is_cut: bool| if is_cut { "…" } else { "" };
+                self.quoted(
+                    &[cut(text.start > node.text.start), flow.str(text), cut(text.end < node.text.end)].concat(),
+                );
                 self.out.push(']');
             }
             (_, BlockKind::Heading(level)) => {
@@ -133,8 +144,15 @@ impl<'a> ViewWriter<'a> {
         if node.role != Role::Image {
             self.id(index);
         }
-        for state in self.page.states_of(node, &name) {
+        for mut state in self.page.states_of(node, &name) {
+            let folded = match (&mut state.value, self.folding) {
+                (StateValue::List(options), Some(folding)) => folding.fold(index, options),
+                _ => 0,
+            };
             self.state(&state);
+            if folded > 0 {
+                self.out.extend([", more_options=", itoa::Buffer::new().format(folded)]);
+            }
         }
         if self.options.urls {
             let (key, url) = match node.role {

@@ -12,7 +12,7 @@ use crate::page::{BlockKind, Extent, Page};
 use crate::prune::{Piece, Selection};
 
 pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions, columns: &mut Columns) {
-    let mut writer = ViewWriter::new(page, options);
+    let mut writer = ViewWriter::new(page, options).folding(&selection.folding);
     let mut tables = Tables::default();
     for piece in &selection.pieces {
         match *piece {

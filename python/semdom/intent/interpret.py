@@ -1,0 +1,112 @@
+"""From an intent's words to a policy: rules name the task, and the lexicon widens what is left."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from semdom.intent import lexicon, words
+from semdom.intent.policy import MOST_TERMS, Policy, Task
+from semdom.intent.rules import RULES, Rule
+from semdom.intent.stop_words import STOP_WORDS, UNSPACED_STOP_WORDS, WEAK_WORDS
+
+# Past this, a text is a prompt and not a request, and more words would only blur the ranking.
+MOST_CHARS = 1000
+MOST_PHRASE_WORDS = 4
+WEAK = 0.4
+# What a word keeps when the lexicon knows a phrase that it is part of.
+IN_PHRASE = 0.6
+
+
+def interpret(intent: str, own_rules: Sequence[Rule] = (), synonyms: Sequence[Sequence[str]] = ()) -> Policy:
+    text = words.normalise(intent[:MOST_CHARS])
+    fired, rest = _fire([*own_rules, *RULES], text)
+    task: Task = next((rule.task for rule in fired if rule.task), "find")
+    budget = next((rule.budget for rule in fired if rule.budget is not None), None)
+    if task == "read":
+        return Policy(task, budget=budget, name=intent)
+
+    fired = [rule for rule in fired if rule.task in (None, task) or rule in own_rules]
+    terms = [dict(term) for rule in fired for term in rule.terms]
+    hints = [dict(term) for rule in fired for term in rule.hints]
+    values = [kind for rule in fired for kind in rule.values]
+    keeps_weak = _has_subject(rest) or (task == "find" and not terms)
+    for term, kinds in _subjects(rest, synonyms, keeps_weak):
+        terms.append(term)
+        values += kinds if task == "find" else ()
+    if not (terms or hints or values) and task == "find" and text:
+        # "to be or not to be" is still something to look for.
+        terms = [{rest.strip() or text: 1.0}]
+    if task == "pricing":
+        values = [kind for kind in values if kind in ("price", "percent")]
+    elif len(set(values)) > 1:
+        values = [kind for kind in values if kind != "quantity"]
+    return Policy(
+        task, terms=terms[:MOST_TERMS], hints=hints[:MOST_TERMS], values=sorted(set(values)), budget=budget, name=intent
+    )
+
+
+def _fire(rules: Sequence[Rule], text: str) -> tuple[list[Rule], str]:
+    """The rules that apply, and the text without the phrases that they consume."""
+    fired = []
+    for rule in rules:
+        phrases = [phrase for phrase in rule.when if phrase.lstrip("^") in text and words.locate(phrase, text) >= 0]
+        if not phrases or any(words.locate(phrase, text) >= 0 for phrase in rule.unless):
+            continue
+        before = text
+        for phrase in sorted(phrases, key=len, reverse=True) if rule.consumes else ():
+            if (start := words.locate(phrase, text)) >= 0:
+                # The mark keeps later rules from taking what follows for the start.
+                text = f"{text[:start]} _ {text[start + len(phrase.lstrip('^')) :]}"
+        # "read the article" is a task, but "read the forum rules" is about the rules.
+        if rule.alone and _has_subject(text):
+            text = before
+        else:
+            fired.append(rule)
+    return fired, text.replace("_", " ")
+
+
+def _has_subject(text: str) -> bool:
+    return any(word not in STOP_WORDS and word not in WEAK_WORDS for word in _words(text.replace("_", " ")))
+
+
+def _words(text: str) -> list[str]:
+    if not text.isascii():
+        for word in UNSPACED_STOP_WORDS:
+            text = text.replace(word, " ")
+    return words.split(text)
+
+
+def _subjects(
+    text: str, synonyms: Sequence[Sequence[str]], keeps_weak: bool
+) -> Iterator[tuple[dict[str, float], list[str]]]:
+    """A term for each known phrase and each word that says something, with the kinds of value that it suggests."""
+    found = _words(text)
+    seen: set[str] = set()
+    phrase_end = 0
+    for at, word in enumerate(found):
+        for length in range(min(MOST_PHRASE_WORDS, len(found) - at), 1, -1):
+            phrase = " ".join(found[at : at + length])
+            if at + length > phrase_end and (entry := lexicon.look_up(phrase, synonyms)).phrases:
+                phrase_end = at + length
+                yield {**entry.phrases, phrase: 1.0}, entry.values
+        if word in seen or word in STOP_WORDS or (word in WEAK_WORDS and not keeps_weak):
+            continue
+        seen.add(word)
+        weight = WEAK if word in WEAK_WORDS else IN_PHRASE if at < phrase_end else 1.0
+        entry = lexicon.look_up(word, synonyms) if at >= phrase_end else lexicon.Entry({}, [])
+        forms = {**entry.phrases, **dict.fromkeys(_spellings(found, at), 1.0)}
+        yield {form: round(share * weight, 3) for form, share in forms.items()}, entry.values
+
+
+def _spellings(found: list[str], at: int) -> Iterator[str]:
+    """A word, and how else it may be written: "check in" as "checkin", and "u87" as "u 87"."""
+    word = found[at]
+    yield word
+    if word.isascii() and at + 1 < len(found) and found[at + 1] not in ("s", "a", "the"):
+        yield word + found[at + 1]
+    digits = word.lstrip("abcdefghijklmnopqrstuvwxyz")
+    letters = word.lstrip("0123456789")
+    if digits.isdigit() and digits != word:
+        yield f"{word.removesuffix(digits)} {digits}"
+    elif letters.isalpha() and letters != word:
+        yield f"{word.removesuffix(letters)} {letters}"

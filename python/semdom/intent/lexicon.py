@@ -1,0 +1,56 @@
+"""Other ways to say a word, from `lexicon.txt`, whose first lines give its format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from semdom import _core
+
+SYNONYM = 0.75
+RELATED = 0.5
+
+
+class Entry(NamedTuple):
+    phrases: dict[str, float]
+    values: list[str]
+    """The kinds of value that go with the word."""
+
+
+def look_up(phrase: str, own_synonyms: Sequence[Sequence[str]] = ()) -> Entry:
+    """What the lexicon and the user's own synonyms have for a normalised phrase, in any of its inflections."""
+    key = _core.stem(phrase)
+    entry = Entry({}, [])
+    for line in _lines_with(key):
+        line, *values = line.split(" @")
+        synonyms, _, related = line.partition(" > ")
+        entry.values.extend(values)
+        for others, weight in ((related, RELATED), (synonyms, SYNONYM)):
+            for other in filter(None, others.split(", ")):
+                entry.phrases[other] = max(weight, entry.phrases.get(other, 0))
+    for group in own_synonyms:
+        if key in map(_core.stem, group):
+            entry.phrases.update(dict.fromkeys(group, 1.0))
+    return entry
+
+
+def _lines_with(key: str) -> Iterator[str]:
+    """Searching the text for the start of a word costs less than building an index that one intent would use."""
+    text = _text()
+    start_of_key = key.partition(" ")[0]
+    start_of_key = start_of_key[: max(len(start_of_key) - 2, 2)]
+    at = text.find(start_of_key)
+    while at >= 0:
+        start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
+        line = text[start:end]
+        keys = line.partition(" @")[0].partition(" > ")[0].split(", ")
+        if not line.startswith("#") and any(_core.stem(each) == key for each in keys if each.startswith(start_of_key)):
+            yield line
+        at = text.find(start_of_key, end)
+
+
+@cache
+def _text() -> str:
+    return Path(__file__).with_name("lexicon.txt").read_text(encoding="utf-8")

@@ -1,0 +1,11 @@
+"""What a format's header says besides the page's own facts."""
+
+from typing import NamedTuple
+
+
+class Framing(NamedTuple):
+    task: str | None = None
+    limit: int | None = None
+    """The budget of the whole output. A small one gets a short header."""
+    is_outline: bool = False
+    """Whether nothing matched the task."""

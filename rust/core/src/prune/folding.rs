@@ -1,0 +1,31 @@
+//! Which of a long list of options the view prints.
+
+use super::matcher::Matcher;
+
+/// A list this long is printed whole. A longer one shows its first few.
+const MOST_OPTIONS: usize = 15;
+const SAMPLE: usize = 5;
+
+#[derive(Debug, Default, Clone)]
+pub struct Folding {
+    /// The node in focus, and how many of its options there is room for.
+    pub(super) opened: Option<(usize, usize)>,
+    pub(super) sought: Option<Matcher>,
+}
+
+impl Folding {
+    /// Drops options from a long list, though not those that the intent names, and returns how many.
+    pub fn fold(&self, node: usize, options: &mut Vec<String>) -> usize {
+        let all = options.len();
+        match self.opened {
+            Some((focus, room)) if focus == node => options.truncate(room.max(SAMPLE)),
+            _ if all > MOST_OPTIONS => {
+                let is_sought = |option: &String| self.sought.as_ref().is_some_and(|terms| terms.is_in(option));
+                let sought: Vec<_> = options.drain(SAMPLE..).filter(is_sought).take(MOST_OPTIONS - SAMPLE).collect();
+                options.extend(sought);
+            }
+            _ => {}
+        }
+        all - options.len()
+    }
+}

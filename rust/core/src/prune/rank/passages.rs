@@ -1,0 +1,137 @@
+//! Picks the passages and controls that match a question, or the links that lead somewhere.
+
+use super::outline::falling;
+use super::relevance::Relevance;
+use super::setting::Zone;
+use super::{Pick, Survey, forms, normalise};
+use crate::dom::Attr;
+use crate::page::Fold;
+use crate::prune::units::Shape;
+use crate::prune::values::ValueKinds;
+use crate::prune::{Policy, Task};
+
+/// What a value of the wanted kind multiplies a match by, and what a rare one is worth with no match at all.
+const VALUE_GAIN: f32 = 1.6;
+const VALUE_ALONE: f32 = 0.5;
+/// What boilerplate is worth beside main content.
+const BOILERPLATE: f32 = 0.65;
+/// What a link is worth in answer to a question, and text when a link is wanted.
+const LINK_AS_ANSWER: f32 = 0.75;
+const TEXT_AS_WAY: f32 = 0.45;
+/// A heading or a question says where the answer is, but is not the answer.
+const SIGNPOST: f32 = 0.7;
+/// What a link gains when all of its name matches.
+const WHOLE_NAME: f32 = 0.5;
+/// The length at which a unit is worth half, for the room that it takes.
+const HALVING_BYTES: f32 = 1200.0;
+const ROW_BYTES: usize = 100;
+/// A line shorter than this may need the one before it as its label.
+const BARE_VALUE_BYTES: usize = 32;
+
+pub(super) fn pick(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy) -> Vec<Pick> {
+    let mut picks = matches(survey, relevance, policy);
+    if survey.format.has_ids() {
+        let mates = forms::mates(survey, &picks);
+        picks.extend(mates);
+    }
+    if policy.task == Task::Navigate && (policy.subjects == 0 || !picks.is_empty()) {
+        picks.extend(ways(survey, policy.subjects == 0));
+    }
+    picks
+}
+
+/// The units that match, or that are near a match, with the best scoring 1.
+pub(super) fn matches(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy) -> Vec<Pick> {
+    let count = survey.units.len();
+    let has_value: Vec<bool> = match policy.values {
+        ValueKinds::NONE => vec![false; count],
+        kinds => (0..count).map(|unit| kinds.is_in(survey.words(unit)) || links_to(survey, unit, kinds)).collect(),
+    };
+    let is_contact = policy.values.meets(ValueKinds::CONTACT);
+    let alone = falling(has_value.iter().filter(|&&has| has).count(), 6.0) * if is_contact { 1.5 } else { VALUE_ALONE };
+    let pick = |unit: usize| {
+        let (own, total, shape) = (relevance.own[unit], relevance.total[unit], survey.shape(unit));
+        let matched = if has_value[unit] { total * VALUE_GAIN + alone } else { total };
+        let worth = match policy.task {
+            _ if matched == 0.0 => return None,
+            Task::Navigate | Task::Form => worth_as_way(survey, relevance, unit),
+            _ if is_contact && has_value[unit] => 1.0,
+            _ => worth_as_answer(survey, unit),
+        };
+        // Lines of about one length, and rows, stay in their order.
+        let length = if shape == Shape::Row { ROW_BYTES } else { survey.units[unit].text.len().max(BARE_VALUE_BYTES) };
+        let brevity = falling(length, HALVING_BYTES);
+        let pick = Pick::new(unit, matched * worth * brevity * survey.prominence(unit));
+        let is_value = shape == Shape::Text && survey.units[unit].text.len() < BARE_VALUE_BYTES;
+        let label = unit.checked_sub(1).filter(|&before| is_value && own == 0.0 && relevance.own[before] > 0.0);
+        let stands_alone = shape.is_heading()
+            || (shape == Shape::Link && survey.content(unit) < 0.5
+                || shape == Shape::Link && policy.task != Task::Find);
+        let pick = if stands_alone { pick.bare() } else { pick.with(label) };
+        // Prose beside a link that is sought, or that only shares a page with a match, is no answer.
+        let is_near = total >= 0.1 || has_value[unit];
+        (own > 0.0 || (is_near && (policy.task != Task::Navigate || shape.is_control()))).then_some(pick)
+    };
+    let mut picks: Vec<Pick> = survey.printable().filter_map(pick).collect();
+    normalise(&mut picks);
+    picks
+}
+
+fn worth_as_answer(survey: &Survey<'_>, unit: usize) -> f32 {
+    let form = match survey.shape(unit) {
+        Shape::Heading(_) => SIGNPOST,
+        Shape::Text if survey.words(unit).ends_with('?') => SIGNPOST,
+        Shape::Link if href(survey, unit).is_some_and(|href| href.starts_with('#')) => LINK_AS_ANSWER * SIGNPOST,
+        Shape::Link | Shape::Button | Shape::Field => LINK_AS_ANSWER,
+        Shape::Image => 0.6,
+        _ => 1.0,
+    };
+    form * (BOILERPLATE + (1.0 - BOILERPLATE) * survey.content(unit))
+}
+
+fn worth_as_way(survey: &Survey<'_>, relevance: &Relevance, unit: usize) -> f32 {
+    let nodes = &survey.page.nodes().all;
+    let has_links = nodes.get(survey.units[unit].node as usize + 1).is_some_and(|next| next.inline);
+    let exactness = 1.0 + WHOLE_NAME * relevance.share[unit];
+    match survey.shape(unit) {
+        shape if shape.is_control() => exactness,
+        Shape::Heading(_) | Shape::Text | Shape::Row if has_links => 0.75 * exactness,
+        _ => TEXT_AS_WAY,
+    }
+}
+
+fn href<'a>(survey: &Survey<'a>, unit: usize) -> Option<&'a str> {
+    let link =
+        (survey.shape(unit) == Shape::Link).then(|| &survey.page.nodes().all[survey.units[unit].node as usize])?;
+    survey.page.dom.node(link.element).attr(Attr::Href)
+}
+
+/// Whether a link dials a number or writes a letter, where one of those is wanted.
+fn links_to(survey: &Survey<'_>, unit: usize, kinds: ValueKinds) -> bool {
+    href(survey, unit).is_some_and(|href| {
+        (kinds.meets(ValueKinds::PHONE) && href.starts_with("tel:"))
+            || (kinds.meets(ValueKinds::EMAIL) && href.starts_with("mailto:"))
+    })
+}
+
+/// The page's ways out, for when the words of the request are not the page's: navigation first, then the footer.
+fn ways(survey: &Survey<'_>, are_wanted: bool) -> Vec<Pick> {
+    let is_way = |&unit: &usize| match survey.shape(unit) {
+        Shape::Link => true,
+        Shape::Button => survey.settings[unit].zone == Zone::Navigation,
+        _ => false,
+    };
+    let pick = |unit: usize| {
+        let setting = &survey.settings[unit];
+        let worth = match setting.zone {
+            _ if setting.fold != Fold::Open => 0.3,
+            Zone::Navigation => 1.0,
+            Zone::Footer => 0.7,
+            _ => 0.7 - 0.3 * survey.content(unit),
+        };
+        let score = 0.15 * worth * falling(survey.words(unit).len().max(16), 100.0);
+        let pick = Pick::new(unit, score).bare();
+        if are_wanted && worth > 0.3 { pick } else { pick.filler() }
+    };
+    survey.printable().filter(is_way).map(pick).collect()
+}

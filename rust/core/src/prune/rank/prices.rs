@@ -1,0 +1,238 @@
+//! Picks prices, each with the plan or product that it is for, and then their terms and buttons.
+
+use rustc_hash::FxHashMap;
+
+use super::outline::falling;
+use super::relevance::Relevance;
+use super::setting::{Side, Zone, outwards};
+use super::{Pick, Survey, passages};
+use crate::page::Fold;
+use crate::prune::Policy;
+use crate::prune::units::Shape;
+use crate::prune::values::ValueKinds;
+
+/// How many units may lie between a price and its name.
+const CARD_UNITS: usize = 24;
+/// A line shorter than this is a price tag, which needs a name. A longer one is a sentence.
+const TAG_BYTES: usize = 48;
+const MOST_NAME_BYTES: usize = 160;
+/// The matches whose prices are looked for, and how many prices each may have.
+const MOST_SUBJECTS: usize = 24;
+const MOST_PRICES_EACH: usize = 4;
+/// What a price is worth when it is not for the thing that was named, and a match that has no price.
+const UNASKED: f32 = 0.45;
+const UNPRICED: f32 = 0.6;
+/// What a price's terms and its button are worth beside it.
+const TERMS: f32 = 0.8;
+const BUTTON: f32 = 0.55;
+const IN_SENTENCE: f32 = 0.7;
+
+struct Prices<'a> {
+    survey: &'a Survey<'a>,
+    /// By unit.
+    is_price: Vec<bool>,
+    /// How often each short line occurs. One that is on every card names none of them.
+    repeats: FxHashMap<&'a str, u32>,
+}
+
+pub(super) fn pick(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy) -> Vec<Pick> {
+    let kinds = policy.values | ValueKinds::PRICE;
+    let is_price = (0..survey.units.len()).map(|unit| survey.is_printable(unit) && is_price(survey, unit, kinds));
+    let mut prices = Prices { survey, is_price: is_price.collect(), repeats: FxHashMap::default() };
+    if !prices.is_price.contains(&true) {
+        return passages::matches(survey, relevance, policy);
+    }
+    for words in survey.printable().map(|unit| survey.words(unit)).filter(|words| words.len() < MOST_NAME_BYTES) {
+        *prices.repeats.entry(without_count(words)).or_default() += 1;
+    }
+    let mut picks = prices.all(relevance);
+    if relevance.has_subject {
+        picks.iter_mut().for_each(|pick| *pick = Pick { score: pick.score * UNASKED, ..pick.filler() });
+        picks.extend(prices.of_subject(relevance, policy));
+    }
+    picks
+}
+
+fn is_price(survey: &Survey<'_>, unit: usize, kinds: ValueKinds) -> bool {
+    let words = survey.words(unit);
+    let node = || &survey.page.nodes().all[survey.units[unit].node as usize];
+    match survey.shape(unit) {
+        Shape::Code => false,
+        Shape::Field => kinds.is_in(&survey.page.name_of(node())),
+        // Shops often set the sign in an element of its own.
+        Shape::Text
+            if unit > 0 && words.starts_with(|c: char| c.is_ascii_digit()) && survey.words(unit - 1).len() <= 3 =>
+        {
+            kinds.is_in(&[survey.words(unit - 1), words].concat())
+        }
+        _ => kinds.is_in(words),
+    }
+}
+
+/// "68 reviews" and "5 reviews" are the same line.
+fn without_count(words: &str) -> &str {
+    words.trim_start_matches(|c: char| c.is_ascii() && !c.is_ascii_alphabetic())
+}
+
+impl Prices<'_> {
+    /// Every price, with those that the page is about first.
+    fn all(&self, relevance: &Relevance) -> Vec<Pick> {
+        let survey = self.survey;
+        let title = survey
+            .printable()
+            .find(|&unit| survey.shape(unit) == Shape::Heading(1) && survey.settings[unit].zone == Zone::Body);
+        let is_central = |unit: usize| {
+            matches!(survey.settings[unit].zone, Zone::Body | Zone::Aside) && survey.settings[unit].fold != Fold::Menu
+        };
+        let prices = || (0..survey.units.len()).filter(|&unit| self.is_price[unit]);
+        let has_central = prices().any(is_central);
+        let mut picks = Vec::new();
+        let mut rank = 0;
+        for unit in prices().filter(|&unit| is_central(unit) || !has_central) {
+            let is_tag = survey.words(unit).len() < TAG_BYTES || survey.shape(unit) != Shape::Text;
+            let is_under_title = title.is_none_or(|title| title < unit + 4);
+            let place = if is_under_title { falling(rank, 12.0) } else { 0.5 };
+            rank += usize::from(is_under_title);
+            let score = (0.4 + 0.6 * place)
+                * (0.5 + 0.5 * survey.content(unit))
+                * (1.0 + 0.3 * relevance.total[unit])
+                * if is_tag { 1.0 } else { IN_SENTENCE }
+                * if is_zero(survey.words(unit)) { 0.6 } else { 1.0 }
+                * survey.prominence(unit);
+            picks.push(self.named(unit, score));
+            if is_tag {
+                self.add_terms(unit, score, relevance, &mut picks);
+            }
+        }
+        picks.extend(title.map(|title| Pick::new(title, 0.9).bare()));
+        picks
+    }
+
+    /// The prices nearest to the best matches.
+    fn of_subject(&self, relevance: &Relevance, policy: &Policy) -> Vec<Pick> {
+        let survey = self.survey;
+        let mut picks = passages::matches(survey, relevance, policy);
+        let worth = |unit: usize| {
+            relevance.total[unit] * (0.75 + 0.25 * survey.content(unit)) * (1.0 + 0.3 * relevance.share[unit])
+        };
+        let mut subjects: Vec<usize> = survey.printable().filter(|&unit| relevance.own[unit] > 0.0).collect();
+        subjects.sort_by(|&a, &b| worth(b).total_cmp(&worth(a)));
+        let best = subjects.first().map_or(1.0, |&unit| worth(unit));
+        for pick in &mut picks {
+            *pick = match self.is_price[pick.unit as usize] {
+                true => Pick { is_filler: pick.is_filler, ..self.named(pick.unit as usize, pick.score) },
+                false => Pick { score: pick.score * UNPRICED, is_filler: pick.is_filler || pick.score < 0.7, ..*pick },
+            };
+        }
+        for subject in subjects.into_iter().take(MOST_SUBJECTS).filter(|&unit| !self.is_price[unit]) {
+            let is_name = survey.words(subject).len() < MOST_NAME_BYTES && !survey.words(subject).ends_with('.');
+            let mut score = worth(subject) / best * if is_name { 1.05 } else { 0.7 };
+            for price in self.nearest(subject) {
+                let pick = Pick::new(price, score * falling(price.abs_diff(subject), 80.0)).with(Some(subject));
+                let pick = if is_name && survey.shape(subject) != Shape::Text { pick.bare() } else { pick };
+                self.add_terms(price, pick.score, relevance, &mut picks);
+                picks.push(if pick.score < 0.4 { pick.filler() } else { pick });
+                score *= 0.92;
+            }
+        }
+        picks
+    }
+
+    /// The prices in the smallest element that holds both `unit` and a price.
+    fn nearest(&self, unit: usize) -> Vec<usize> {
+        let mut found = Vec::new();
+        let mut least_depth = 0;
+        for (other, depth) in outwards(&self.survey.settings, unit, Side::After, CARD_UNITS) {
+            if depth < least_depth || found.len() == MOST_PRICES_EACH {
+                break;
+            }
+            if self.is_price[other] && self.survey.settings[other].zone == self.survey.settings[unit].zone {
+                least_depth = depth;
+                found.push(other);
+            }
+        }
+        found
+    }
+
+    fn named(&self, price: usize, score: f32) -> Pick {
+        let survey = self.survey;
+        let is_tag = survey.words(price).len() < TAG_BYTES && survey.shape(price) != Shape::Row;
+        let name = is_tag.then(|| self.name_of(price)).flatten();
+        let pick = Pick::new(price, score).with(name);
+        if name.is_some_and(|name| survey.shape(name) != Shape::Text) { pick.bare() } else { pick }
+    }
+
+    /// The likeliest name in the smallest element that has one, short of taking in another product's price.
+    fn name_of(&self, price: usize) -> Option<usize> {
+        let survey = self.survey;
+        let (mut best, mut best_quality, mut best_depth) = (None, 0.0, 0);
+        for (other, depth) in outwards(&survey.settings, price, Side::Before, CARD_UNITS) {
+            if best.is_some() && depth < best_depth && (best_quality >= 0.6 || self.is_price[other]) {
+                break;
+            }
+            let quality =
+                self.name_quality(other) * if other < price { 1.0 } else { 0.7 } * falling(other.abs_diff(price), 12.0);
+            if quality > best_quality * if depth < best_depth { 1.5 } else { 1.0 } && quality > 0.15 {
+                (best, best_quality, best_depth) = (Some(other), quality, depth);
+            }
+        }
+        best
+    }
+
+    fn name_quality(&self, unit: usize) -> f32 {
+        let words = self.survey.words(unit);
+        if words.len() >= MOST_NAME_BYTES || self.is_price[unit] || !self.survey.is_printable(unit) {
+            return 0.0;
+        }
+        let letters = words.chars().filter(|c| c.is_alphabetic()).map(char::len_utf8).sum::<usize>();
+        let form = match self.survey.shape(unit) {
+            _ if letters < 3 || words.contains('%') => return 0.0,
+            Shape::Heading(_) => 1.3,
+            Shape::Link => 0.6 + 0.4 * (letters as f32 / 20.0).min(1.0),
+            Shape::Text if words.len() < TAG_BYTES * 2 && !words.ends_with(['.', '!']) => 0.55,
+            Shape::Field => 0.4,
+            _ => return 0.0,
+        };
+        let repeats = self.repeats.get(without_count(words)).copied().unwrap_or(1);
+        form * falling(repeats.saturating_sub(2) as usize, 2.0)
+    }
+
+    /// Offers the short lines that qualify a price, such as "per month", and the first button after it.
+    fn add_terms(&self, price: usize, score: f32, relevance: &Relevance, picks: &mut Vec<Pick>) {
+        const TERMS_UNITS: usize = 2;
+        let survey = self.survey;
+        if survey.shape(price) == Shape::Row {
+            return;
+        }
+        let name = self.name_of(price);
+        let beside = |unit: usize, worth: f32| Pick::new(unit, score * worth).with(Some(price)).bare();
+        if price > 0 && !ValueKinds::PRICE.is_in(survey.words(price)) && survey.shape(price) == Shape::Text {
+            picks.push(beside(price - 1, 0.999));
+        }
+        // The card is the element that holds the price and its name.
+        let between = name.map(|name| name.min(price) + 1..=name.max(price));
+        let card = between.and_then(|units| units.map(|unit| survey.settings[unit].bond).min()).unwrap_or(u16::MAX);
+        let rest = (price + 1..survey.units.len()).take(CARD_UNITS);
+        for unit in rest.take_while(|&unit| {
+            survey.settings[unit].bond >= card && !self.is_price[unit] && !survey.shape(unit).is_heading()
+        }) {
+            let words = survey.words(unit);
+            match survey.shape(unit) {
+                Shape::Text if unit <= price + TERMS_UNITS && words.len() < TAG_BYTES => {
+                    let qualifies = relevance.own[unit] > 0.0 || words.starts_with('/');
+                    picks.push(if qualifies { beside(unit, TERMS.max(0.97)) } else { beside(unit, TERMS * BUTTON) });
+                }
+                Shape::Button | Shape::Link if Some(unit) != name && !words.is_empty() => {
+                    picks.push(beside(unit, BUTTON));
+                    break;
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// An empty basket's total, which is no price.
+fn is_zero(words: &str) -> bool {
+    words.contains("0.00") && !words.contains(|c: char| matches!(c, '1'..='9'))
+}

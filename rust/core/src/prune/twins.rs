@@ -1,0 +1,174 @@
+//! Finds the lines of the view that add nothing to another line.
+//!
+//! Two controls are twins only if they are plain links to one address. Any others may do different things.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::aria::Role;
+use crate::dom::Attr;
+use crate::page::{BlockKind, Fold, Page, SemanticNode};
+use crate::text::has_all_words;
+
+/// How many nodes apart a picture and its title may be.
+const CARD_NODES: usize = 6;
+/// Fewer links than this may be repeated for the sake of the text beside them.
+const LEAST_MENU_LINKS: usize = 3;
+/// A shorter text may well be meant twice, as "Yes" is in a comparison.
+const LEAST_TWIN_TEXT_BYTES: usize = 40;
+const LEAST_REPEATS: usize = 4;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Twin {
+    No,
+    /// Another line says all that it says.
+    Copy,
+    /// One of many equal lines in a row, whose number may matter.
+    Repeat,
+}
+
+/// By node. `menus` also looks across the whole page, for a menu that is there twice.
+pub(super) fn find(page: &Page, openers: &FxHashMap<u32, u32>, menus: bool) -> Vec<Twin> {
+    let nodes = &page.nodes().all;
+    let mut targets: Vec<&str> = nodes.iter().map(|node| plain_target(page, node).unwrap_or_default()).collect();
+    openers.values().for_each(|&node| targets[node as usize] = "");
+    let mut finder = Finder { page, nodes, targets, twins: vec![Twin::No; nodes.len()] };
+    finder.links_in_one_card();
+    finder.captioned_images();
+    finder.repeated_lines();
+    if menus {
+        finder.repeated_menus();
+    }
+    finder.twins
+}
+
+/// The address of a link that does nothing but lead there.
+pub(super) fn plain_target<'a>(page: &'a Page, node: &SemanticNode) -> Option<&'a str> {
+    let element = (node.role == Role::Link).then(|| page.dom.node(node.element))?;
+    let does_more = |key| matches!(key, Attr::Onclick | Attr::AriaControls | Attr::AriaExpanded | Attr::AriaCurrent);
+    // Scripts give meaning to a bare fragment, and the same relative address differs between frames.
+    let is_address = |href: &&str| {
+        !href.is_empty()
+            && !href.starts_with('#')
+            && !href.ends_with('#')
+            && !href.trim_start().get(..11).is_some_and(|start| start.eq_ignore_ascii_case("javascript:"))
+    };
+    let href = element.attr(Attr::Href).filter(is_address)?;
+    let has_method =
+        || element.attr_names().any(|name| name.ends_with("method") || name.starts_with("hx-") || name == "download");
+    (element.scope() == Default::default() && !element.attr_keys().any(does_more) && !has_method()).then_some(href)
+}
+
+struct Finder<'a> {
+    page: &'a Page,
+    nodes: &'a [SemanticNode],
+    /// By node; empty for all but plain links.
+    targets: Vec<&'a str>,
+    twins: Vec<Twin>,
+}
+
+impl<'a> Finder<'a> {
+    fn words(&self, node: usize) -> &'a str {
+        self.page.flow.str(self.page.flow.trim(self.nodes[node].text))
+    }
+
+    fn fold(&self, node: usize) -> Fold {
+        self.page.flow.container_of(&self.page.flow.blocks[self.nodes[node].block as usize]).fold
+    }
+
+    /// Whether leaving the node out leaves no hole in a sentence, heading or row.
+    fn has_own_line(&self, node: usize) -> bool {
+        let node = &self.nodes[node];
+        !node.inline && self.page.flow.blocks[node.block as usize].kind == BlockKind::Paragraph
+    }
+
+    fn may_stand_for(&self, kept: usize, dropped: usize) -> bool {
+        self.twins[kept] == Twin::No && self.has_own_line(dropped) && self.fold(kept) <= self.fold(dropped)
+    }
+
+    fn links_in_one_card(&mut self) {
+        for later in (0..self.nodes.len()).filter(|&node| !self.targets[node].is_empty()) {
+            let same_target = |&node: &usize| self.targets[node] == self.targets[later] && self.twins[node] == Twin::No;
+            let Some(earlier) = (later.saturating_sub(CARD_NODES)..later).rfind(same_target) else { continue };
+            let (first, second) = (self.words(earlier), self.words(later));
+            if (first.is_empty() && !second.is_empty() || first == second && self.nodes[later].inline)
+                && self.may_stand_for(later, earlier)
+            {
+                self.twins[earlier] = Twin::Copy;
+            } else if (second.is_empty() || first == second) && self.may_stand_for(earlier, later) {
+                self.twins[later] = Twin::Copy;
+            }
+        }
+    }
+
+    /// An image whose text the line before or after it prints.
+    fn captioned_images(&mut self) {
+        const MOST_CAPTION_BYTES: usize = 400;
+        for image in (0..self.nodes.len()).filter(|&node| self.nodes[node].role == Role::Image) {
+            let alt = self.page.image_text(self.nodes[image].element);
+            let says_it = |other: usize| {
+                let words = self.words(other);
+                (alt.len()..MOST_CAPTION_BYTES).contains(&words.len())
+                    && alt.len() * 2 > words.len()
+                    && has_all_words(words, &alt)
+            };
+            let mut near = image.saturating_sub(1)..(image + 3).min(self.nodes.len());
+            if alt.contains(char::is_alphanumeric)
+                && near.any(|other| other != image && self.may_stand_for(other, image) && says_it(other))
+            {
+                self.twins[image] = Twin::Copy;
+            }
+        }
+    }
+
+    fn repeated_lines(&mut self) {
+        let mut start = 0;
+        while start < self.nodes.len() {
+            let first = self.plain_line(start);
+            let is_same = |&node: &usize| self.fold(node) == self.fold(start) && self.plain_line(node) == first;
+            let repeats = if first.is_some() { (start + 1..self.nodes.len()).take_while(is_same).count() } else { 0 };
+            let is_long = first.is_some_and(|(role, text)| role == Role::Image || text.len() >= LEAST_TWIN_TEXT_BYTES);
+            let twin = match repeats {
+                LEAST_REPEATS.. => Twin::Repeat,
+                1 if is_long => Twin::Copy,
+                _ => Twin::No,
+            };
+            if twin != Twin::No && self.twins[start] == Twin::No {
+                self.twins[start + 1..=start + repeats].fill(twin);
+            }
+            start += repeats + 1;
+        }
+    }
+
+    /// All that a line says, if it has no id, number or mark that would set it apart from an equal one.
+    fn plain_line(&self, index: usize) -> Option<(Role, &'a str)> {
+        let (flow, node) = (&self.page.flow, &self.nodes[index]);
+        let is_plain =
+            || flow.blocks[node.block as usize].marks.is_empty() && flow.item_number(node.block as usize).is_none();
+        match node.role {
+            Role::Text if is_plain() => Some((node.role, flow.str(node.text))),
+            Role::Image if self.has_own_line(index) => {
+                Some((node.role, self.page.dom.node(node.element).attr(Attr::Alt)?))
+            }
+            _ => None,
+        }
+    }
+
+    fn repeated_menus(&mut self) {
+        let mut seen = FxHashSet::with_capacity_and_hasher(self.nodes.len() / 2, Default::default());
+        let mut run = Vec::new();
+        for node in 0..self.nodes.len() {
+            if self.twins[node] != Twin::No || self.fold(node) != Fold::Open {
+                continue;
+            }
+            let target = self.targets[node];
+            if !target.is_empty() && !seen.insert((target, self.words(node))) && self.has_own_line(node) {
+                run.push(node);
+                if run.len() >= LEAST_MENU_LINKS {
+                    run[run.len() - LEAST_MENU_LINKS..].iter().for_each(|&link| self.twins[link] = Twin::Copy);
+                }
+            } else {
+                run.clear();
+            }
+        }
+    }
+}

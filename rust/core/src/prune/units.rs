@@ -1,0 +1,95 @@
+//! The smallest parts of a page that are chosen or left: a line of the view, or a sentence of a long one.
+
+use super::sentences;
+use crate::aria::Role;
+use crate::page::{BlockKind, Extent, Page, SemanticNode};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shape {
+    Text,
+    Heading(u8),
+    Row,
+    Code,
+    Link,
+    /// A control that is neither a link nor a field.
+    Button,
+    Field,
+    Image,
+    /// A block that the view does not print, such as a rule, or a label that names its field.
+    Silent,
+}
+
+impl Shape {
+    pub fn is_control(self) -> bool {
+        matches!(self, Self::Link | Self::Button | Self::Field)
+    }
+
+    pub fn is_heading(self) -> bool {
+        matches!(self, Self::Heading(_))
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Unit {
+    /// The units of a block cover all its text, so a field's holds the label before it.
+    pub text: Extent,
+    pub block: u32,
+    /// The node whose line it is in. Means nothing for a silent unit.
+    pub node: u32,
+    pub shape: Shape,
+}
+
+/// The units of every block, in document order.
+pub(super) fn cut(page: &Page) -> Vec<Unit> {
+    let (flow, nodes) = (&page.flow, page.nodes());
+    let mut units: Vec<Unit> = Vec::with_capacity(nodes.all.len() + flow.text.len() / 128);
+    for (index, block) in flow.blocks.iter().enumerate() {
+        let own = nodes.of_block(index);
+        let mut unit = Unit { text: block.text, block: index as u32, node: own.start, shape: Shape::Silent };
+        let first = units.len();
+        // The controls of a heading or row print with it.
+        let most_lines = if block.kind == BlockKind::Paragraph { usize::MAX } else { 1 };
+        for (number, node) in own.range().zip(&nodes.all[own.range()]).filter(|(_, node)| !node.inline).take(most_lines)
+        {
+            (unit.node, unit.shape) = (number as u32, shape_of(node, block.kind));
+            while unit.text.start < node.text.end {
+                let rest = Extent { start: unit.text.start.max(node.text.start), end: node.text.end };
+                unit.text.end = match unit.shape {
+                    Shape::Text | Shape::Code => sentences::first_end(flow, block, rest),
+                    _ => rest.end,
+                };
+                units.push(unit.clone());
+                unit.text.start = unit.text.end;
+            }
+        }
+        match units[first..].last_mut() {
+            Some(last) => last.text.end = block.text.end,
+            None => units.push(Unit { text: block.text, shape: Shape::Silent, ..unit }),
+        }
+    }
+    units
+}
+
+/// The unit that holds the byte at `at`.
+pub(super) fn at(units: &[Unit], at: u32) -> usize {
+    units.partition_point(|unit| unit.text.end <= at).min(units.len().saturating_sub(1))
+}
+
+/// The units of a run of blocks.
+pub(super) fn of_blocks(units: &[Unit], blocks: Extent) -> Extent {
+    let first = |block: u32| units.partition_point(|unit| unit.block < block);
+    Extent::new(first(blocks.start), first(blocks.end))
+}
+
+fn shape_of(node: &SemanticNode, block: BlockKind) -> Shape {
+    match (block, node.role) {
+        (BlockKind::Heading(level), _) => Shape::Heading(level),
+        (_, Role::Text) => Shape::Text,
+        (_, Role::Row) => Shape::Row,
+        (_, Role::Code) => Shape::Code,
+        (_, Role::Image) => Shape::Image,
+        (_, Role::Link | Role::MenuItem | Role::TreeItem) => Shape::Link,
+        (_, role) if role.is_field() => Shape::Field,
+        _ => Shape::Button,
+    }
+}
