@@ -34,7 +34,7 @@ impl Sample {
         let options = RenderOptions { format: Format::Text, urls: false, images: false };
         let text = |block: u32| {
             let pieces = vec![Piece::Text { block, text: page.flow.blocks[block as usize].text }];
-            render::render(page, &Selection { pieces }, options).texts().collect()
+            render::render(page, &Selection { pieces, ..Selection::default() }, options).texts().collect()
         };
         self.0.passages.all.iter().map(|passage| text(passage.block)).collect()
     }
