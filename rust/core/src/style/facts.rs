@@ -40,6 +40,8 @@ pub enum Fact {
     Flat,
     MaxFlat,
     MinHeight,
+    /// A flex item that takes its share of the room, whatever size it is given.
+    Grows,
     ScaledAway,
     ClipsX,
     ClipsY,
@@ -73,6 +75,8 @@ pub enum Fact {
     /// It has classes, and the page has a stylesheet that we could not read.
     PartlyKnown,
 }
+
+const _: () = assert!((Fact::PartlyKnown as u32) < u64::BITS, "each fact is a bit");
 
 impl Fact {
     #[inline]

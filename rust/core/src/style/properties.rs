@@ -80,6 +80,10 @@ pub fn reader(property: &str) -> Option<Reader> {
         "max-height" => |facts, value| facts.set(MaxFlat, is_tiny(value)),
         "min-width" => |facts, value| facts.set(MinWidth, is_room(value)),
         "min-height" => |facts, value| facts.set(MinHeight, is_room(value)),
+        "flex" | "flex-grow" => |facts, value| {
+            let share = css::words(value).next().and_then(css::fraction);
+            facts.set(Grows, value == "auto" || share.is_some_and(|share| share > 0.0));
+        },
         "overflow" => |facts, value| {
             let [x, y, ..] = css::sides(value);
             facts.set(ClipsX, clips(x));

@@ -145,9 +145,11 @@ fn concealment_by_style(element: Node, facts: &Facts, is_inline: bool) -> Option
 
 fn is_clipped(facts: &Facts, is_inline: bool) -> bool {
     let has = |fact| facts.has(fact);
+    let is_sized = !has(Grows) || has(OutOfFlow);
     // Padding is how a box of height zero is given the shape of a picture or a video.
-    let is_flat = (has(Flat) || has(MaxFlat)) && !has(MinHeight) && !has(PaddingTop) && !has(PaddingBottom);
-    let is_narrow = (has(Narrow) || has(MaxNarrow)) && !has(MinWidth);
+    let is_flat =
+        ((has(Flat) && is_sized) || has(MaxFlat)) && !has(MinHeight) && !has(PaddingTop) && !has(PaddingBottom);
+    let is_narrow = ((has(Narrow) && is_sized) || has(MaxNarrow)) && !has(MinWidth);
     let is_empty = ((is_flat || is_narrow) && (has(ClipsX) || has(ClipsY))) || has(ScaledAway);
     (is_empty && !is_inline) || (has(ClipRectEmpty) && has(OutOfFlow)) || has(ClipPathEmpty)
 }
@@ -173,7 +175,7 @@ pub fn is_for_screen_readers(facts: &Facts, reason: Hidden) -> bool {
         && (is_dot || facts.has(ClipRectEmpty) || facts.has(ClipPathEmpty))
 }
 
-/// Content that appears as it is scrolled to, or as its picture loads.
+/// Content that appears as it is scrolled to, or as it becomes ready.
 pub fn fades_in(element: Node, facts: &Facts, reason: Hidden) -> bool {
     const MARKS: [&str; 7] =
         ["data-aos", "data-w-id", "data-anim", "data-framer-appear", "data-sal", "data-scroll", "data-wow"];
@@ -190,6 +192,8 @@ pub fn fades_in(element: Node, facts: &Facts, reason: Hidden) -> bool {
         _ if facts.has(OutOfFlow) => false,
         Hidden::Opacity => (is_moving && !facts.has(Invisible)) || is_scripted(),
         Hidden::Visibility => is_scripted(),
+        // Gravity Forms hides a form until its script has applied the conditions on its fields.
+        Hidden::Display => element.has_attr(Attr::Style) && class_mentions(element, &["gform_wrapper"]),
         _ => false,
     }
 }

@@ -77,12 +77,6 @@ impl<'a> Controls<'a> {
 
     /// The controls that name the panel, or a box that is all but the same as it.
     fn named_openers(&self, panel: Node<'a>, is_tab: bool) -> Vec<Node<'a>> {
-        let is_alone = |node: &Node| {
-            let is_content = |other: &Node| {
-                rendered_element(*other).is_some() || other.text().is_some_and(|text| !text.trim_ascii().is_empty())
-            };
-            node.parent().is_some_and(|parent| parent.children().take(NEAR_NODES).filter(is_content).eq([*node]))
-        };
         let inner = panel.children().take(NEAR_NODES).find_map(rendered_element).filter(is_alone);
         let outer = panel.parent().filter(|_| is_alone(&panel));
         let mut openers = Vec::new();
@@ -136,6 +130,14 @@ fn after(node: Node<'_>) -> Option<Node<'_>> {
     successors(node.next_sibling(), |node| node.next_sibling()).take(NEAR_NODES).find_map(rendered_element)
 }
 
+/// Whether its parent holds nothing else.
+fn is_alone(node: &Node) -> bool {
+    let is_content = |other: &Node| {
+        rendered_element(*other).is_some() || other.text().is_some_and(|text| !text.trim_ascii().is_empty())
+    };
+    node.parent().is_some_and(|parent| parent.children().take(NEAR_NODES).filter(is_content).eq([*node]))
+}
+
 fn is_tab_panel(element: Node) -> bool {
     has_role(element, &["tabpanel"]) || class_mentions(element, &TAB_CLASSES)
 }
@@ -161,7 +163,9 @@ fn is_toggle(control: Node) -> bool {
 
 /// The control in the header just before a panel, where nothing names the panel.
 fn opener_before(panel: Node<'_>) -> Option<Node<'_>> {
-    let header = before(panel)?;
+    // Components wrap a panel in a box or two for its animation.
+    let outer = once(panel).chain(panel.ancestors()).take(3).find(|node| !is_alone(node))?;
+    let header = before(outer)?;
     let parts = || once(header).chain(header.descendants()).take(NEAR_NODES);
     // Anything larger is a neighbour with a control of its own.
     if header.descendants().nth(NEAR_NODES).is_some() {
@@ -183,6 +187,14 @@ fn opener_before(panel: Node<'_>) -> Option<Node<'_>> {
         header.tag() == Tag::Label && before(header).is_some_and(|input| input.attr_is(Attr::Type, "checkbox"));
     let is_fold = [panel, header].into_iter().any(|node| class_mentions(node, &FOLD_CLASSES))
         || (is_checkbox_fold && panel.has_attr(Attr::Class) && class_mentions(panel, &["content", "panel", "body"]));
+    // A header and its panel that make up one item of an accordion, or a question with something to click.
+    let is_item = before(header).is_none() && after(outer).is_none();
+    let is_question = || {
+        let mut texts = parts().filter_map(Node::text);
+        texts.any(|text| text.trim_end().ends_with(['?', '？']))
+            && parts().any(|node| matches!(node.tag(), Tag::Button | Tag::Svg))
+    };
+    let is_fold = is_fold || (is_item && (class_mentions(outer.parent()?, &FOLD_CLASSES) || is_question()));
     let is_submenu = control.is_some()
         && (class_mentions(panel, &MENU_CLASSES) || (panel.tag() == Tag::Ul && panel.parent()?.tag() == Tag::Li));
     // In a run of like items, the one before is not a header.

@@ -12,10 +12,12 @@ use rustc_hash::FxHashMap;
 
 use super::facts::{Fact, Facts};
 use super::{Hidden, Style, Styles, Visibility};
-use crate::dom::{Dom, Node, NodeId, NodeKind, Tag};
+use crate::dom::{Attr, Dom, Node, NodeId, NodeKind, Tag};
 use collapsed::{Controls, Panel};
 use outline::Outline;
 use text::Inherited;
+
+const MAX_WAITING_CLASSES: usize = 8;
 
 /// Where facts come from. It is led through the tree in document order, and skips what cannot be shown.
 pub trait Source<'a> {
@@ -30,6 +32,7 @@ pub fn judge<'a>(dom: &'a Dom, source: &mut impl Source<'a>) -> Styles {
         outline: Outline::new(dom),
         controls: Controls::new(dom),
         pending: Vec::new(),
+        waiting_classes: Vec::new(),
     };
     judge.walk(dom.root(), source);
     judge.settle(dom);
@@ -49,6 +52,8 @@ struct Judge<'a> {
     controls: Controls<'a>,
     /// Each with the reason that stands if the exception fails.
     pending: Vec<(Node<'a>, Hidden, Pending<'a>)>,
+    /// The classes by which a sheet veils a wrapper that waits for a script. That script unveils the others too.
+    waiting_classes: Vec<&'a str>,
 }
 
 impl<'a> Judge<'a> {
@@ -146,11 +151,16 @@ impl<'a> Judge<'a> {
         if reason == Hidden::Noscript {
             return if self.outline.is_content(element) { Visibility::Visible } else { Visibility::Hidden(reason) };
         }
-        if boxes::is_streamed_chunk(element)
-            || boxes::is_details_body(element, reason)
-            || self.outline.holds_landmark(element)
-        {
+        if boxes::is_streamed_chunk(element) || boxes::is_details_body(element, reason) {
             return Visibility::Visible;
+        }
+        let is_veiled = matches!(reason, Hidden::Visibility | Hidden::Opacity) && !element.has_attr(Attr::Style);
+        let veil = element.attr(Attr::Class).filter(|_| is_veiled);
+        if veil.is_some_and(|classes| self.waiting_classes.contains(&classes)) {
+            return Visibility::Visible;
+        }
+        if self.outline.holds_landmark(element) {
+            return self.show_wrapper(veil);
         }
         let (visibility, pending) = if labels::is_choice(element) {
             (Visibility::Visible, Pending::LabelledInput)
@@ -161,8 +171,10 @@ impl<'a> Judge<'a> {
             (Visibility::ScreenReaderOnly, Pending::ScreenReaderText)
         } else if let Some(panel) = self.controls.panel(element) {
             (if panel.is_menu { Visibility::CollapsedMenu } else { Visibility::Collapsed }, Pending::Panel(panel))
-        } else if boxes::fades_in(element, facts, reason) || self.outline.holds_most_text(element) {
+        } else if boxes::fades_in(element, facts, reason) {
             return Visibility::Visible;
+        } else if self.outline.holds_most_text(element) {
+            return self.show_wrapper(veil);
         } else {
             return Visibility::Hidden(reason);
         };
@@ -170,7 +182,14 @@ impl<'a> Judge<'a> {
         visibility
     }
 
-    /// The same for an element that starts to hide text. It is never `Hidden`, as a descendant may show its own.
+    fn show_wrapper(&mut self, veil: Option<&'a str>) -> Visibility {
+        if self.waiting_classes.len() < MAX_WAITING_CLASSES {
+            self.waiting_classes.extend(veil);
+        }
+        Visibility::Visible
+    }
+
+    /// As [`Self::excuse`], for an element that starts to hide text. It is never `Hidden`, as a descendant may show its own.
     fn excuse_text(&mut self, element: Node<'a>, facts: &Facts, own: &mut Inherited, above: &Inherited) -> Visibility {
         let visibility = match own.text_hidden() {
             Some(Hidden::Visibility) => self.excuse(element, facts, Hidden::Visibility),
