@@ -12,6 +12,7 @@ import shutil
 import sys
 import tempfile
 import unicodedata
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -141,6 +142,7 @@ def main() -> int:
     if not pages:
         parser.error("no pages in that folder")
 
+    warnings.simplefilter("ignore", semdom.SemdomWarning)
     accessible: Counter[str] = Counter()
     printed: Counter[str] = Counter()
     captured_pages = absent = 0

@@ -47,11 +47,23 @@ pub(super) struct Reader<'a> {
     budget: Option<usize>,
     /// The open elements that have a `title`, and the phrase's length when each was entered.
     titled: Vec<(Node<'a>, usize)>,
+    /// Whether to leave out all that is under `aria-hidden`, as AccName does.
+    pub obeys_aria_hidden: bool,
+    /// Whether anything under `aria-hidden` was read.
+    pub read_aria_hidden: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn own(names: Names<'a>, named: Node<'a>) -> Self {
-        Self { names, named, phrase: Phrase::default(), budget: None, titled: Vec::new() }
+        Self {
+            names,
+            named,
+            phrase: Phrase::default(),
+            budget: None,
+            titled: Vec::new(),
+            obeys_aria_hidden: false,
+            read_aria_hidden: false,
+        }
     }
 
     pub fn borrowing(names: Names<'a>, named: Node<'a>) -> Self {
@@ -144,7 +156,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether the element is no part of the name of what holds it.
-    fn is_left_out(&self, element: Node, reveal: Reveal) -> bool {
+    fn is_left_out(&mut self, element: Node, reveal: Reveal) -> bool {
         if reveal == Reveal::All || !element.attr_keys().any(|key| matches!(key, Attr::Role | Attr::AriaHidden)) {
             return false;
         }
@@ -153,9 +165,12 @@ impl<'a> Reader<'a> {
             let before = successors(element.previous_sibling(), |node| node.previous_sibling()).take(2);
             before.chain(successors(element.next_sibling(), |node| node.next_sibling()).take(2)).any(is_spoken)
         };
-        // AccName leaves out all that is under `aria-hidden`. Words that a reader sees, and nothing else says, stay.
+
         let is_muted = reveal == Reveal::Nothing && element.attr_is(Attr::AriaHidden, "true");
-        is_widget(element) || (is_muted && (is_decoration(element) || has_spoken_twin()))
+        let is_left_out =
+            is_widget(element) || (is_muted && (self.obeys_aria_hidden || is_decoration(element) || has_spoken_twin()));
+        self.read_aria_hidden |= is_muted && !is_left_out;
+        is_left_out
     }
 
     /// Whether the node is in the part of a closed `details` that does not show.

@@ -9,6 +9,7 @@ use super::phrase::{clip, collapse};
 use super::{Index, Role, shown_value};
 use crate::dom::{Attr, Namespace, Node, Tag};
 use crate::style::{Styles, Visibility};
+use crate::text::has_all_words;
 
 /// Where a name taken from another element stops. Any number of controls can point at one long element.
 pub(super) const BORROWED_CHARS: usize = 200;
@@ -65,11 +66,18 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// What a reader sees inside the element.
+    /// What a reader sees inside the element. Words under `aria-hidden` stay, lest they be lost, unless the rest says them.
     pub(super) fn visible_text(self, node: Node<'a>) -> Option<Cow<'a, str>> {
         let mut reader = Reader::own(self, node);
         reader.read_children(node, Reveal::Nothing);
-        reader.finish()
+        if !reader.read_aria_hidden {
+            return reader.finish();
+        }
+        let seen = reader.finish()?;
+        let mut strict = Reader::own(self, node);
+        strict.obeys_aria_hidden = true;
+        strict.read_children(node, Reveal::Nothing);
+        Some(strict.finish().filter(|spoken| has_all_words(spoken, &seen)).unwrap_or(seen))
     }
 
     /// The few words that a picture has taken the place of.

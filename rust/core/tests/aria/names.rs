@@ -65,6 +65,7 @@ fn aria_hidden_drops_icons_and_keeps_words() {
         ("<button it><span class=material-icons aria-hidden=true>save</span>Save</button>", "Save"),
         ("<a it href=/>Pro <span aria-hidden=true>€19</span></a>", "Pro €19"),
         ("<a it href=/>Cart <b aria-hidden=true>2</b><b class=sr-only>two items</b></a>", "Cart two items"),
+        ("<button it><b aria-hidden=true>Red</b> <b>Colour: Red</b></button>", "Colour: Red"),
         ("<button it><span aria-hidden=true>×</span></button>", "×"),
     ]);
 }
