@@ -55,6 +55,11 @@ fn mathjax_3() {
         read(&format!("<mjx-container>{drawn}<mjx-assistive-mml>{MATHML}</mjx-assistive-mml></mjx-container>")),
         "$x^2$"
     );
+    let sum = glyph("mo", "2211");
+    let lower =
+        format!("<mjx-box><mjx-munder><mjx-base>{sum}</mjx-base><mjx-under>{one}</mjx-under></mjx-munder></mjx-box>");
+    let limits = format!("<mjx-math><mjx-munderover><mjx-over>{two}</mjx-over>{lower}</mjx-munderover></mjx-math>");
+    assert_eq!(read(&format!("<mjx-container>{limits}</mjx-container>")), r"$\sum_{1}^{2}$");
     let svg = "<svg><g><g data-mml-node=math><g data-mml-node=mfrac><g data-mml-node=mn><use data-c=31 /></g>\
         <g data-mml-node=mi><use data-c=1D70B /></g><rect/></g></g></g></svg>";
     assert_eq!(read(&format!("<mjx-container>{svg}</mjx-container>")), r"$\frac{1}{\pi}$");

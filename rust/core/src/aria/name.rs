@@ -1,6 +1,7 @@
 //! Accessible names: <https://www.w3.org/TR/accname-1.2/#computation-steps>.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use super::content::{Reader, Reveal};
 use super::index::is_labelable;
@@ -9,7 +10,6 @@ use super::phrase::{clip, collapse};
 use super::{Index, Role, shown_value};
 use crate::dom::{Attr, Namespace, Node, Tag};
 use crate::style::{Styles, Visibility};
-use crate::text::has_all_words;
 
 /// Where a name taken from another element stops. Any number of controls can point at one long element.
 pub(super) const BORROWED_CHARS: usize = 200;
@@ -77,7 +77,7 @@ impl<'a> Names<'a> {
         let mut strict = Reader::own(self, node);
         strict.obeys_aria_hidden = true;
         strict.read_children(node, Reveal::Nothing);
-        Some(strict.finish().filter(|spoken| has_all_words(spoken, &seen)).unwrap_or(seen))
+        Some(strict.finish().filter(|spoken| words(&seen).is_subset(&words(spoken))).unwrap_or(seen))
     }
 
     /// The few words that a picture has taken the place of.
@@ -118,6 +118,10 @@ impl<'a> Names<'a> {
     pub(super) fn starts_hidden(self, node: Node) -> bool {
         matches!(self.styles.of(node.id()).visibility, Visibility::Hidden(_))
     }
+}
+
+fn words(text: &str) -> HashSet<&str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
 }
 
 pub(super) fn is_few_words(text: &str) -> bool {

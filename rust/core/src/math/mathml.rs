@@ -27,7 +27,8 @@ fn is_token(node: Node) -> bool {
 fn is_scaffolding(node: Node) -> bool {
     let is_drawn = node.name().starts_with("mjx-") || matches!(node.name(), "g" | "svg" | "rect" | "line");
     let kind = kind(node);
-    is_drawn && !kind.starts_with('m') && !kind.eq_ignore_ascii_case("texatom") || kind == "mark"
+    let is_lower_half = kind == "munder" && node.ancestors().take(2).map(Node::name).eq(["mjx-box", "mjx-munderover"]);
+    is_drawn && !kind.starts_with('m') && !kind.eq_ignore_ascii_case("texatom") || kind == "mark" || is_lower_half
 }
 
 /// The element's children, seen through any scaffolding.
@@ -44,9 +45,10 @@ fn arguments(parent: Node<'_>) -> Vec<Node<'_>> {
         next = node.first_child().filter(|_| is_entered).or_else(|| node.next_outside(parent));
     }
     // MathJax writes what is on top first.
+    let is_stacked = parent.attr_named("limits") != Some("false");
     match (parent.name(), kind(parent), found.len()) {
-        ("mjx-mover" | "mjx-mroot", _, 2) => found.swap(0, 1),
-        ("mjx-munderover", _, 3) if parent.attr_named("limits") != Some("false") => found.rotate_left(1),
+        ("mjx-mover" | "mjx-mroot", _, 2) if is_stacked => found.swap(0, 1),
+        ("mjx-munderover", _, 3) if is_stacked => found.rotate_left(1),
         ("mjx-msubsup" | "mjx-munderover", _, 3) | ("g", "msubsup", 3) => found.swap(1, 2),
         ("g", "msqrt" | "mroot", _) => drop(found.pop()),
         _ => {}

@@ -52,13 +52,13 @@ pub(super) fn accent(mark: &str, is_over: bool) -> Option<&'static str> {
     Some(match (mark, is_over) {
         ("^" | "ˆ" | "\u{302}", true) => r"\hat",
         ("~" | "˜" | "\u{303}", true) => r"\tilde",
-        ("¯" | "‾" | "―" | "_" | "ˉ" | "\u{304}" | "\u{305}", true) => r"\overline",
+        ("¯" | "‾" | "―" | "–" | "_" | "ˉ" | "\u{304}" | "\u{305}", true) => r"\overline",
         ("→" | "\u{20d7}", true) => r"\vec",
         ("˙" | "." | "\u{307}", true) => r"\dot",
         ("¨" | "\u{308}", true) => r"\ddot",
         ("⏞", true) => r"\overbrace",
         ("⏟", false) => r"\underbrace",
-        ("_" | "¯" | "‾" | "―" | "\u{332}", false) => r"\underline",
+        ("_" | "¯" | "‾" | "―" | "–" | "\u{332}", false) => r"\underline",
         _ => return None,
     })
 }
