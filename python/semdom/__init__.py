@@ -4,7 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from semdom._core import VERSION as __version__
-from semdom.errors import InputError, LimitError, OptionError, SemdomError, SemdomWarning
+from semdom.errors import (
+    ActionError,
+    BrowserError,
+    FetchError,
+    InputError,
+    LimitError,
+    OptionError,
+    SemdomError,
+    SemdomWarning,
+)
 from semdom.intent.policy import Policy
 from semdom.page import Page, convert, parse
 
@@ -13,14 +22,18 @@ if TYPE_CHECKING:
     from semdom.batch.run import BatchSummary, convert_batch
     from semdom.changes import Change, Diff, Edit, diff
     from semdom.element import Element
+    from semdom.fetching import fetch
     from semdom.metadata import Metadata
 
 __all__ = [
+    "ActionError",
     "BatchSummary",
+    "BrowserError",
     "Change",
     "Diff",
     "Edit",
     "Element",
+    "FetchError",
     "InputError",
     "LimitError",
     "Metadata",
@@ -34,6 +47,7 @@ __all__ = [
     "convert_batch",
     "convert_many",
     "diff",
+    "fetch",
     "parse",
 ]
 
@@ -48,6 +62,7 @@ _LAZY = {
     "convert_many": "semdom.batch.many",
     "Element": "semdom.element",
     "Metadata": "semdom.metadata",
+    "fetch": "semdom.fetching",
 }
 
 if not TYPE_CHECKING:

@@ -13,6 +13,18 @@ class LimitError(InputError):
     """The page is larger than `max_bytes`."""
 
 
+class FetchError(InputError):
+    """A URL cannot be loaded: no connection, no answer in time, or an HTTP error."""
+
+
+class BrowserError(SemdomError):
+    """The browser is missing, does not start, or has failed."""
+
+
+class ActionError(SemdomError):
+    """An action cannot be done on the page as it is, such as on an id that is stale, covered or disabled."""
+
+
 class OptionError(SemdomError, ValueError):
     """An option has a value that cannot be used, such as an unknown encoding, a bad selector or an unknown id."""
 

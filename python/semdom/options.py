@@ -12,6 +12,7 @@ from semdom.tokens import Tokenizer
 
 Format = Literal["semantic", "markdown", "text", "json"]
 Lean = Literal["balanced", "precision", "recall"]
+Render = Literal["auto", "never", "always"]
 
 
 class Option(NamedTuple):
@@ -21,7 +22,7 @@ class Option(NamedTuple):
     help: str
     metavar: str | None = None
     choices: tuple[str, ...] = ()
-    least: int = 0
+    least: float = 0
     flag: bool = True
     """Whether a command line can give it."""
 
@@ -55,7 +56,7 @@ def _check(name: str, value: object, declared: Option) -> None:
         raise OptionError(f"{name} must be of type {wanted.__name__}, not {type(value).__name__}")
     if declared.choices and value not in declared.choices:
         raise OptionError(f"unknown {name} {value!r}: choose from {', '.join(declared.choices)}")
-    if isinstance(value, int) and not declared.least <= value < 1 << 32:
+    if isinstance(value, (int, float)) and not declared.least <= value < 1 << 32:
         raise OptionError(f"{name} must be between {declared.least} and {(1 << 32) - 1}, not {value}")
     if isinstance(value, str) and not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
         raise OptionError(f"{name} is not valid Unicode: {value!a}")
@@ -94,6 +95,15 @@ class RenderOptions(_Options):
     comments: bool = option(False, bool, "Keep readers' comments with the main content.")
     lean: Lean = option("balanced", str, "What to favour where the main content is unclear.", choices=get_args(Lean))
     front_matter: bool = option(False, bool, "Start with the page's metadata, as YAML. JSON always holds it.")
+
+
+class FetchOptions(_Options):
+    """How a URL is loaded."""
+
+    render: Render = option(
+        "auto", str, "When to use a browser. auto: for a page that scripts fill.", choices=get_args(Render)
+    )
+    timeout: float = option(30, (float, int), "How long a page may take to load.", metavar="SECONDS", least=0.1)
 
 
 # The same options again for type checkers, which cannot read the declarations. A test keeps the two alike.

@@ -11,6 +11,8 @@ from semdom.options import ParseOptions, RenderOptions, split
 from semdom.rendering import render
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from typing_extensions import Unpack
 
     from semdom.element import Element
@@ -75,9 +77,13 @@ def convert(source: Source, **options: Unpack[ConvertKeywords]) -> str:
     return render(_parse(source, parsing), rendering)
 
 
-def _parse(source: Source, options: ParseOptions) -> _core.Page:
-    content, folder = sources.read(source, options.max_bytes)
-    page = _core.Page(
+def parse_quietly(source: Source, options: ParseOptions) -> Page:
+    """For callers that judge an empty page themselves."""
+    return Page(_build(*sources.read(source, options.max_bytes), options))
+
+
+def _build(content: bytes | str, folder: Path | None, options: ParseOptions) -> _core.Page:
+    return _core.Page(
         content,
         options.url,
         options.encoding,
@@ -87,6 +93,10 @@ def _parse(source: Source, options: ParseOptions) -> _core.Page:
         options.include_hidden,
         options.max_bytes,
     )
+
+
+def _parse(source: Source, options: ParseOptions) -> _core.Page:
+    page = _build(*sources.read(source, options.max_bytes), options)
     if options.select is not None:
         if page.is_empty:
             warnings.warn(f"nothing visible matches {options.select!r}", SemdomWarning, stacklevel=3)

@@ -17,6 +17,10 @@ COMMANDS = [
     "convert",
     "diff",
     "batch",
+    "snapshot",
+    "mcp",
+    "browse",
+    "hook",
 ]
 
 

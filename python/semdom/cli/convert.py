@@ -5,15 +5,16 @@ from typing import Any
 
 import click
 
-from semdom.cli.flags import option_flags, output_flag
+from semdom.cli.flags import fetch_flags, option_flags, output_flag
 from semdom.cli.streams import read_page, write
 from semdom.options import ParseOptions
 
 
 @click.command("convert")
-@click.argument("source", metavar="FILE|-")
+@click.argument("source", metavar="FILE|URL|-")
 @output_flag
 @option_flags()
+@fetch_flags
 def command(source: str, output: Path | None, **options: Any) -> None:
     """Convert one page: HTML, MHTML or a CDP snapshot, gzipped or not.
 
@@ -22,6 +23,7 @@ def command(source: str, output: Path | None, **options: Any) -> None:
       semdom convert page.html --intent "find pricing"
       semdom convert page.html --intent "read content" --format markdown -o page.md
       semdom convert page.html --select main --exclude .advert --format text
+      semdom convert https://example.org --render always
       curl -s https://example.org | semdom convert - --url https://example.org
     """
     parsing = {name: options.pop(name) for name in ParseOptions.declared}

@@ -8,7 +8,7 @@ import click
 from semdom import SemdomError
 from semdom.changes import diff
 from semdom.cli import Failure
-from semdom.cli.flags import option_flags, output_flag
+from semdom.cli.flags import fetch_flags, option_flags, output_flag
 from semdom.cli.streams import read_page, write
 from semdom.options import ParseOptions
 
@@ -19,6 +19,7 @@ from semdom.options import ParseOptions
 @output_flag
 @click.option("--format", type=click.Choice(["diff", "json"]), default="diff", show_default=True)
 @option_flags(only=["intent", "max_tokens", "rules", *ParseOptions.declared])
+@fetch_flags
 def command(old: str, new: str, output: Path | None, format: Literal["diff", "json"], **options: Any) -> None:
     """Say what changed between two pages. Exits 0 if nothing did, 1 if they differ and 2 on any failure.
 

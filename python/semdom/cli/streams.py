@@ -7,10 +7,16 @@ from typing import Any
 
 from semdom import InputError, Page, parse
 from semdom.cli import Failure
+from semdom.cli.flags import fetch_options
 
 
 def read_page(argument: str, **options: Any) -> Page:
-    """Parse the page that a command's argument names: a file, or `-` for standard input."""
+    """Parse the page that a command's argument names: a file, a URL, or `-` for standard input."""
+    if argument.lower().startswith(("http://", "https://")):
+        from semdom.fetching import fetch
+
+        options.pop("url", None)
+        return fetch(argument, **fetch_options(), **options)
     try:
         return parse(sys.stdin.buffer if argument == "-" else Path(argument), **options)
     except InputError as error:

@@ -1,0 +1,27 @@
+"""`semdom mcp`."""
+
+from typing import Any
+
+import click
+
+from semdom.cli.flags import declared_flags
+from semdom.live.extras import require
+from semdom.live.options import SessionOptions
+
+
+@click.command("mcp")
+@declared_flags(SessionOptions.declared)
+def command(**options: Any) -> None:
+    """Serve a browser to an agent, by MCP over standard input and output.
+
+    \b
+    Example:
+      claude mcp add semdom -- semdom mcp --allowed-hosts 'example.org,*.example.org'
+    """
+    require("mcp")
+    import asyncio
+
+    from semdom.live import AsyncSession
+    from semdom.live.server import serve
+
+    asyncio.run(serve(AsyncSession(**options)))

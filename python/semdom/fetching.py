@@ -1,0 +1,104 @@
+"""`fetch`: a page from its URL, over plain HTTP unless it needs a browser."""
+
+from __future__ import annotations
+
+import re
+import time
+import warnings
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from semdom import addresses, download
+from semdom.errors import BrowserError, InputError, OptionError, SemdomWarning
+from semdom.options import FetchOptions, ParseOptions
+from semdom.page import Page, parse, parse_quietly
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from semdom.options import ParseKeywords, Render
+
+_PLAIN_TYPES = {"text/plain", "text/markdown", "text/csv", "text/css", "text/javascript", "application/javascript"}
+
+
+def fetch(  # type: ignore[misc]  # The page's `url` is the one that is fetched.
+    url: str,
+    *,
+    render: Render | None = None,
+    headers: Mapping[str, str] | None = None,
+    timeout: float | None = None,
+    **options: Unpack[ParseKeywords],
+) -> Page:
+    """Fetch and parse a page. Takes the options of `parse` too.
+
+    `render="auto"` starts a browser only for a page that is empty until its scripts run; `"never"` and `"always"`
+    decide it outright. `headers` are sent to the URL's own origin alone. `timeout` is in seconds, 30 by default.
+    """
+    fetching, parsing = FetchOptions(render=render, timeout=timeout), ParseOptions(**options)
+    url, headers = addresses.checked(url), checked_headers(headers or {})
+    if fetching.render == "always":
+        return _render(url, headers, fetching.timeout, options)
+    deadline = time.monotonic() + fetching.timeout
+    found = download.get(url, headers=headers, timeout=fetching.timeout, max_bytes=parsing.max_bytes)
+    page = parse_download(found, options)
+    if page._core.is_script_shell:
+        reason = "render is 'never'"
+        if fetching.render == "auto":
+            try:
+                return _render(url, headers, max(deadline - time.monotonic(), 1), options)
+            except BrowserError as error:
+                reason = str(error)
+        warnings.warn(f"the page needs a browser to run its scripts, but {reason}", SemdomWarning, stacklevel=2)
+    elif parsing.select is not None and page._core.is_empty:
+        warnings.warn(f"nothing visible matches {parsing.select!r}", SemdomWarning, stacklevel=2)
+    return page
+
+
+def checked_headers(headers: Mapping[str, str]) -> dict[str, str]:
+    """The messages leave the values out, since they are often secrets."""
+    if not isinstance(headers, Mapping):
+        raise OptionError(f"headers must be a mapping, not {type(headers).__name__}")
+    for name, value in headers.items():
+        if not isinstance(name, str) or not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII):
+            raise OptionError(f"{name!r} is not a header name")
+        if not isinstance(value, str) or re.search("[\0\r\n\ud800-\udfff]", value):
+            raise OptionError(f"the header {name} must be one line of text")
+    return {name: value.strip() for name, value in headers.items()}
+
+
+def parse_download(found: download.Download, options: Mapping[str, Any]) -> Page:
+    encoding = options.get("encoding") or _known(found.charset)
+    body = found.body
+    if found.media_type in _PLAIN_TYPES and not re.match(rb"(?i)\s*<(?:!doctype )?html", body):
+        text = body.decode(_python_codec(body, encoding), errors="replace")
+        body, encoding = f"<pre>\n{text.replace('&', '&amp;').replace('<', '&lt;')}</pre>".encode(), "utf-8"
+    try:
+        return parse_quietly(body, ParseOptions(**{**options, "url": found.url, "encoding": encoding}))
+    except InputError as error:
+        raise type(error)(f"{addresses.shown(found.url)}: {error}") from None
+
+
+def _known(charset: str | None) -> str | None:
+    """Browsers ignore a charset that they do not know."""
+    try:
+        parse(b"<p>", encoding=charset)
+    except OptionError:
+        return None
+    return charset
+
+
+def _python_codec(body: bytes, encoding: str | None) -> str:
+    if body.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return "utf-16"
+    try:
+        b"a ".decode(encoding or "", errors="replace")
+    except LookupError:
+        return "utf-8-sig"
+    return "utf-8-sig" if body.startswith(b"\xef\xbb\xbf") else str(encoding)
+
+
+def _render(url: str, headers: dict[str, str], timeout: float, options: Mapping[str, Any]) -> Page:
+    from semdom.live.once import capture
+
+    kept = {name: value for name, value in options.items() if name != "encoding"}
+    return parse(capture(url, headers, timeout=timeout), **kept)

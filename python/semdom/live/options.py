@@ -1,0 +1,51 @@
+"""The options of a session and its actions, declared once for the library, the commands and the server."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Literal, TypeAlias, TypedDict, get_args
+
+from semdom.options import FetchOptions, ParseOptions, _Options, option
+
+Action = Literal["click", "type", "select", "hover", "scroll", "wait", "press_key", "go_back", "go_forward", "navigate"]
+ACTIONS: tuple[Action, ...] = get_args(Action)
+
+Place: TypeAlias = str | PathLike[str] | None
+_PATH = (str, PathLike)
+
+
+class SessionOptions(_Options):
+    """Which browser to use, and what it may do."""
+
+    headed: bool = option(False, bool, "Show the browser's window.")
+    chromium: Place = option(None, _PATH, "The browser to start. Also read from SEMDOM_CHROMIUM.", metavar="PATH")
+    cdp_url: str | None = option(None, str, "Attach to the running browser that listens here.", metavar="URL")
+    storage_state: Place = option(None, _PATH, "Start with a login that Playwright saved.", metavar="FILE")
+    allowed_hosts: str | Sequence[str] | None = option(
+        None, (str, list, tuple), "Load nothing from other hosts: a.com,*.b.com", metavar="HOSTS"
+    )
+    allow_file: bool = option(False, bool, "Let file: URLs open.")
+    upload_dir: Place = option(None, _PATH, "Let the files in this folder be uploaded.", metavar="DIR")
+    output_dir: Place = option(
+        None, _PATH, "Save downloads, screenshots and traces here, not in a temporary folder.", metavar="DIR"
+    )
+    trace: bool = option(False, bool, "Save a Playwright trace of each call that fails.")
+    timeout: float = FetchOptions.declared["timeout"]  # type: ignore[assignment]
+    select: str | None = ParseOptions.declared["select"]  # type: ignore[assignment]
+    exclude: str | None = ParseOptions.declared["exclude"]  # type: ignore[assignment]
+
+
+class SessionKeywords(TypedDict, total=False):
+    headed: bool
+    chromium: Place
+    cdp_url: str | None
+    storage_state: Place
+    allowed_hosts: str | Sequence[str] | None
+    allow_file: bool
+    upload_dir: Place
+    output_dir: Place
+    trace: bool
+    timeout: float
+    select: str | None
+    exclude: str | None

@@ -1,0 +1,83 @@
+"""A DevTools connection to one renderer: a tab's own, or that of a frame from another site."""
+
+from __future__ import annotations
+
+import asyncio
+import itertools
+import json
+from typing import Any
+
+from playwright.async_api import CDPSession, Error
+
+from semdom import _core
+from semdom.live import scripts
+
+_CAPTURE = {"computedStyles": _core.COMPUTED_STYLES, "includePaintOrder": True}
+
+
+class Renderer:
+    def __init__(self, cdp: CDPSession) -> None:
+        self.cdp = cdp
+        self.frame_id = ""
+        """Of its outermost frame."""
+        self.parent_id: str | None = None
+        self._navigated: set[str] = set()
+        self._tunnel: str | None = None
+        self._numbers = itertools.count(1)
+        self._awaited: dict[int, asyncio.Future[str]] = {}
+
+    async def connect(self) -> None:
+        self.cdp.on("Page.frameNavigated", lambda event: self._navigated.add(event["frame"]["id"]))
+        self.cdp.on("Target.receivedMessageFromTarget", self._receive)
+        await asyncio.gather(
+            self.send("Page.enable"),
+            self.send("Page.addScriptToEvaluateOnNewDocument", source=scripts.WATCH, runImmediately=True),
+            self.documents(),
+        )
+        try:
+            attached = await self.send("Target.attachToTarget", targetId=self.frame_id, flatten=False)
+            self._tunnel = attached["sessionId"]
+        except Error:
+            self._tunnel = None
+
+    async def send(self, method: str, **parameters: object) -> Any:
+        return await self.cdp.send(method, parameters)
+
+    async def documents(self) -> dict[str, str]:
+        """For each of its frames, a name for the document that the frame now holds."""
+        trees = [(await self.send("Page.getFrameTree"))["frameTree"]]
+        self.frame_id, self.parent_id = trees[0]["frame"]["id"], trees[0]["frame"].get("parentId")
+        for tree in trees:
+            trees.extend(tree.get("childFrames", ()))
+        return {tree["frame"]["id"]: f"{tree['frame']['id']}/{tree['frame']['loaderId']}" for tree in trees}
+
+    async def capture(self) -> tuple[str, dict[str, str]]:
+        """The members of a snapshot's JSON object, and the documents in it. One that was being replaced is left out."""
+        self._navigated.clear()
+        snapshot, documents = await asyncio.gather(self._snapshot(), self.documents())
+        return snapshot, {frame: name for frame, name in documents.items() if frame not in self._navigated}
+
+    async def _snapshot(self) -> str:
+        """Playwright would make a Python object of every number. A nested connection gives the reply as one string."""
+        if self._tunnel is None:
+            return json.dumps(await self.send("DOMSnapshot.captureSnapshot", **_CAPTURE))[1:-1]
+        number = next(self._numbers)
+        self._awaited[number] = asyncio.get_running_loop().create_future()
+        try:
+            request = json.dumps({"id": number, "method": "DOMSnapshot.captureSnapshot", "params": _CAPTURE})
+            await self.send("Target.sendMessageToTarget", sessionId=self._tunnel, message=request)
+            text = await self._awaited[number]
+        finally:
+            del self._awaited[number]
+        opening = f'{{"id":{number},"result":{{'
+        if text.startswith(opening) and text.endswith("}}"):
+            return text[len(opening) : -2]
+        parsed = json.loads(text)
+        if "result" not in parsed:
+            raise Error(f"DOMSnapshot.captureSnapshot: {parsed['error']['message']}")
+        return json.dumps(parsed["result"])[1:-1]
+
+    def _receive(self, event: dict[str, str]) -> None:
+        for number, reply in self._awaited.items():
+            if event["message"].startswith(f'{{"id":{number},') and not reply.done():
+                reply.set_result(event["message"])

@@ -1,0 +1,163 @@
+"""One tab, and all that it reports: dialogs, downloads, new tabs and its own end."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import Dialog, Download, Error, FileChooser, Page, Response
+
+from semdom.errors import BrowserError
+from semdom.live.events import Events, brief
+from semdom.live.frames import Frames
+from semdom.live.outputs import Outputs
+from semdom.live.renderer import Renderer
+from semdom.live.settling import Settler, describe
+
+CLOSED = "was closed"
+_NEW_TAB, _DOWNLOAD = "a new tab", "a download"
+
+
+class Tab:
+    frames: Frames
+    """Set by `connect`."""
+
+    def __init__(self, page: Page, events: Events, outputs: Outputs, *, is_ours: bool) -> None:
+        self.page, self.is_ours = page, is_ours
+        self.settler = Settler(page, events)
+        self.dialog: Dialog | None = None
+        """The confirm or prompt that blocks the page."""
+        self.chooser: FileChooser | None = None
+        self.popups: list[Tab] = []
+        self.downloads = 0
+        self.status = 0
+        """Of the last response to a navigation."""
+        self.is_unattended = False
+        """Whether dialogs, downloads and new tabs are turned down, since nobody will hear of them."""
+        self.failure: str | None = None
+        """Why the tab cannot be used any more."""
+        self._events, self._outputs = events, outputs
+        self._listeners: list[tuple[Any, str, Callable[..., None]]] = [
+            (page, "dialog", self._on_dialog),
+            (page, "popup", self._on_popup),
+            (page, "download", self._on_download),
+            (page, "filechooser", self._on_chooser),
+            (page, "crash", lambda _: self.fail("crashed")),
+            (page, "close", lambda _: self.fail(CLOSED)),
+            (page, "request", self.settler.on_request),
+            (page, "requestfinished", self.settler.ended),
+            (page, "requestfailed", self.settler.on_failure),
+            (page, "framedetached", self.settler.on_frame_gone),
+            (page.context, "response", self._on_response),
+        ]
+        for emitter, event, listener in self._listeners:
+            emitter.on(event, listener)
+
+    async def connect(self) -> None:
+        if hasattr(self, "frames"):
+            return
+        main = Renderer(await self.page.context.new_cdp_session(self.page))
+        main.cdp.on("Page.windowOpen", lambda _: self.settler.expect(_NEW_TAB))
+        main.cdp.on("Page.frameNavigated", self._on_navigated)
+        main.cdp.on("Page.javascriptDialogClosed", self._on_dialog_closed)
+        await main.connect()
+        self.frames = Frames(self.page, main, self._events)
+        for event in ("framenavigated", "framedetached"):
+            self._listeners.append((self.page, event, self.frames.forget))
+            self.page.on(event, self.frames.forget)
+
+    async def release(self) -> None:
+        """Close the tab if the session opened it, or else leave it as it was found."""
+        for emitter, event, listener in self._listeners:
+            emitter.remove_listener(event, listener)
+        self._listeners = []
+        for popup in self.popups:
+            await popup.release()
+        with suppress(Error):
+            if self.is_ours:
+                await self.page.close()
+                return
+            await self.answer_dialog(accept=False)
+            if hasattr(self, "frames"):
+                await self.frames.detach()
+
+    def fail(self, failure: str) -> None:
+        self.failure = self.failure or failure
+        self._events.interrupt()
+
+    async def answer_dialog(self, *, accept: bool, text: str | None = None) -> None:
+        dialog, self.dialog = self.dialog, None
+        if dialog:
+            with suppress(Error):  # In a headed browser, a person may have been quicker.
+                await (dialog.accept(text) if accept else dialog.dismiss())
+
+    def expect_download(self, known: int) -> None:
+        """A navigation can end before the download that it became is announced."""
+        if self.downloads == known:
+            self.settler.expect(_DOWNLOAD)
+
+    def _on_dialog(self, dialog: Dialog) -> None:
+        if self.is_unattended:
+            self._events.spawn(dialog.dismiss())
+        elif dialog.type in ("confirm", "prompt"):
+            self.dialog = dialog
+            self._events.interrupt()
+        else:
+            is_alert = dialog.type == "alert"
+            self._events.note(
+                *("Alert", dialog.message) if is_alert else ("Note", "the page warned of unsaved changes")
+            )
+            self._events.spawn(dialog.accept())
+
+    def _on_dialog_closed(self, _: object) -> None:
+        self.dialog = None
+
+    def _on_navigated(self, event: dict[str, Any]) -> None:
+        if "parentId" not in event["frame"]:
+            self.chooser = None
+            self.settler.on_new_document()
+
+    def _on_popup(self, page: Page) -> None:
+        if self.is_unattended:
+            self._events.spawn(page.close())
+        else:
+            self.popups.append(Tab(page, self._events, self._outputs, is_ours=self.is_ours))
+        self.settler.ended(_NEW_TAB)
+
+    def _on_chooser(self, chooser: FileChooser) -> None:
+        self.chooser = chooser
+        self._events.note("Note", "a file chooser opened: use type on the same id, with the file's path")
+
+    def _on_response(self, response: Response) -> None:
+        request = response.request
+        if request.is_navigation_request():
+            if self.settler.expects(request):
+                if request.frame == self.page.main_frame:
+                    self.status = response.status
+                if response.headers.get("content-disposition", "").lower().startswith("attachment"):
+                    self.settler.expect(_DOWNLOAD)
+            elif self.settler.expects(_NEW_TAB) and response.status >= 400:
+                # A new tab is announced only after its first response.
+                self._events.note("HTTP error", f"{response.status} from {describe(request)}")
+        self.settler.on_response(response)
+
+    def _on_download(self, download: Download) -> None:
+        self.downloads += 1
+        if not self.is_unattended:
+            self.settler.expect(download)
+        self.settler.ended(_NEW_TAB)
+        self.settler.ended(_DOWNLOAD)
+        self._events.spawn(download.cancel() if self.is_unattended else self._save(download))
+
+    async def _save(self, download: Download) -> None:
+        try:
+            await download.path()
+            path = self._outputs.new_file(download.suggested_filename)
+            await download.save_as(path)
+            self._events.note("Download", str(path))
+        except (Error, BrowserError) as error:
+            reason = brief(error) if isinstance(error, Error) else error
+            self._events.note("Download failed", f"{download.suggested_filename}: {reason}")
+        finally:
+            self.settler.ended(download)

@@ -1,0 +1,105 @@
+"""From an id to its element, and to the reason why it cannot be acted on."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from playwright.async_api import ElementHandle, Error, Frame
+
+from semdom import _core
+from semdom.errors import ActionError
+from semdom.live import scripts
+from semdom.live.frames import Capture
+from semdom.live.renderer import Renderer
+from semdom.live.tab import Tab
+from semdom.page import Page
+
+_GROUP = "semdom"
+
+
+class Sight(NamedTuple):
+    """A tab at one moment."""
+
+    tab: Tab
+    capture: Capture
+    page: Page
+
+
+class Target(NamedTuple):
+    id: int
+    element: ElementHandle
+    frame: Frame
+    facts: dict[str, Any]
+    """What element.js found."""
+    frame_id: str
+    renderer: Renderer
+    object_id: str
+
+    async def release(self) -> None:
+        await asyncio.gather(
+            self.element.dispose(),
+            self.renderer.send("Runtime.releaseObject", objectId=self.object_id),
+            return_exceptions=True,
+        )
+
+
+def stale(id: int) -> ActionError:
+    return ActionError(
+        f"id={id} is not on the page now, so nothing was done: get the current view, and use an id from it"
+    )
+
+
+async def find(sight: Sight, id: int, *, is_pointed: bool) -> Target:
+    """The very element that had this id. One that has been replaced is never swapped for its successor."""
+    source = _core.source_of(sight.page._core, id)
+    if source is None or source[0] not in sight.capture.renderers:
+        raise stale(id)
+    frame_id, backend_node_id = source
+    renderer = sight.capture.renderers[frame_id]
+    key = f"semdom.{os.urandom(8).hex()}"
+    try:
+        # In this order: backend ids start again in a new process, so the document must still be the same afterwards.
+        resolved, documents = await asyncio.gather(
+            renderer.send("DOM.resolveNode", backendNodeId=backend_node_id), renderer.documents()
+        )
+        if documents.get(frame_id) != sight.capture.documents[frame_id]:
+            raise stale(id)
+        object_id = resolved["object"]["objectId"]
+        facts = (await _prepare(renderer, object_id, key, is_pointed, returnByValue=True)).get("value")
+    except Error:
+        raise stale(id) from None
+    parked = await sight.tab.frames.take_parked(key, frame_id) if isinstance(facts, dict) else None
+    if parked is None:
+        raise stale(id)
+    return Target(id, parked[1], parked[0], facts, frame_id, renderer, object_id)
+
+
+async def _prepare(renderer: Renderer, object_id: str, *values: object, **options: object) -> Any:
+    arguments = [{"value": value} for value in values]
+    called = await renderer.send(
+        "Runtime.callFunctionOn",
+        objectId=object_id,
+        functionDeclaration=scripts.ELEMENT,
+        arguments=arguments,
+        **options,
+    )
+    return called["result"]
+
+
+async def name_cover(target: Target, now: Page) -> str | None:
+    """What lies over the target: its tag, and the first thing in it that the view shows."""
+    with suppress(Error, KeyError):
+        try:
+            cover = await _prepare(target.renderer, target.object_id, objectGroup=_GROUP)
+            node = (await target.renderer.send("DOM.describeNode", objectId=cover["objectId"]))["node"]
+        finally:
+            await target.renderer.send("Runtime.releaseObjectGroup", objectGroup=_GROUP)
+        name = f"<{_core.escape(cover['description'][:60])}>"
+        inside = _core.first_id_within(now._core, target.frame_id, node["backendNodeId"])
+        if inside is None:
+            return name
+        return f'{name}, which starts with "{_core.escape(now.element(inside).name[:80])}" (focus={inside} shows it)'
+    return None

@@ -1,0 +1,48 @@
+"""A reply waits for what its action started, and not for ever."""
+
+import pytest
+from web import answer, id_of
+
+STARTS = {
+    "request": "fetch('/slow').then(done)",
+    "debounced request": "setTimeout(() => fetch('/slow').then(() => setTimeout(done, 100)), 300)",
+    "frames": "requestAnimationFrame(() => requestAnimationFrame(done))",
+    "interval": "let n = 0, id = setInterval(() => n++ < 5 ? out.title = n : done(clearInterval(id)), 13)",
+    "animation": "out.animate({opacity: [1, 0.5]}, 300).onfinish = done",
+    "worker": "worker.onmessage = done; worker.postMessage(0)",
+    "late navigation": "setTimeout(() => location = '/slow', 100)",
+}
+
+
+@pytest.mark.parametrize("start", STARTS.values(), ids=STARTS)
+def test_effects_that_come_later_are_in_the_reply(session, web, start):
+    web.serve(answer("<p>Done", delay=0.2), "/slow")
+    web.serve(
+        answer("onmessage = () => setTimeout(postMessage, 50, 0)", headers={"Content-Type": "text/javascript"}), "/w.js"
+    )
+    page = f"""<button onclick="{start}">Go</button><p id=out></p>
+        <script>const done = () => out.textContent = "Done", worker = new Worker("/w.js")</script>"""
+    reply = session.act("click", id_of("Go", session.open(web.serve(page))))
+    assert '[Text: "Done"]' in reply
+    assert "busy" not in reply
+
+
+def test_page_that_never_settles(session, web):
+    web.serve(answer(delay=60), "/poll")
+    view = session.open(
+        web.serve(
+            """<p id=clock></p><button onclick="this.after('Clicked')">Go</button>
+            <script>setInterval(() => clock.textContent = performance.now(), 5); fetch("/poll")</script>"""
+        )
+    )
+    assert "**Note:** the page is still busy" in view
+    reply = session.act("click", id_of("Go", view))
+    assert ("Clicked" in reply, "busy" in reply) == (True, False)
+
+
+def test_wait(session, web):
+    view = session.open(web.serve("""<button onclick="setTimeout(() => this.after(' All ready'), 1000)">Go</button>"""))
+    for value in ("all READY", None):
+        replies = session.act("click", id_of("Go", view)), session.act("wait", value=value)
+        assert "ready" in "".join(replies)
+    assert session.act("wait", value="0.1") == "**Action:** wait\n**Result:** No changes\n"
