@@ -37,8 +37,9 @@ def test_a_pipeline_keeps_the_main_content_and_counts_what_it_drops(tmp_path):
 
     [document] = map(json.loads, (tmp_path / "out" / "00000.jsonl").read_text().splitlines())
     assert (document["id"], document["metadata"]["url"]) == ("article", "https://site.test/")
-    assert document["text"].startswith("# Tides\n\nThe moon pulls the [sea](https://site.test/sea) up the beach")
-    assert document["text"].endswith("lets it go again.")
+    options = {"intent": "read content", "format": "markdown", "lean": "precision", "url": "https://site.test/"}
+    assert document["text"] + "\n" == semdom.convert(ARTICLE, **options)
+    assert "The moon pulls the [sea](https://site.test/sea)" in document["text"]
     counts = {name: stats.stats[1][name].total for name in ("total", "forwarded", "dropped", "clean_error")}
     assert counts == {"total": 3, "forwarded": 1, "dropped": 1, "clean_error": 1}
 

@@ -88,6 +88,13 @@ def test_every_format_gives_the_text_of_convert(tmp_path, out, monkeypatch, way)
     assert summary.bytes_out == sum(len(text.encode()) for *_, text in essentials(out))
 
 
+def test_a_string_is_read_as_convert_reads_it_whatever_it_looks_like(tmp_path, out):
+    pages = ["<meta charset=koi8-r><p>é", "<p>x1AY&SY", "%PDF-é", "\ufeff\ufeff<p>é", "<p>\0a\0b\0c", "<p>\ud800", ""]
+    records = [{"id": str(n), "url": None, "html": page} for n, page in enumerate(pages)]
+    convert(write(tmp_path / "p.jsonl", jsonl(records)), out, encoding="shift_jis")
+    assert essentials(out) == [expected(row) for row in records]
+
+
 def test_a_folder_is_searched_for_pages_by_name_and_by_content(tmp_path, out):
     site = tmp_path / "site"
     snapshot = {"documents": [], "strings": []}
@@ -220,10 +227,18 @@ def test_parquet_values_become_json_and_its_faults_are_reported(tmp_path, out):
     assert all(cause in error["cause"] for cause, error in zip(causes, errors_in(out), strict=True))
 
 
-def test_an_unread_compression_is_named(tmp_path, out):
-    write(tmp_path / "in" / "p.jsonl.bz2", b"BZh91AY&SY")
+def test_a_crawl_in_the_wrong_form_is_one_failure_that_names_it(tmp_path, out):
+    files = {
+        "a.jsonl.bz2": (b"BZh91AY&SY", "bzip2"),
+        "b.jsonl": (json.dumps(rows(3), indent=2), "JSON array"),
+        "c.jsonl": (jsonl(rows(3)).replace(b"\n", b"\r"), "no line feed"),
+        "d.warc": (responses(rows(1))[0].replace(b"\r\n", b"\n"), "CRLF"),
+    }
+    for name, (content, _) in files.items():
+        write(tmp_path / "in" / name, content)
     convert(tmp_path / "in", out)
-    assert "bzip2" in errors_in(out)[0]["cause"]
+    for error, (_, cause) in zip(errors_in(out), files.values(), strict=True):
+        assert cause in error["cause"]
 
 
 def remote_crawl(folder):

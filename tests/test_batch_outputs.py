@@ -11,6 +11,7 @@ import semdom
 from crawls import Words, command, contents, html, jsonl, records_in, rows, run, write
 from hypothesis import given
 from hypothesis import strategies as st
+from semdom.batch.json_out import to_json
 from semdom.batch.store import names
 
 
@@ -51,6 +52,13 @@ def test_no_name_leaves_the_folder_or_enters_its_state(name, id):
             assert 0 < len(part.encode()) <= 202
             assert not part.startswith(".")
             assert not set(part) & set("\\:\0")
+
+
+@given(st.text(st.characters(max_codepoint=0x2030) | st.sampled_from("\x85\u2028\x7f🚲"), min_size=1))
+def test_long_and_short_texts_are_escaped_alike(text):
+    short = to_json(text)
+    assert to_json(text * 1000) == b'"%b"' % (short[1:-1] * 1000)
+    assert [json.loads(line) for line in short.decode().splitlines()] == [text]
 
 
 def test_a_shard_holds_a_thousand_pages(tmp_path):

@@ -7,6 +7,7 @@ main content as text, in a fresh process that is pinned to its cores and timed f
 """
 
 import argparse
+import compileall
 import gzip
 import json
 import os
@@ -48,7 +49,9 @@ def build(data: str, folder: str, count: str, *formats: str) -> None:
     """Write the sample once as `small.*`, and ten times over as `large.*`."""
     import pyarrow as pa
     import pyarrow.parquet as pq
+    import semdom
 
+    compileall.compile_dir(Path(semdom.__file__).parent, quiet=1)  # As installing it would.
     paths = sorted(Path(data, "wcxb/dev/html").iterdir())
     pages = [gzip.decompress(paths[n * len(paths) // int(count)].read_bytes()) for n in range(int(count))]
     rows = [{"url": f"https://site.test/{n}", "html": page.decode(errors="replace")} for n, page in enumerate(pages)]

@@ -20,7 +20,18 @@ from semdom.errors import InputError, OptionError
 _WILDCARD = re.compile(r"[*?[]")
 # A crawl larger than this gets shards of its own. Smaller ones, and saved pages, share theirs.
 _SMALL_BYTES = 1 << 20
-_REMOTE_STAMPS = ("ETag", "etag", "md5Hash", "generation", "sha", "blob_id", "mtime", "LastModified", "Last-Modified")
+_REMOTE_STAMPS = (
+    "ETag",
+    "etag",
+    "md5Hash",
+    "generation",
+    "sha",
+    "blob_id",
+    "mtime",
+    "LastModified",
+    "Last-Modified",
+    "created",
+)
 
 
 class Found(NamedTuple):

@@ -45,7 +45,7 @@ class Worker:
         self._closed = False
         self._greeted = False
 
-    def _start(self) -> subprocess.Popen[bytes]:
+    def start(self) -> subprocess.Popen[bytes]:
         with self._lock:
             if self._closed:
                 raise WorkerDied("closed")
@@ -59,7 +59,7 @@ class Worker:
             return self._process
 
     def run(self, task: Task) -> Iterator[list[Event]]:
-        process = self._start()
+        process = self.start()
         assert process.stdin
         assert process.stdout
         try:

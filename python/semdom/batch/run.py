@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 # Enough to keep the workers busy behind a slow page, or while a shard is synced.
 _TASKS_PER_WORKER = 4
+# These start up while the inputs are listed. The rest wait for a task, which a small job may never have for them.
+_EARLY_WORKERS = 4
 _REPORT_SECONDS = 0.2
 
 
@@ -79,10 +81,10 @@ def convert_batch(
         raise OptionError(f"the output must be a folder on this machine or a mounted disk, not {out}")
     root = Path(out).resolve()
     settings = settle(as_, shard_size, Fields(html_field, id_field, url_field), options)
-    packed, workers = settings.pack(), count_jobs(jobs)
+    packed = settings.pack()
     discover.check(arguments, root)
 
-    with open_folder(root, settings) as folder:
+    with _runners(packed, ray, jobs) as runners, open_folder(root, settings) as folder:
         ledger = folder.ledger
         ledger.list_inputs(
             discover.discover(arguments, root), lambda file: discover.is_large_crawl(file, settings.fields)
@@ -99,7 +101,7 @@ def convert_batch(
                 seconds=time.monotonic() - started,
             )
 
-        with _runners(packed, ray, jobs if ray else workers) as runners, closing(Pool(runners)) as pool:
+        with closing(Pool(runners)) as pool:
             lanes = _lanes(folder, settings, pool, tally, len(runners), work)
             with closing(_coordinate(lanes, pool, _TASKS_PER_WORKER * len(runners))) as pauses:
                 for _ in pauses:
@@ -108,12 +110,20 @@ def convert_batch(
         return summarise()
 
 
-def _runners(packed: bytes, ray: str | None, jobs: int | None) -> AbstractContextManager[Sequence[Runner]]:
-    if ray is None:
-        return nullcontext([Worker(packed) for _ in range(count_jobs(jobs))])
-    from semdom.batch.cluster import connect
+@contextmanager
+def _runners(packed: bytes, ray: str | None, jobs: int | None) -> Iterator[Sequence[Runner]]:
+    count = count_jobs(jobs)
+    if ray is not None:
+        from semdom.batch.cluster import connect
 
-    return connect(ray, packed, jobs)
+        with connect(ray, packed, jobs) as runners:
+            yield runners
+        return
+    with ExitStack() as stack:
+        workers = [stack.enter_context(closing(Worker(packed))) for _ in range(count)]
+        for worker in workers[:_EARLY_WORKERS]:
+            worker.start()
+        yield workers
 
 
 def _lanes(folder: Folder, settings: Settings, pool: Pool, tally: Progress, jobs: int, left: int) -> Iterator[Lane]:

@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
-import json
-import math
 import pickle
+import re
 import warnings
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 from semdom.batch import readers
 from semdom.batch.events import Converted, Event, Failure, Line, Page, Task, describe
+from semdom.batch.json_out import to_json
 from semdom.batch.process import Worker, WorkerDied
 from semdom.batch.readers import jsonl
 from semdom.batch.settings import Settings, try_out
-from semdom.errors import OptionError, SemdomError, SemdomWarning
+from semdom.errors import InputError, OptionError, SemdomError, SemdomWarning
 from semdom.options import ParseOptions
+from semdom.page import Page as Parsed
 from semdom.page import parse
 
 _MESSAGE_BYTES = 1 << 20
 _MESSAGE_EVENTS = 1024
-_ENCODE = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
+_OPENS_WITH_TAG = re.compile(rb"[ \t\r\n]*<[!?a-zA-Z]")
 
 
 def perform(task: Task, packed_settings: bytes) -> Iterator[list[Event]]:
@@ -99,8 +100,18 @@ def _render(page: Page, options: dict[str, Any]) -> tuple[str | None, str]:
         parsing["url"] = page.url
     if page.charset and _is_known(page.charset):
         parsing.setdefault("encoding", page.charset)
-    parsed = parse(page.html.decode() if page.is_text else page.html, **parsing)
+    parsed = _parse_text(page.html, parsing) if page.is_text else None
+    parsed = parsed or parse(page.html.decode() if page.is_text else page.html, **parsing)
     return parsing.get("url") or parsed.url, parsed.render(**rendering)
+
+
+def _parse_text(utf8: bytes, options: dict[str, Any]) -> Parsed | None:
+    """Markup reads the same as a string and as UTF-8, and the way through a string costs a quarter more."""
+    options = options | {"encoding": "utf-8"}
+    with suppress(InputError):  # Only bytes can be mistaken for a binary file.
+        if _OPENS_WITH_TAG.match(utf8):
+            return parse(utf8, **options)
+    return None
 
 
 @lru_cache(maxsize=256)
@@ -111,31 +122,3 @@ def _is_known(charset: str) -> bool:
     except OptionError:
         return False
     return True
-
-
-def to_json(value: object) -> bytes:
-    """Strict JSON on one line, also for readers that split lines the way `str.splitlines` does."""
-    try:
-        text = _ENCODE(value)
-    except (TypeError, ValueError):
-        text = _ENCODE(_plain(value))
-    if not text.isascii():
-        text = text.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
-    return text.encode(errors="replace")
-
-
-def _plain(value: object) -> object:
-    """What JSON can hold of the values that Parquet and lax JSON have."""
-    if isinstance(value, dict):
-        return {str(key): _plain(member) for key, member in value.items()}
-    if isinstance(value, (list, tuple)):
-        return [_plain(member) for member in value]
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, bytes):
-        import base64
-
-        return base64.b64encode(value).decode()
-    if value is None or isinstance(value, (str, int)):
-        return value
-    return value.isoformat() if hasattr(value, "isoformat") else str(value)

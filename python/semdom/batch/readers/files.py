@@ -145,7 +145,7 @@ class Unpacked(io.RawIOBase):
 def read_up_to(stream: Any, size: int) -> bytes:
     """Read until there are `size` bytes or no more, without setting aside room for them all first."""
     chunks = []
-    while size > 0 and (chunk := stream.read(min(size, 1 << 20))):
+    while size > 0 and (chunk := stream.read(min(size, 8 << 20))):
         chunks.append(chunk)
         size -= len(chunk)
     return b"".join(chunks)

@@ -87,7 +87,8 @@ def parse(line: Line, fields: Fields) -> Page | Failure:
     except UnicodeDecodeError as error:
         return Failure(f"the line is not UTF-8: byte {error.start + 1} is invalid", line.offset)
     except json.JSONDecodeError as error:
-        cause = f"the line is not valid JSON: {error.msg.removesuffix(' at')} at character {error.pos + 1}"
+        fault = "more follows the object, with no line feed," if error.msg == "Extra data" else error.msg
+        cause = f"the line is not valid JSON: {fault.removesuffix(' at')} at character {error.pos + 1}"
         return Failure(cause, line.offset)
     except (RecursionError, ValueError):
         return Failure("the line nests too deeply, or holds too long a number", line.offset)

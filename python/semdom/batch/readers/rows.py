@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 from semdom.batch.events import Failure, Page
@@ -21,6 +22,9 @@ def page_from(row: dict[str, Any], fields: Fields, offset: int | None = None, is
     html = row.pop(fields.html)
     if not isinstance(html, (str, bytes, dict)):
         return Failure(f"the field {fields.html!r} is {_kind(html)}, not a page", offset, id, url)
+    if isinstance(html, str):
+        with suppress(UnicodeEncodeError):  # `convert` mends lone surrogates.
+            html, is_text = html.encode(), True
     # Rows that have been through a corpus tool already keep their other fields here.
     if isinstance(nested := row.get("metadata"), dict) and row.keys().isdisjoint(nested):
         row.update(row.pop("metadata"))

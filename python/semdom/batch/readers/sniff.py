@@ -55,6 +55,8 @@ def sniff(file: IO[bytes], source: Input, fields: Fields) -> Kind:
     utf16 = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     head = (head.decode("utf-16", "replace").encode() if utf16 else head).removeprefix(codecs.BOM_UTF8).lstrip()
 
+    if re.match(rb"WARC/1\.[01](?:\n|\r[^\n])", head):
+        return Kind("other", fault="the WARC's line ends are not CRLF: it was probably copied or edited as text")
     if head.startswith((b"WARC/1.", b"WARC/0.")):
         return Kind("warc", compression)
     if head.startswith(b"PAR1"):
@@ -78,6 +80,8 @@ def _by_name(ending: str, head: bytes, compression: Compression | None, utf16: b
     for magic, name in _UNREAD_COMPRESSION.items():
         if head.startswith(magic):
             return Kind("other", fault=f"the file is packed with {name}: unpack it, or use gzip or zstd")
+    if re.match(rb"\[\s*\{", head) and b"}\n{" not in head.replace(b"\r", b""):
+        return Kind("other", fault="the file is one JSON array, not an object a line: convert it with jq -c '.[]'")
     if ending == "parquet":
         return Kind("parquet")
     return Kind("warc", compression) if ending == "warc" else Kind("jsonl", compression, utf16)

@@ -71,6 +71,7 @@ class Ledger:
             # With the lock held throughout, a write-ahead log needs no shared memory, so network disks can hold it.
             self._db.executescript(
                 "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                "PRAGMA cache_size = -500; PRAGMA temp.cache_size = -500;"  # In KiB: the system caches the file anyway.
                 f"BEGIN EXCLUSIVE; {_SCHEMA} COMMIT;"
             )
         except sqlite3.Error:

@@ -11,8 +11,8 @@ from typing import Any
 
 from semdom.batch.events import Converted
 from semdom.batch.extras import require
+from semdom.batch.json_out import to_json
 from semdom.batch.store.ledger import Run
-from semdom.batch.work import to_json
 
 _COLUMNS = ("id", "url", "text", "metadata")
 _ROW_GROUP_BYTES = 2 << 20

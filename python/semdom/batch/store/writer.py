@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from semdom.batch.events import Converted, Failure, Input
+from semdom.batch.json_out import to_json
 from semdom.batch.settings import Settings
 from semdom.batch.store import names
 from semdom.batch.store.folder import Folder
 from semdom.batch.store.ledger import Progress
 from semdom.batch.store.shards import ParquetShard, Shard
-from semdom.batch.work import to_json
 from semdom.options import RenderOptions
 
 # Inputs that give no page, such as images, still wait in memory for a commit.
