@@ -85,9 +85,11 @@ def check_against_selectolax(html):
     for node in nodes:
         matches = tree.css(node["selector"])
         assert len(matches) == 1, node
-        for name in ("id", "href"):
-            if name in node.get("attributes", {}):
-                assert (matches[0].attributes[name] or "") == node["attributes"][name], node
+        attributes = node.get("attributes", {})
+        if "id" in attributes:
+            assert (matches[0].id or "") == attributes["id"], node
+        if "href" in attributes:  # It was resolved against the page's base.
+            assert attributes["href"].endswith(matches[0].attributes["href"]), node
     return len(nodes)
 
 

@@ -148,11 +148,6 @@ impl Facts {
         self.yes & facts.0 != 0
     }
 
-    #[inline]
-    pub fn declares_any(&self, facts: FactSet) -> bool {
-        self.declared & facts.0 != 0
-    }
-
     /// `None` where nothing says either way.
     #[inline]
     pub fn get(&self, fact: Fact) -> Option<bool> {

@@ -8,14 +8,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::selector::matching::Budget;
 use crate::style::css::{self, closing_bracket, lowercase};
-use crate::style::facts::{Fact, FactSet, Facts};
+use crate::style::facts::Facts;
 use crate::style::properties::{self, Reader};
 
 /// Variables can refer to each other in a circle, or double in length at each step.
 const MAX_SUBSTITUTIONS: u8 = 16;
 const MAX_VALUE_BYTES: usize = 512;
-
-const DECISIVE: FactSet = FactSet::of(&[Fact::DisplayNone, Fact::Invisible, Fact::OpacityZero, Fact::MaxFlat]);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct BlockId(u32);
@@ -26,8 +24,6 @@ pub struct Block {
     steps: Range<u32>,
     pub has_important: bool,
     pub sets_variables: bool,
-    /// Whether it may show or hide an element outright.
-    pub is_decisive: bool,
 }
 
 impl Block {
@@ -101,10 +97,6 @@ impl<'a> Blocks<'a> {
                 }
             }
         }
-        block.is_decisive = self.steps[start..].iter().any(|(step, _)| match step {
-            Step::Known(facts) => facts.declares_any(DECISIVE),
-            Step::Variable(..) => true,
-        });
         block.steps = start as u32..self.steps.len() as u32;
         self.blocks[id.0 as usize].1 = Some(block.clone());
         block

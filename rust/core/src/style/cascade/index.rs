@@ -36,7 +36,7 @@ pub enum Test<'a> {
     Nothing { specificity: u32 },
     Unparsed(Cow<'a, str>),
     Parsed(List),
-    Never,
+    Invalid,
 }
 
 /// What is filed under one key.

@@ -172,9 +172,7 @@ impl<'a> Cascade<'a> {
             }
             let test = &mut self.index.rules[order as usize].test;
             if let Test::Unparsed(text) = test {
-                // `:has` searches whole subtrees, which a margin or a colour is not worth.
-                let list = if block.is_decisive || !text.contains(":has(") { syntax::parse(text).ok() } else { None };
-                *test = list.map_or(Test::Never, Test::Parsed);
+                *test = syntax::parse(text).map_or(Test::Invalid, Test::Parsed);
             }
             let specificity = match test {
                 Test::Nothing { specificity } => *specificity,
