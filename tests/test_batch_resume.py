@@ -263,6 +263,15 @@ def test_other_options_are_refused_with_the_reason(tmp_path):
             semdom.convert_batch(page, tmp_path / "out", **first | change)
 
 
+def test_a_policy_reaches_the_workers_and_is_known_again_by_its_content(tmp_path):
+    page, out = write(tmp_path / "a.html", html(1)), tmp_path / "out"
+    for _ in range(2):
+        semdom.convert_batch(page, out, intent=semdom.Policy(terms=["café"], name="coffee"))
+    assert contents(out) == {"a.md": semdom.convert(page, intent=semdom.Policy(terms=["café"], name="coffee")).encode()}
+    with pytest.raises(semdom.OptionError, match="--intent was"):
+        semdom.convert_batch(page, out, intent=semdom.Policy(terms=["tea"], name="coffee"))
+
+
 def test_a_wrong_field_name_can_be_put_right(tmp_path):
     crawl = write(tmp_path / "p.jsonl", jsonl([{"content": html(1)}]))
     assert semdom.convert_batch(crawl, tmp_path / "out").failed == 1
