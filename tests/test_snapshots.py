@@ -161,10 +161,21 @@ def test_a_listener_makes_a_button_but_not_of_a_delegation_root(tab, capture):
     assert buttons == ['[Button: "Buy", id=2]']
 
 
-def test_a_pointer_under_a_delegation_root_makes_a_button(tab):
+def test_the_cursor_tells_a_card_from_a_delegation_root(tab):
     tab.open("""<div id=root><p>Pick one</p><div style="cursor:pointer"><span>City</span></div></div>
-        <div style="cursor:pointer">Idle</div><script>root.addEventListener("click", () => {})</script>""")
-    assert view(tab.named_snapshot()).splitlines() == ['[Text: "Pick one"]', '[Button: "City", id=2]', '[Text: "Idle"]']
+        <div id=card style="cursor:pointer">Cargo <button>Save</button></div>
+        <script>for (const node of [root, card]) node.addEventListener("click", () => {})</script>""")
+    text = view(tab.named_snapshot())
+    assert text.splitlines()[:2] == ['[Text: "Pick one"]', '[Button: "City", id=2]']
+    assert text.count("Button") == 3
+
+
+def test_scripts_keep_only_their_metadata(tab):
+    article = json.dumps({"@type": "Article", "author": {"name": "Ada Lee"}})
+    snapshot = tab.open(f"<script type=application/ld+json>{article}</script><script>'unread'</script>").snapshot()
+    dump = _core.dump_tree(json.dumps(snapshot).encode())
+    assert "Ada Lee" in dump
+    assert "unread" not in dump
 
 
 @every_snapshot

@@ -3,6 +3,8 @@
 //! The browser marks every element that responds to a click. That takes in links and labels, which need no mark, and
 //! the containers that listen on behalf of their content, such as a React root, which must not have one.
 
+use std::iter::once;
+
 use crate::dom::{Attr, Computed, Dom, Node, NodeId, Tag};
 
 /// An element with more text than this is a container, unless its cursor says otherwise.
@@ -16,44 +18,18 @@ struct Content {
     has_target: bool,
 }
 
-/// What lies above a node.
-#[derive(Clone, Copy, Default)]
-struct Context {
-    /// Inside something that takes the click for itself.
-    in_control: bool,
-    in_editor: bool,
-    /// Inside a container that listens for its content.
-    delegated: bool,
-    has_pointer: bool,
-}
-
 pub fn find(dom: &Dom) -> Vec<NodeId> {
     let nodes: Vec<_> = dom.root().descendants().collect();
     let contents = measure(dom, &nodes);
-    let mut contexts = vec![Context::default(); dom.node_count()];
-    contexts[0].delegated = listens(dom.root());
-    let mut clickable = Vec::new();
-    for node in nodes.into_iter().filter(|node| node.text().is_none()) {
-        let around = node.parent().map_or(Context::default(), |parent| contexts[parent.id().index()]);
-        let has_pointer = has_pointer(node).unwrap_or(around.has_pointer);
-        let starts_pointer = has_pointer && !around.has_pointer;
-        let in_editor = around.in_editor || node.attr(Attr::Contenteditable).is_some_and(|value| value != "false");
-        let content = contents[node.id().index()];
-
-        let is_target =
-            if is_native(node) || in_editor || !node.is_element() || matches!(node.tag(), Tag::Html | Tag::Body) {
-                false
-            } else if listens(node) {
-                starts_pointer || !is_container(node, content, contents[0])
-            } else {
-                starts_pointer && around.delegated && !around.in_control && !content.has_target
-            };
-        clickable.extend(is_target.then_some(node.id()));
-        let in_control = around.in_control || is_target || is_native(node);
-        contexts[node.id().index()] =
-            Context { in_control, in_editor, delegated: around.delegated || listens(node), has_pointer };
-    }
-    clickable
+    let is_button = |&node: &Node| {
+        let is_edited = || once(node).chain(node.ancestors()).any(is_editor);
+        listens(node)
+            && !is_native(node)
+            && !matches!(node.tag(), Tag::Html | Tag::Body)
+            && (starts_pointer(node) || !is_container(node, contents[node.id().index()], contents[0]))
+            && !is_edited()
+    };
+    nodes.iter().copied().filter(is_button).map(Node::id).collect()
 }
 
 fn measure(dom: &Dom, nodes: &[Node]) -> Vec<Content> {
@@ -66,19 +42,23 @@ fn measure(dom: &Dom, nodes: &[Node]) -> Vec<Content> {
         let sum = &mut contents[parent.id().index()];
         sum.text += own.text + node.text().map_or(0, |text| text.trim_ascii().len());
         sum.elements += own.elements + usize::from(node.is_element());
-        let starts_pointer = has_pointer(node) == Some(true) && has_pointer(parent) == Some(false);
-        sum.has_target |= own.has_target || is_native(node) || (node.is_element() && (listens(node) || starts_pointer));
+        sum.has_target |= own.has_target || is_native(node) || listens(node) || starts_pointer(node);
     }
     contents
 }
 
 fn listens(node: Node) -> bool {
-    node.dom().captured(node.id()).is_some_and(|captured| captured.responds_to_clicks)
+    node.is_element() && node.dom().captured(node.id()).is_some_and(|captured| captured.responds_to_clicks)
 }
 
-/// A cursor may list images before its keyword.
-fn has_pointer(node: Node) -> Option<bool> {
-    node.dom().computed(node.id(), Computed::Cursor).map(|cursor| cursor.ends_with("pointer"))
+fn starts_pointer(node: Node) -> bool {
+    let has_pointer = |node: Node| node.dom().computed(node.id(), Computed::Cursor) == Some("pointer");
+    node.is_element() && has_pointer(node) && !node.parent().is_some_and(has_pointer)
+}
+
+/// Everything in an editor responds to clicks.
+fn is_editor(node: Node) -> bool {
+    node.has_attr(Attr::Contenteditable) && !node.attr_is(Attr::Contenteditable, "false")
 }
 
 /// Whether HTML itself says what a click here does.

@@ -38,7 +38,7 @@ impl Scopes {
         {
             return outer;
         }
-        let is_custom = element.tag() == Tag::Other && element.name().contains('-');
+        let is_custom = element.tag() == Tag::Other && element.name().bytes().take(64).any(|byte| byte == b'-');
         if is_of_kind(element.scope()) && !is_custom {
             return element.scope();
         }

@@ -11,6 +11,9 @@ use crate::dom::{
     StyleRow, Tag,
 };
 
+/// How much of a computed value is kept. One may hold a whole picture, and be shared by every style on the page.
+const LONGEST_VALUE: usize = 512;
+
 pub struct Builder<'a, 'strings> {
     pub dom: &'a mut Dom,
     pub facts: &'a mut Capture,
@@ -45,8 +48,12 @@ impl Builder<'_, '_> {
     /// Builds the page's own document, or that of the frame in `owner`. `None` if the text outgrows its room.
     pub fn build(mut self, owner: Option<NodeId>) -> Option<Vec<FrameOwner>> {
         let (nodes, rows) = (&self.document.nodes, self.rows());
+        let text = |index: Option<StringIndex>| index.map(|index| self.table.get(index)).unwrap_or_default();
+        let (frame_id, base) = (text(self.document.frame_id), text(self.document.base_url));
+        self.spend(frame_id.len() + base.len())?;
+        self.facts.frame_ids.push(frame_id.into_owned());
+        let base = Url::parse(&base).ok().filter(|_| base != self.page_base);
         let (root, scope) = self.root(owner, rows[0]);
-        let base = self.own_base().filter(|_| owner.is_some());
         let mut scopes = Scopes::new(scope);
         let mut owners = Vec::new();
         // Where each node's children go, or `None` if they are left out.
@@ -121,10 +128,7 @@ impl Builder<'_, '_> {
     }
 
     fn root(&mut self, owner: Option<NodeId>, row: Row) -> (NodeId, Scope) {
-        let Document { nodes, frame_id, scroll_offset_x, scroll_offset_y, .. } = self.document;
-        let frame_id = frame_id.map(|id| self.table.get(id)).unwrap_or_default();
-        *self.room = self.room.saturating_sub(frame_id.len());
-        self.facts.frame_ids.push(frame_id.into_owned());
+        let Document { nodes, scroll_offset_x, scroll_offset_y, .. } = self.document;
         let Some(owner) = owner else {
             self.dom.set_quirks(!nodes.node_type.contains(&node_type::DOCTYPE));
             self.record(NodeId::ROOT, 0, row);
@@ -139,13 +143,6 @@ impl Builder<'_, '_> {
         self.dom.set_scope(root, scope);
         self.record(root, 0, row);
         (root, scope)
-    }
-
-    /// The document's base URL, unless it is the page's too.
-    fn own_base(&mut self) -> Option<Url> {
-        let base = self.table.get(self.document.base_url?);
-        self.spend(base.len())?;
-        Url::parse(&base).ok().filter(|_| base != self.page_base)
     }
 
     fn spend(&mut self, bytes: usize) -> Option<()> {
@@ -191,13 +188,14 @@ impl Builder<'_, '_> {
             if live.is_some_and(|(replaced, _)| replaced == key) {
                 continue;
             }
+            let mut value = self.table.span(pair[1], self.dom);
             // Later stages know one base URL, so a frame's addresses are resolved here.
-            let base = base.filter(|_| matches!(key, Attr::Href | Attr::Src | Attr::Action));
-            let resolved = base.and_then(|base| base.join(&self.table.get(pair[1])).ok());
-            let value = match resolved {
-                Some(url) if tag != Tag::Use => self.dom.store(url.as_str()),
-                _ => self.table.span(pair[1], self.dom),
-            };
+            if let Some(base) = base.filter(|_| matches!(key, Attr::Href | Attr::Src | Attr::Action) && tag != Tag::Use)
+                && !self.dom.str(value).starts_with("data:")
+            {
+                self.spend(base.as_str().len() + value.len())?;
+                value = base.join(self.dom.str(value)).map_or(value, |url| self.dom.store(url.as_str()));
+            }
             self.spend(name.len() + value.len())?;
             self.dom.push_attribute(&mut list, Attribute::new(key, name, value));
         }
@@ -238,7 +236,10 @@ impl Builder<'_, '_> {
         Some(*self.known_styles[style].get_or_insert_with(|| {
             let mut row = StyleRow::default();
             for (span, column) in row.iter_mut().zip(self.style_columns) {
-                *span = column.map_or(Span::default(), |column| self.table.span(values[column], self.dom));
+                let whole = column.map_or(Span::default(), |column| self.table.span(values[column], self.dom));
+                let text = self.dom.str(whole);
+                let end = (0..=text.len().min(LONGEST_VALUE)).rfind(|&end| text.is_char_boundary(end));
+                *span = whole.split_at(end.unwrap_or(0)).0;
             }
             self.facts.styles.push(row);
             self.facts.styles.len() as u32 - 1

@@ -11,7 +11,7 @@ type Slots = FxHashMap<String, NodeId>;
 pub fn attach(dom: &mut Dom, parents_and_templates: &[(NodeId, NodeId)]) -> bool {
     let mut hosts = FxHashSet::default();
     let declares_root = |&(host, template): &(NodeId, NodeId)| {
-        is_shadow_root(dom.node(template)) && can_host(dom.node(host)) && hosts.insert(host)
+        is_shadow_root(dom.node(template)) && hosts.insert(host) && can_host(dom.node(host))
     };
     let roots: Vec<_> = parents_and_templates.iter().copied().filter(declares_root).collect();
 

@@ -11,6 +11,9 @@ use crate::dom::{Attr, Node};
 use crate::source::{Document, is_address};
 use crate::{Error, Result, decode, html};
 
+/// Every relative address copies the base, so a huge one would multiply the archive.
+const LONGEST_BASE: usize = 4096;
+
 pub(crate) fn is_archive(bytes: &[u8]) -> bool {
     let message = message(bytes);
     let is_multipart = message.media_type().starts_with("multipart/");
@@ -29,7 +32,7 @@ pub(crate) fn read(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<
     let root = parts.iter().position(is_start).or_else(|| parts.iter().position(is_page));
     let root = root.ok_or_else(|| Error::Input("the MHTML archive holds no HTML page".into()))?;
     let url = parts[root].header("content-location").into_iter().chain(recorded_url).find(|url| is_address(url));
-    let base = url.as_deref().and_then(|url| Url::parse(url).ok());
+    let base = url.as_deref().filter(|url| url.len() <= LONGEST_BASE).and_then(|url| Url::parse(url).ok());
     let absolute = |address: &str| {
         Url::options().base_url(base.as_ref()).parse(address).map_or_else(|_| address.to_owned(), String::from)
     };
