@@ -38,6 +38,10 @@ def test_the_sample_is_sound():
     assert "Hello" in semdom.convert(snapshot() | {"semdom": 1, "computedStyles": ["display"]})
 
 
+def test_nulls_and_whole_floats_are_read_as_other_clients_write_them():
+    assert "Hello" in semdom.convert(snapshot(textValue=None, parentIndex=[-1.0, 0.0, 1.0, 1.0, 1.0]))
+
+
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
@@ -45,6 +49,8 @@ def test_the_sample_is_sound():
         (json.dumps(snapshot()).replace("]", ")", 1), "JSON is not valid at line 1"),
         ({"nodes": [{"nodeId": "1", "role": {"value": "RootWebArea"}}]}, "an accessibility tree"),
         ({"id": 1, "result": {"nodes": []}}, "an accessibility tree"),
+        (f"```json\n{json.dumps(snapshot())}\n```", "JSON is not valid at line 1"),
+        (repr(snapshot()), "JSON is not valid at line 1"),
         ({"log": {"entries": []}}, "a HAR file"),
         ({"id": 1, "error": {"code": -32601}}, "an error reply"),
         ({}, "some other JSON"),
@@ -141,6 +147,12 @@ def part(body, *headers, kind="text/html"):
 def test_mhtml_parts_are_decoded(page):
     picture = part("\x89PNG\0\0\0\1\2\3", kind="image/png")
     assert semdom.convert(archive(picture, page), format="text").strip() == "café 1=2"
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r"])
+def test_mhtml_survives_a_change_of_line_ends(line_end):
+    source = archive(part("<p>caf=\r\n=C3=A9", "Content-Transfer-Encoding: quoted-printable"))
+    assert semdom.convert(source.replace(b"\r\n", line_end), format="text").strip() == "café"
 
 
 def test_mhtml_frames_that_hold_each_other_are_read_once():

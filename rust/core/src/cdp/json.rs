@@ -86,7 +86,8 @@ impl<'a> Reader<'a> {
         self.list(b'{', b'}', |reader| {
             let key = unescaped(&reader.text[reader.string()?]);
             reader.take(b':')?;
-            member(&key, reader)
+            // Some clients write an absent member as null.
+            if reader.peek()? == b'n' { reader.skip_value() } else { member(&key, reader) }
         })
     }
 
@@ -156,7 +157,12 @@ macro_rules! integers {
             #[inline(always)]
             fn read(reader: &mut Reader) -> Option<Self> {
                 let sign = if reader.take(b'-').is_some() { -1 } else { 1 };
-                (sign * reader.digits()?.0).try_into().ok()
+                let value = sign * reader.digits()?.0;
+                // Some clients know only one kind of number.
+                if reader.text.as_bytes().get(reader.at..reader.at + 2) == Some(b".0") {
+                    reader.at += 2;
+                }
+                value.try_into().ok()
             }
         }
     )*};

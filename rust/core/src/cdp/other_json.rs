@@ -24,14 +24,22 @@ const OPENING: usize = 256;
 
 /// Whether a text is JSON, even damaged JSON, and not a page that happens to open with a bracket.
 pub fn looks_like_json(text: &str) -> bool {
-    let mut marks = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
-    if !matches!([marks.next(), marks.next()], [Some(b'{'), Some(b'"' | b'}')] | [Some(b'['), Some(b'{')]) {
+    let opening = &text.as_bytes()[..text.len().min(OPENING)];
+    if !opening.iter().take_while(|&&byte| byte != b'<').any(|&byte| byte == b'{') && !opening.trim_ascii().is_empty() {
         return false;
     }
-    let has_key = |within: &[u8], key: &str| memchr::memmem::find(within, key.as_bytes()).is_some();
-    // Whatever has a snapshot's keys may hold passwords, and must never be printed as text.
-    ["\"documents\"", "\"strings\""].iter().any(|key| has_key(text.as_bytes(), key))
-        || serde_json::from_str::<IgnoredAny>(text).map_or_else(|error| error.is_eof(), |_| true)
+    // Whatever has a snapshot's keys may hold passwords, and must never be printed as text, even in a code fence.
+    let has = |key: &str| memchr::memmem::find(text.as_bytes(), key.as_bytes()).is_some();
+    let mut marks = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
+    match [marks.next(), marks.next()] {
+        [Some(b'<'), _] => false,
+        [Some(b'{'), Some(b'"' | b'}')] | [Some(b'['), Some(b'{')] => {
+            has("\"documents\"")
+                || has("\"strings\"")
+                || serde_json::from_str::<IgnoredAny>(text).map_or_else(|error| error.is_eof(), |_| true)
+        }
+        _ => has("documents") && has("parentIndex") && has("nodeType"),
+    }
 }
 
 /// The MHTML in a saved reply to `Page.captureSnapshot`.

@@ -2,6 +2,8 @@
 
 mod mime;
 
+use std::borrow::Cow;
+
 use encoding_rs::{Encoding, UTF_8};
 use mime::Entity;
 use rustc_hash::FxHashMap;
@@ -13,9 +15,12 @@ use crate::{Error, Result, decode, html};
 
 /// Every relative address copies the base, so a huge one would multiply the archive.
 const LONGEST_BASE: usize = 4096;
+/// How far to look for the headers that mark an archive.
+const LONGEST_HEADER: usize = 1 << 16;
 
 pub(crate) fn is_archive(bytes: &[u8]) -> bool {
-    let message = message(bytes);
+    let start = with_line_feeds(&bytes[..bytes.len().min(LONGEST_HEADER)]);
+    let message = message(&start);
     let is_multipart = message.media_type().starts_with("multipart/");
     // An archive of one file has no parts. Chromium writes its own headers before the content type.
     is_multipart
@@ -25,7 +30,8 @@ pub(crate) fn is_archive(bytes: &[u8]) -> bool {
 
 /// `encoding` is what the caller says the page's own part is in.
 pub(crate) fn read(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Document> {
-    let message = message(bytes);
+    let bytes = with_line_feeds(bytes);
+    let message = message(&bytes);
     let (start, recorded_url) = (message.parameter("start"), message.header("snapshot-content-location"));
     let parts = parts(message)?;
     let is_start = |part: &Entity| start.is_some() && part.header("content-id") == start && is_page(part);
@@ -53,6 +59,14 @@ pub(crate) fn read(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<
     let load = |frame: Node| frames[*frame_at.get(&absolute(frame.attr(Attr::Src)?))?].take();
     let dom = html::parse_with_frames(text(&parts[root], encoding)?, load);
     Ok(Document { dom, url, stylesheets })
+}
+
+/// Mends a file whose lines end in carriage returns alone.
+fn with_line_feeds(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memchr(b'\n', bytes).is_some() || memchr::memchr(b'\r', bytes).is_none() {
+        return Cow::Borrowed(bytes);
+    }
+    bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect()
 }
 
 fn message(bytes: &[u8]) -> Entity<'_> {
