@@ -8,6 +8,7 @@ import gzip
 import json
 import re
 import sys
+import warnings
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -91,6 +92,7 @@ def main() -> int:
     counts: dict[tuple[str, str], Counter[tuple[str, str]]] = {
         (half, tool): Counter() for half in HALVES for tool in tools
     }
+    warnings.simplefilter("ignore")  # Some of the pages are empty shells.
     for page in pages:
         html = gzip.decompress(page.path.read_bytes())
         for tool, extract in tools.items():
