@@ -22,10 +22,17 @@ def by_priority(changes: Sequence[Change]) -> list[int]:
     turns: Counter[str] = Counter()
     ranks = {}
     for index, change in enumerate(changes):
-        if change.kind in ("modified", "added", "moved") or runs[change.place] <= _LONG_RUN:
+        if _is_renumbered(change):
+            ranks[index] = 3 * len(changes) + index
+        elif change.kind in ("modified", "added", "moved") or runs[change.place] <= _LONG_RUN:
             turns[change.kind] += 3 if change.kind in ("moved", "removed") else 1
             ranks[index] = 0 if change._is_announcement else turns[change.kind]
     return sorted(ranks, key=ranks.__getitem__)
+
+
+def _is_renumbered(change: Change) -> bool:
+    """A live page has replaced the element with one just like it, as some apps do with all of theirs at each step."""
+    return len(change.edits) == 1 and change.edits[0].field == "id"
 
 
 def shortened(change: Change) -> Change:
@@ -39,6 +46,10 @@ def shortened(change: Change) -> Change:
 
 def lines(shown: Sequence[Change], folded: Sequence[Change] = ()) -> list[str]:
     """Announcements, then each kind of change with a count of those that were folded."""
+    new_ids = [f"{change.edits[0].old}→{change.edits[0].new}" for change in shown if _is_renumbered(change)]
+    if unlisted := sum(map(_is_renumbered, folded)):
+        new_ids.append(f"{unlisted} not listed")
+    shown, folded = ([change for change in some if not _is_renumbered(change)] for some in (shown, folded))
     out = [str(change) for change in shown if change._is_announcement and change.kind == "added"]
     for kind in _KINDS:
         of_kind = [c for c in shown if c.kind == kind and not (c._is_announcement and kind == "added")]
@@ -47,7 +58,7 @@ def lines(shown: Sequence[Change], folded: Sequence[Change] = ()) -> list[str]:
             of_kind.sort(key=lambda change: not change._is_announcement)
         out += map(str, of_kind)
         out += _counts([change for change in folded if change.kind == kind])
-    return out
+    return [*out, f"New ids: {', '.join(new_ids)}"] if new_ids else out
 
 
 def _counts(folded: Sequence[Change]) -> list[str]:
