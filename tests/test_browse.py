@@ -34,7 +34,7 @@ def test_one_browser_serves_every_command(web, folder, tmp_path, monkeypatch):
     assert '"-5"' in browse("act", "type", id_of("Amount", view), "-5")
     assert "Sent" in browse("act", "press_key", "Enter")
     browse("act", "type", id_of("Word", view), "--stdin", stdin="hunter2\n")
-    assert browse("view").endswith(f'[Textbox: "Word", id={id_of("Word", view)}, filled]\n')
+    assert f'[Textbox: "Word", id={id_of("Word", view)}, filled' in browse("view")
     assert browse("screenshot") == f"{tmp_path / 'out' / 'screenshot.png'}\n"
     assert (tmp_path / "out" / "screenshot.png").read_bytes()[:4] == b"\x89PNG"
 

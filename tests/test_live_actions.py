@@ -2,11 +2,12 @@
 
 import json
 import struct
+import threading
 
 import pytest
 import semdom
 from semdom import ActionError, OptionError, tokens
-from web import answer, id_of
+from web import answer, eventually, id_of
 
 FILLER = "".join(f"<p>Paragraph {number} of the page, which does not change." for number in range(8))
 SAY = "<script>var say = (text) => document.querySelector('#out').textContent = text</script><p id=out>"
@@ -166,6 +167,18 @@ def test_confirm_and_prompt_are_dialogs_with_ids(session, show):
     assert id_of("OK", prompt) != id_of("OK", confirm)
     assert 'value="Ada"' in session.act("type", id_of("Answer", prompt), "Ada")
     assert "false Ada" in session.act("click", id_of("OK", prompt))
+
+
+def test_key_cannot_answer_a_dialog_that_was_not_shown(session, show, web):
+    go = threading.Event()
+    web.serve(lambda handler: (go.wait(10), handler.send_error(410)), "/go")
+    show("<script>new EventSource('/go').onerror = () => say(confirm('Delete all?'))</script>")
+    go.set()
+    assert eventually(lambda: session._session._driver.tab.dialog)
+    with pytest.raises(ActionError, match=r'to answer "Delete all\?"'):
+        session.act("press_key", value="Enter")
+    assert "Delete all?" in session.view()
+    assert '"false"' in session.act("press_key", value="Escape")
 
 
 def test_dialog_while_loading(session, show):

@@ -43,9 +43,19 @@ def test_app_that_draws_itself_again(session, web):
     with pytest.raises(ActionError, match="get the current view, and use an id from it"):
         session.act("click", id_of("Do Cook", view))
     again = session.view()
-    assert str(id_of("Do Cook", again)) in reply
+    pairs = (f"{id_of(name, view)}→{id_of(name, again)}" for name in ("Do Cook", "Do Shop"))
+    assert reply.endswith(f"\nNew ids: {', '.join(pairs)}\n")
     session.act("click", id_of("Do Shop", again))
     assert '[Text: "Did Wash. Did Shop."]' in session.view()
+
+
+def test_new_ids_do_not_crowd_out_a_change(session, web):
+    links = "".join(f"<li><a href=#{number}>Link {number}</a>" for number in range(300))
+    redraw = "app.innerHTML = app.innerHTML.replace('Total 1', 'Total 2')"
+    page = f'<button onclick="{redraw}">Add</button><div id=app><ul>{links}</ul><p>Total 1</div>'
+    reply = session.act("click", id_of("Add", session.open(web.serve(page))))
+    assert '"Total 1" → "Total 2"' in reply
+    assert reply.endswith(" not listed\n")
 
 
 @pytest.mark.parametrize("change", ["tell(draw())", "location = location.href.replace('a.test', 'b.test')"])

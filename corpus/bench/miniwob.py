@@ -95,7 +95,7 @@ def close_dialog(agent):
 
 def search_panels(agent):
     """The link is in one of the panels, and each reply shows the one that has just opened."""
-    for tab in [None, *agent.all("Tab")]:
+    for tab in [None, *(node for node in agent.nodes() if re.match(r"(Tab|Section) #\d", node.name))]:
         if tab:
             agent.act("click", tab)
         if link := agent.named(agent.wanted(), reply=-1):

@@ -12,6 +12,7 @@ from playwright.async_api import Error, Frame
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
 from semdom import _core
+from semdom.changes import diff
 from semdom.errors import ActionError, OptionError
 from semdom.live import scripts, targets
 from semdom.live.driver import Driver
@@ -80,7 +81,7 @@ async def perform(driver: Driver, step: Step, seen: Sight | None) -> Frame | Non
     if step.id is None:
         await _without_target(driver, step)
         return None
-    if seen is None or seen.tab is not tab or _core.source_of(seen.page._core, step.id) is None:
+    if seen is None or _core.source_of(seen.page._core, step.id) is None:
         seen = await driver.look()  # It may have come back since.
     target = await targets.find(seen, step.id, is_pointed=step.action in ("click", "hover"))
     try:
@@ -248,11 +249,10 @@ async def _wait(driver: Driver, value: str | None, seen: Sight | None) -> None:
             raise OptionError(f"wait takes at most {most:g} seconds")
         await asyncio.sleep(float(seconds[1]))
         return
-    before = seen.page.render(format="json") if seen and not value else None
     deadline = monotonic() + (most if value else min(most, WAIT_SECONDS))
     while monotonic() < deadline and not driver.tab.popups:
         page = (await driver.look()).page
-        if _says(page.render(format="text"), value) if value else page.render(format="json") != before:
+        if _says(page.render(format="text"), value) if value else seen is None or diff(seen.page, page):
             return
         await asyncio.sleep(_POLL_SECONDS)
     if value:

@@ -18,8 +18,10 @@ class Question:
         self._field = ids.reserve() if dialog.type == "prompt" else None
         self._ok, self._cancel = ids.reserve(), ids.reserve()
         self._text = dialog.default_value
+        self._was_shown = False
 
     def view(self) -> str:
+        self._was_shown = True
         field = f'[Textbox: "Answer", id={self._field}, value="{_core.escape(self._text[:_MOST_CHARS])}"]'
         lines = [
             f"**Modal:** a {self.dialog.type} dialog is open, and the page is blocked",
@@ -31,7 +33,8 @@ class Question:
         return "\n".join(lines) + "\n"
 
     async def answer(self, tab: Tab, step: Step) -> None:
-        key = (step.value or "").lower() if step.action == "press_key" else None
+        # A key that was meant for the page must not answer a dialog that opened unseen.
+        key = (step.value or "").lower() if step.action == "press_key" and self._was_shown else None
         clicked = step.id if step.action == "click" else None
         if step.action == "type" and step.id == self._field:
             self._text = step.value or ""
@@ -43,4 +46,7 @@ class Question:
             raise self.blocks()
 
     def blocks(self) -> ActionError:
-        return ActionError(f"a dialog blocks the page: click OK (id={self._ok}) or Cancel (id={self._cancel}) first")
+        message = _core.escape(self.dialog.message[:_MOST_CHARS])
+        return ActionError(
+            f'a dialog blocks the page: click OK (id={self._ok}) or Cancel (id={self._cancel}) to answer "{message}"'
+        )

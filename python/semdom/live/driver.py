@@ -114,8 +114,8 @@ class Driver:
     async def _drop_failed_tabs(self) -> str | None:
         """Returns what became of the current tab, if it failed."""
         failure = self.tab.failure if self._tabs else None
-        if self._context and self._context.browser and not self._context.browser.is_connected():
-            await self.close()
+        browser = self._context.browser if self._context else None
+        if (failure or (browser and not browser.is_connected())) and not await self.is_alive():
             return "was lost with its browser"
         for tab in [tab for tab in self._tabs if tab.failure]:
             place = self._tabs.index(tab)

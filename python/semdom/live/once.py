@@ -33,7 +33,6 @@ def capture(url: str, headers: Mapping[str, str], **options: Unpack[SessionKeywo
         snapshot = thread.run(_load(driver, url))
     finally:
         thread.run(driver.close())
-        thread.stop()
     for kind, text in driver.events.take_notes():
         if kind in ("Note", "Blocked"):
             warnings.warn(text.partition(";")[0], SemdomWarning, stacklevel=4)

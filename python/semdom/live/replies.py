@@ -34,16 +34,16 @@ def view(head: str, page: Page, intent: str | None, focus: int | None, max_token
 
 def effects(head: str, old: Sight | None, new: Sight, intent: str | None) -> str:
     """What an action changed, whatever the intent. A page that is new altogether gets a view."""
-    room = _room(head, None, ACTION_TOKENS)
     if old is not None and old.capture.main_document == new.capture.main_document:
         changes = diff(old.page, new.page)
         if not (changes.mostly_changed and old.page.url != new.page.url):
-            return head + changes.render(max_tokens=room)
+            return head + changes.render(max_tokens=_room(head, None, ACTION_TOKENS))
+    head += "**Result:** A new page\n\n"
     try:
-        return head + _new_page(new.page, intent, room)
+        return head + _new_page(new.page, intent, _room(head, None, ACTION_TOKENS))
     except OptionError:
         # The page's own header is over the cap.
-        return f"{head}**Result:** A new page: get the view\n"
+        return f"{head}Its header is too long for this reply: get the current view.\n"
 
 
 def _new_page(page: Page, intent: str | None, room: int) -> str:

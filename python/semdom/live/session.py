@@ -12,7 +12,7 @@ from playwright.async_api import Error
 from playwright.async_api import Page as PlaywrightPage
 
 from semdom import _core
-from semdom.errors import BrowserError, OptionError, SemdomError
+from semdom.errors import ActionError, BrowserError, OptionError, SemdomError
 from semdom.live import actions, replies, saved, targets
 from semdom.live.dialogs import Question
 from semdom.live.driver import Driver, Interrupted
@@ -101,6 +101,10 @@ class AsyncSession:
             # After a dialog's answer, or in the tab that is left when this one closes, only the effects remain.
             if not has_begun:
                 has_begun = True
+                if self._seen and self._seen.tab is not self._driver.tab and action not in ("navigate", "wait"):
+                    raise ActionError(
+                        "this is no longer the page last shown, so nothing was done: get the current view"
+                    )
                 frame = await actions.perform(self._driver, step, self._seen)
             await self._driver.settle(frame)
             old, self._seen = self._seen, await self._driver.look()
@@ -184,15 +188,16 @@ class AsyncSession:
                 elif leaves_page:
                     await driver.tab.answer_dialog(accept=False)
                 return await self._run(work, if_blocked)
-            except SemdomError as error:
-                failure = error
-            except Error as error:
-                failure = BrowserError(f"the browser failed: {brief(error)}")
-            except Exception:
-                # Playwright raises a bare Exception once its own driver process has died.
-                if await driver.is_alive():
+            except Exception as error:
+                # A browser that has died shows as any error at all, even as an element that cannot be found.
+                if not await driver.is_alive():
+                    failure: SemdomError = BrowserError("the browser was lost; the next call starts another")
+                elif isinstance(error, SemdomError):
+                    failure = error
+                elif isinstance(error, Error):
+                    failure = BrowserError(f"the browser failed: {brief(error)}")
+                else:
                     raise
-                failure = BrowserError("the browser was lost; the next call starts another")
             raise type(failure)(driver.secrets.mask(f"{failure}{await self._circumstances()}")) from None
 
     async def _run(self, work: Callable[[], Coroutine[Any, Any, T]], if_blocked: Callable[[Question], T]) -> T:
@@ -203,6 +208,8 @@ class AsyncSession:
                 if not await self._driver.return_from_closed_tab():
                     raise BrowserError(f"the page {failure}; the next call opens it again")
             elif question := self._question():
+                if self._seen and self._seen.tab is not self._driver.tab:
+                    self._seen = None
                 return if_blocked(question)
 
     async def _circumstances(self) -> str:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import asyncio
 import functools
 import threading
+import weakref
 from collections.abc import Callable, Coroutine
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 from playwright.sync_api import Page as PlaywrightPage
 
@@ -23,13 +24,20 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
+class _Runner(Protocol):
+    def __call__(self, work: Coroutine[Any, Any, T], /) -> T: ...
+
+
 class LoopThread:
-    """An event loop of our own, since the caller's thread may have one already, as in a notebook."""
+    """An event loop of our own, since the caller's thread may have one already, as in a notebook.
+
+    It ends with this object.
+    """
 
     def __init__(self) -> None:
         self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, name="semdom-live", daemon=True)
-        self._thread.start()
+        threading.Thread(target=_serve, args=(self._loop,), name="semdom-live", daemon=True).start()
+        weakref.finalize(self, self._loop.call_soon_threadsafe, self._loop.stop).atexit = False
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:
         outcome = asyncio.run_coroutine_threadsafe(work, self._loop)
@@ -38,10 +46,10 @@ class LoopThread:
         finally:
             outcome.cancel()  # After Ctrl-C.
 
-    def stop(self) -> None:
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
-        self._loop.close()
+
+def _serve(loop: asyncio.AbstractEventLoop) -> None:
+    loop.run_forever()
+    loop.close()
 
 
 def _blocking(
@@ -64,10 +72,8 @@ class Session:
     def __init__(self, page: PlaywrightPage | None = None, **options: Unpack[SessionKeywords]) -> None:
         if page is not None and not isinstance(page, PlaywrightPage):
             raise OptionError("Session wraps a page of playwright.sync_api; AsyncSession wraps one of async_api")
-        self._page = page
         self._session = AsyncSession(cast(Any, page and bridge.Awaitable(page)), **options)
-        self._thread: LoopThread | None = None
-        self._starting = threading.Lock()
+        self._run: _Runner = functools.partial(bridge.run, page) if page else LoopThread().run
 
     def __enter__(self) -> Self:
         return self
@@ -85,13 +91,3 @@ class Session:
     def close(self) -> None:
         """End the browser that the session started, or let go of one that it did not."""
         self._run(self._session.close())
-        thread, self._thread = self._thread, None
-        if thread:
-            thread.stop()
-
-    def _run(self, work: Coroutine[Any, Any, T]) -> T:
-        if self._page is not None:
-            return bridge.run(self._page, work)
-        with self._starting:
-            thread = self._thread = self._thread or LoopThread()
-        return thread.run(work)
