@@ -47,7 +47,8 @@ def test_real_pages_match_lexbor(data):
     def differs(path):
         html = gzip.decompress(path.read_bytes()).decode("utf-8-sig", "replace")
         ours, theirs = _core.dump_tree(html.encode(), light=True, encoding="utf-8"), lexbor_tree(html)
-        return ours[2:].replace("\n| ", "\n") != theirs
+        # A line of the page's own text may begin with the mark too.
+        return ours[2:].replace("\n| ", "\n") != theirs.replace("\n| ", "\n")
 
     paths = sorted((data / "wcxb/dev/html").glob("*.gz"))
     assert paths
