@@ -49,14 +49,14 @@ def _fire(rules: Sequence[Rule], text: str) -> tuple[list[Rule], str]:
     """The rules that apply, and the text without the phrases that they consume."""
     fired = []
     for rule in rules:
-        phrases = [phrase for phrase in rule.when if phrase.lstrip("^") in text and words.locate(phrase, text) >= 0]
+        phrases = [phrase for phrase in rule.when if phrase.strip("^$") in text and words.locate(phrase, text) >= 0]
         if not phrases or any(words.locate(phrase, text) >= 0 for phrase in rule.unless):
             continue
         before = text
         for phrase in sorted(phrases, key=len, reverse=True) if rule.consumes else ():
             if (start := words.locate(phrase, text)) >= 0:
                 # The mark keeps later rules from taking what follows for the start.
-                text = f"{text[:start]} _ {text[start + len(phrase.lstrip('^')) :]}"
+                text = f"{text[:start]} _ {text[start + len(phrase.strip('^$')) :]}"
         # "read the article" is a task, but "read the forum rules" is about the rules.
         if rule.alone and _has_subject(text):
             text = before

@@ -13,7 +13,7 @@ from semdom.intent.policy import Phrases, Task
 
 class Rule(NamedTuple):
     when: tuple[str, ...]
-    """Normalised phrases, of which one must be in the intent. One that starts with ^ must come first."""
+    """Normalised phrases, of which one must be in the intent. ^ ties one to the start, and $ to the end."""
     task: Task | None = None
     terms: tuple[Phrases, ...] = ()
     hints: tuple[Phrases, ...] = ()
@@ -168,7 +168,7 @@ _FORMS = [
     ),
     _rule(
         "^checkout, ^check out, ^pay, ^enter, ^type, ^select, ^choose, ^pick, ^upload, ^tick, ^submit, ^accept, "
-        "^reject, ^decline, ^dismiss, ^write a, ^leave a, ^rate, 结账",
+        "^reject, ^decline, ^dismiss, ^write a, ^leave a, ^rate, ^run a, ^run an, ^calculate, ^analyze, ^analyse, ^scan, ^test my, 结账",
         "form",
         unless="^type of, ^rate of, ^rate limit",
         consumes=False,
@@ -177,11 +177,11 @@ _FORMS = [
 
 _PRICES = [
     _rule(
-        f"{_PRICE}, how much is, how much are, how much for, how expensive, cuánto cuesta, cuánto vale, combien coûte, "
+        f"{_PRICE}, how much is, how much are, how much for, how much$, charge$, charges$, charge for, charge per, charge on, how expensive, cuánto cuesta, cuánto vale, combien coûte, "
         "wie viel kostet, was kostet, bao nhiêu tiền, giá bao nhiêu, 多少钱, いくら",
         "pricing",
         hints=_PRICE_HINTS,
-        unless="^go to, ^navigate, ^open, ^visit, pricing page, đánh giá, ^why, ^who, ^when",
+        unless="^go to, ^navigate, ^open, ^visit, pricing page, đánh giá, ^why, ^who, ^when, how long, to charge, single charge, full charge, in charge, per charge",
     ),
     _rule(
         "fee, fees, tuition, cheapest, most expensive, they charge, you charge, it charge, plans, học phí, gebühren",
@@ -206,7 +206,7 @@ _NAVIGATION = [
         "^switch, ^change, ^download, ^install, ^get, ^see, ^view, ^show, ^read, ^watch, ^listen, ^contact, ^talk, "
         "^book, ^schedule, ^request, ^report, ^track, ^check, ^start, ^try, ^create, ^apply, ^join, ^become, ^donate, "
         "^cancel, ^reset, ^manage, ^compare, ^shop, ^sell, ^share, ^print, ^edit, ^delete, ^next, ^previous, ^work for, "
-        "^log out, ^sign out, ^where can i, ^where do i, near me, next page, previous page",
+        "^log out, ^sign out, ^where can i, ^where do i, ^where is my, ^where s my, ^where are my, near me, next page, previous page",
         "navigate",
         unless="^show me, ^get the price, ^start date, ^start time, ^check in time, ^check if, ^check whether",
         consumes=False,

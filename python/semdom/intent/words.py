@@ -22,11 +22,13 @@ def is_unspaced(char: str) -> bool:
 
 
 def locate(phrase: str, text: str) -> int:
-    """Where `phrase` stands as whole words in normalised `text`, or -1. A phrase that starts with ^ must come first."""
-    wanted = phrase.removeprefix("^")
+    """Where `phrase` stands as whole words in normalised `text`, or -1. ^ ties it to the start, and $ to the end."""
+    wanted = phrase.strip("^$")
     start = text.find(wanted)
-    while start >= 0 and (start == 0 or wanted == phrase):
-        if _is_edge(text, start) and _is_edge(text, start + len(wanted)):
+    while start >= 0:
+        end = start + len(wanted)
+        is_placed = (start == 0 or phrase[0] != "^") and (end == len(text) or phrase[-1] != "$")
+        if is_placed and _is_edge(text, start) and _is_edge(text, end):
             return start
         start = text.find(wanted, start + 1)
     return -1

@@ -12,6 +12,8 @@ use crate::page::{BlockKind, ContainerKind, Extent, Page};
 
 /// So many picks in a row that do not fit mean that the budget is as good as spent.
 const MOST_MISSES: usize = 24;
+/// Printing a piece may take a pass over its block, so with no budget to bound them, the last ones are joined.
+const MOST_PIECES_OF_BLOCK: usize = 256;
 /// A list or table of more items than this shows only its first few, until the rest of the page has had its turn.
 const LONG_RUN: usize = 12;
 const RUN_SAMPLE: usize = 5;
@@ -50,7 +52,9 @@ impl<'a> Basket<'a> {
         let is_limited = self.left.is_some();
         for pick in ranking.picks.iter().filter(|pick| is_limited || !pick.is_filler) {
             let saying = ranking.saying(self.page, self.units, pick);
-            if saying.is_some_and(|saying| said.contains(&saying)) {
+            if saying.is_some_and(|saying| said.contains(&saying))
+                || pick.leader().is_some_and(|unit| !self.chosen[unit])
+            {
                 continue;
             }
             let bundle = ranking.bundle(pick);
@@ -139,13 +143,19 @@ impl<'a> Basket<'a> {
 
     pub fn into_pieces(self) -> Vec<Piece> {
         let mut pieces = Vec::from_iter(self.fragment);
+        let mut in_block = 0;
         for (unit, _) in self.units.iter().zip(self.chosen).filter(|&(_, chosen)| chosen) {
             match pieces.last_mut() {
-                Some(Piece::Text { block, text }) if *block == unit.block && text.end == unit.text.start => {
-                    text.end = unit.text.end;
+                Some(Piece::Text { block, text }) if *block == unit.block => {
+                    if text.end == unit.text.start || (in_block == MOST_PIECES_OF_BLOCK && self.left.is_none()) {
+                        text.end = unit.text.end;
+                        continue;
+                    }
+                    in_block += 1;
                 }
-                _ => pieces.push(Piece::Text { block: unit.block, text: self.scope.past_focus(unit.text) }),
+                _ => in_block = 1,
             }
+            pieces.push(Piece::Text { block: unit.block, text: self.scope.past_focus(unit.text) });
         }
         pieces
     }

@@ -7,7 +7,7 @@ use crate::page::{Block, BlockKind, Extent, Flow, MarkKind};
 const LEAST_BYTES: usize = 40;
 /// A longer sentence is cut at a comma or a space.
 const MOST_BYTES: usize = 320;
-/// Code is cut into runs of whole lines, each at least this long.
+/// Code is cut at blank lines, or else into runs of whole lines that are at least this long.
 const LEAST_CODE_BYTES: usize = 120;
 
 /// Where the first sentence of `text`, a part of `block`, ends.
@@ -18,12 +18,15 @@ pub(super) fn first_end(flow: &Flow, block: &Block, text: Extent) -> u32 {
         return text.end;
     }
     if block.kind == BlockKind::Code {
-        return memchr::memchr(b'\n', &all[start + least..end]).map_or(text.end, |at| (start + least + at + 1) as u32);
+        let near = &all[start + LEAST_BYTES / 2..end.min(start + MOST_BYTES)];
+        let blank_line = near.windows(2).position(|pair| pair == b"\n\n").map(|at| start + LEAST_BYTES / 2 + at + 2);
+        let line = || memchr::memchr(b'\n', &all[start + least..end]).map(|at| start + least + at + 1);
+        return blank_line.or_else(line).map_or(text.end, |cut| cut as u32);
     }
     let window = start + least..(end - least / 2).min(start + MOST_BYTES);
     let may_cut = |&at: &usize| may_cut(flow, block, at);
     // The last bytes of the full stop and the full-width ! and ? of Chinese and Japanese are among these.
-    let stops = window.clone().filter(|&at| matches!(all[at], b'.' | b'?' | b'!' | b'\n' | 0x81 | 0x82 | 0x9f));
+    let stops = window.clone().filter(|&at| matches!(all[at], b'.' | b'?' | b'!' | b'\n' | b'\t' | 0x81 | 0x82 | 0x9f));
     if let Some(cut) = stops.filter_map(|at| sentence_end(&flow.text, at + 1)).find(may_cut) {
         return cut as u32;
     }
@@ -46,7 +49,7 @@ pub(super) fn words_end(flow: &Flow, block: &Block, text: Extent, bytes: usize) 
 /// Where the next sentence starts, if one ends just before `at`.
 fn sentence_end(text: &str, at: usize) -> Option<usize> {
     let (before, after) = text.split_at_checked(at)?;
-    if before.ends_with(['\n', '。', '！', '？']) {
+    if before.ends_with(['\n', '\t', '。', '！', '？']) {
         return Some(at);
     }
     let stem = before.strip_suffix(['.', '?', '!'])?;

@@ -4,6 +4,9 @@ use super::sentences;
 use crate::aria::Role;
 use crate::page::{BlockKind, Extent, Page, SemanticNode};
 
+/// A longer row is prose in a table, and is cut as prose is.
+const MOST_ROW_BYTES: usize = 500;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
     Text,
@@ -56,6 +59,7 @@ pub(super) fn cut(page: &Page) -> Vec<Unit> {
                 let rest = Extent { start: unit.text.start.max(node.text.start), end: node.text.end };
                 unit.text.end = match unit.shape {
                     Shape::Text | Shape::Code => sentences::first_end(flow, block, rest),
+                    Shape::Row if node.text.len() > MOST_ROW_BYTES => sentences::first_end(flow, block, rest),
                     _ => rest.end,
                 };
                 units.push(unit.clone());

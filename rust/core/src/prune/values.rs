@@ -25,6 +25,8 @@ impl ValueKinds {
     pub const PHONE: Self = Self(1 << 9);
     pub const EMAIL: Self = Self(1 << 10);
     pub const ADDRESS: Self = Self(1 << 11);
+    /// A price that is no saving, threshold or vast sum.
+    pub const PRICE_TAG: Self = Self(1 << 12);
     /// The kinds that are as likely to be in the footer as in the content.
     pub const CONTACT: Self = Self(Self::PHONE.0 | Self::EMAIL.0 | Self::ADDRESS.0);
 
@@ -60,6 +62,7 @@ impl ValueKinds {
     fn describes(self, number: &Number<'_>) -> bool {
         self.meets(Self::QUANTITY)
             || (self.meets(Self::PRICE) && number.is_price())
+            || (self.meets(Self::PRICE_TAG) && number.is_price_tag())
             || (self.meets(Self::PERCENT) && number.has_unit(PERCENT))
             || (self.meets(Self::DATE) && number.is_date())
             || (self.meets(Self::TIME) && number.is_time())
@@ -108,6 +111,8 @@ mod lists {
     pub const CURRENCY_WORDS: Words = &["dollar", "dollars", "euro", "euros", "cents", "pence", "rupees", "pesos",
         "dólares", "yen", "yuan", "zł", "kč", "lei", "руб", "грн", "đ", "đồng", "vnđ", "triệu", "元", "円", "块", "万元",
         "万円", "美元", "원"];
+    pub const NOT_BEFORE_TAG: Words = &["save", "over", "above", "under", "spend", "worth"];
+    pub const NOT_AFTER_TAG: Words = &["off", "m", "b", "bn", "t", "million", "billion", "trillion"];
     pub const PERCENT: Words = &["%", "％", "percent", "per cent"];
     pub const DURATION: Words = &["ms", "s", "sec", "second", "seconds", "min", "mins", "minute", "minutes", "h", "hr",
         "hrs", "hour", "hours", "day", "days", "night", "nights", "week", "weeks", "month", "months", "year", "years",
@@ -191,6 +196,11 @@ impl<'a> Number<'a> {
             || CURRENCY_CODES.contains(&self.word_before())
             || CURRENCY_CODES.contains(&self.words_after().next().filter(|word| after.starts_with(word)).unwrap_or(""))
             || self.has_unit(CURRENCY_WORDS)
+    }
+
+    fn is_price_tag(&self) -> bool {
+        let unsigned = Self { before: self.before.trim_end_matches(['$', '£', '€']), ..*self };
+        self.is_price() && !self.has_unit(NOT_AFTER_TAG) && !is_among(unsigned.word_before(), NOT_BEFORE_TAG)
     }
 
     fn is_date(&self) -> bool {

@@ -116,6 +116,12 @@ pub fn render(page: &Page, selection: &Selection, options: RenderOptions) -> Col
     columns
 }
 
+/// The cell breaks that put a part of a row in its own column.
+fn skipped_cells(page: &Page, block: &crate::page::Block, text: crate::page::Extent) -> String {
+    let before = &page.flow.text[block.text.start as usize..text.start as usize];
+    "\t".repeat(memchr::memchr_iter(b'\t', before.as_bytes()).count())
+}
+
 /// Follows which table the rows are in.
 #[derive(Default)]
 struct Tables(Option<u32>);

@@ -46,9 +46,8 @@ pub(super) fn pick(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy) 
     let has_form = best > 0.0;
     picks.retain(|pick| {
         let unit = pick.unit as usize;
-        let has_link =
-            survey.page.nodes().all.get(survey.units[unit].node as usize + 1).is_some_and(|next| next.inline);
-        !has_form || (pick.score >= RIVAL * RIVAL && (survey.shape(unit).is_control() || has_link))
+
+        !has_form || (pick.score >= RIVAL * RIVAL && (survey.shape(unit).is_control() || survey.has_links(unit)))
     });
     for pick in &mut picks {
         *pick = Pick { score: pick.score * 0.95, ..pick.bare() };

@@ -30,6 +30,8 @@ pub(super) struct Pick {
     pub unit: u32,
     /// A unit that it makes no sense without, such as a price's product or a value's label.
     partner: Option<u32>,
+    /// Whether it is printed only if its partner already is.
+    follows: bool,
     /// Whether it is printed under its heading.
     is_titled: bool,
     score: f32,
@@ -39,11 +41,20 @@ pub(super) struct Pick {
 
 impl Pick {
     fn new(unit: usize, score: f32) -> Self {
-        Self { unit: unit as u32, partner: None, is_titled: true, score, is_filler: false }
+        Self { unit: unit as u32, partner: None, follows: false, is_titled: true, score, is_filler: false }
     }
 
     fn with(self, partner: Option<usize>) -> Self {
         Self { partner: partner.map(|unit| unit as u32), ..self }
+    }
+
+    fn after(self, leader: usize) -> Self {
+        Self { follows: true, ..self.with(Some(leader)).bare() }
+    }
+
+    /// The unit that must be printed before this one is worth printing.
+    pub fn leader(&self) -> Option<usize> {
+        self.partner.filter(|_| self.follows).map(|unit| unit as usize)
     }
 
     fn bare(self) -> Self {
@@ -75,6 +86,11 @@ struct Survey<'a> {
 impl<'a> Survey<'a> {
     fn words(&self, unit: usize) -> &'a str {
         self.page.flow.str(self.page.flow.trim(self.units[unit].text))
+    }
+
+    /// Whether links print inside a unit's line.
+    fn has_links(&self, unit: usize) -> bool {
+        self.page.nodes().all.get(self.units[unit].node as usize + 1).is_some_and(|next| next.inline)
     }
 
     fn shape(&self, unit: usize) -> Shape {
@@ -163,6 +179,7 @@ impl Ranking {
         let has_links = page.nodes().all.get(unit.node as usize + 1).is_some_and(|next| next.inline);
         let context = match unit.shape {
             Shape::Link => (plain_target(page, node)?, ""),
+            Shape::Text if pick.follows && own.len() < SELF_CONTAINED_BYTES => return None,
             Shape::Text if !has_links && own.len() >= SELF_CONTAINED_BYTES => ("", ""),
             Shape::Text if !has_links => (
                 words(pick.partner?),

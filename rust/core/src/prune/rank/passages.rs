@@ -1,11 +1,13 @@
 //! Picks the passages and controls that match a question, or the links that lead somewhere.
 
+use rustc_hash::FxHashMap;
+
 use super::outline::falling;
-use super::relevance::Relevance;
+use super::relevance::{Relevance, is_figure};
 use super::setting::Zone;
 use super::{Pick, Survey, forms, normalise};
 use crate::dom::Attr;
-use crate::page::Fold;
+use crate::page::{BlockKind, Fold};
 use crate::prune::units::Shape;
 use crate::prune::values::ValueKinds;
 use crate::prune::{Policy, Task};
@@ -24,6 +26,8 @@ const SIGNPOST: f32 = 0.7;
 const WHOLE_NAME: f32 = 0.5;
 /// The length at which a unit is worth half, for the room that it takes.
 const HALVING_BYTES: f32 = 1200.0;
+/// How many better picks with the same terms make one worth half.
+const HALVING_REPEATS: f32 = 10.0;
 const ROW_BYTES: usize = 100;
 /// A line shorter than this may need the one before it as its label.
 const BARE_VALUE_BYTES: usize = 32;
@@ -62,19 +66,50 @@ pub(super) fn matches(survey: &Survey<'_>, relevance: &Relevance, policy: &Polic
         let length = if shape == Shape::Row { ROW_BYTES } else { survey.units[unit].text.len().max(BARE_VALUE_BYTES) };
         let brevity = falling(length, HALVING_BYTES);
         let pick = Pick::new(unit, matched * worth * brevity * survey.prominence(unit));
-        let is_value = shape == Shape::Text && survey.units[unit].text.len() < BARE_VALUE_BYTES;
-        let label = unit.checked_sub(1).filter(|&before| is_value && own == 0.0 && relevance.own[before] > 0.0);
-        let stands_alone = shape.is_heading()
-            || (shape == Shape::Link && survey.content(unit) < 0.5
-                || shape == Shape::Link && policy.task != Task::Find);
-        let pick = if stands_alone { pick.bare() } else { pick.with(label) };
+
+        let stands_alone = match shape {
+            Shape::Heading(_) => !is_figure(survey.words(unit)),
+            Shape::Link => policy.task != Task::Find || survey.content(unit) < 0.5,
+            _ => false,
+        };
+        let pick = if stands_alone { pick.bare() } else { pick.with(label_of(survey, relevance, unit)) };
         // Prose beside a link that is sought, or that only shares a page with a match, is no answer.
         let is_near = total >= 0.1 || has_value[unit];
         (own > 0.0 || (is_near && (policy.task != Task::Navigate || shape.is_control()))).then_some(pick)
     };
     let mut picks: Vec<Pick> = survey.printable().filter_map(pick).collect();
     normalise(&mut picks);
+    favour_variety(relevance, &mut picks);
     picks
+}
+
+/// The unit that says what another is about: the label of a bare value, or the start of a long row or of a stanza of code.
+fn label_of(survey: &Survey<'_>, relevance: &Relevance, unit: usize) -> Option<usize> {
+    const MOST_UNITS_BACK: usize = 12;
+    let (units, text) = (survey.units, |unit: usize| survey.page.flow.str(survey.units[unit].text));
+    let mut own_line = (0..=unit).rev().take(MOST_UNITS_BACK);
+    let starts_line = |at: usize| at == 0 || units[at - 1].block != units[at].block;
+    match survey.shape(unit) {
+        Shape::Code => own_line.find(|&at| starts_line(at) || text(at - 1).ends_with("\n\n")),
+        Shape::Row => own_line.find(|&at| starts_line(at)),
+        Shape::Text | Shape::Heading(_) if text(unit).len() < BARE_VALUE_BYTES && relevance.own[unit] == 0.0 => {
+            unit.checked_sub(1).filter(|&before| relevance.own[before] > 0.0)
+        }
+        _ => None,
+    }
+}
+
+/// Lowers each pick by how many better ones match the same terms. The tenth such is less likely to be the answer than
+/// the first that matches others.
+fn favour_variety(relevance: &Relevance, picks: &mut [Pick]) {
+    let mut order: Vec<usize> = (0..picks.len()).collect();
+    order.sort_by(|&a, &b| picks[b].score.total_cmp(&picks[a].score));
+    let mut seen: FxHashMap<u64, usize> = FxHashMap::default();
+    for pick in order {
+        let better = seen.entry(relevance.matched[picks[pick].unit as usize]).or_default();
+        picks[pick].score *= falling(*better, HALVING_REPEATS);
+        *better += 1;
+    }
 }
 
 fn worth_as_answer(survey: &Survey<'_>, unit: usize) -> f32 {
@@ -83,6 +118,9 @@ fn worth_as_answer(survey: &Survey<'_>, unit: usize) -> f32 {
         Shape::Text if survey.words(unit).ends_with('?') => SIGNPOST,
         Shape::Link if href(survey, unit).is_some_and(|href| href.starts_with('#')) => LINK_AS_ANSWER * SIGNPOST,
         Shape::Link | Shape::Button | Shape::Field => LINK_AS_ANSWER,
+        Shape::Row if survey.page.flow.blocks[survey.units[unit].block as usize].kind == BlockKind::HeaderRow => {
+            SIGNPOST
+        }
         Shape::Image => 0.6,
         _ => 1.0,
     };
@@ -90,12 +128,10 @@ fn worth_as_answer(survey: &Survey<'_>, unit: usize) -> f32 {
 }
 
 fn worth_as_way(survey: &Survey<'_>, relevance: &Relevance, unit: usize) -> f32 {
-    let nodes = &survey.page.nodes().all;
-    let has_links = nodes.get(survey.units[unit].node as usize + 1).is_some_and(|next| next.inline);
     let exactness = 1.0 + WHOLE_NAME * relevance.share[unit];
     match survey.shape(unit) {
         shape if shape.is_control() => exactness,
-        Shape::Heading(_) | Shape::Text | Shape::Row if has_links => 0.75 * exactness,
+        Shape::Heading(_) | Shape::Text | Shape::Row if survey.has_links(unit) => 0.75 * exactness,
         _ => TEXT_AS_WAY,
     }
 }

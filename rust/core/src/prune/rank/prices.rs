@@ -13,8 +13,9 @@ use crate::prune::values::ValueKinds;
 
 /// How many units may lie between a price and its name.
 const CARD_UNITS: usize = 24;
-/// A line shorter than this is a price tag, which needs a name. A longer one is a sentence.
-const TAG_BYTES: usize = 48;
+const MOST_TAG_LETTERS: usize = 28;
+const MOST_TERMS_BYTES: usize = 60;
+const MOST_SIGN_BYTES: usize = 3;
 const MOST_NAME_BYTES: usize = 160;
 /// The matches whose prices are looked for, and how many prices each may have.
 const MOST_SUBJECTS: usize = 24;
@@ -22,10 +23,13 @@ const MOST_PRICES_EACH: usize = 4;
 /// What a price is worth when it is not for the thing that was named, and a match that has no price.
 const UNASKED: f32 = 0.45;
 const UNPRICED: f32 = 0.6;
-/// What a price's terms and its button are worth beside it.
-const TERMS: f32 = 0.8;
+/// What the other lines of a price's card are worth beside it.
+const TERMS: f32 = 0.97;
+const SUBTITLE: f32 = 0.72;
 const BUTTON: f32 = 0.55;
+/// What a price is worth in a sentence, and an amount that is a saving, a threshold or a vast sum.
 const IN_SENTENCE: f32 = 0.7;
+const NO_TAG: f32 = 0.4;
 
 struct Prices<'a> {
     survey: &'a Survey<'a>,
@@ -61,7 +65,9 @@ fn is_price(survey: &Survey<'_>, unit: usize, kinds: ValueKinds) -> bool {
         Shape::Field => kinds.is_in(&survey.page.name_of(node())),
         // Shops often set the sign in an element of its own.
         Shape::Text
-            if unit > 0 && words.starts_with(|c: char| c.is_ascii_digit()) && survey.words(unit - 1).len() <= 3 =>
+            if unit > 0
+                && words.starts_with(|c: char| c.is_ascii_digit())
+                && survey.words(unit - 1).len() <= MOST_SIGN_BYTES =>
         {
             kinds.is_in(&[survey.words(unit - 1), words].concat())
         }
@@ -78,34 +84,57 @@ impl Prices<'_> {
     /// Every price, with those that the page is about first.
     fn all(&self, relevance: &Relevance) -> Vec<Pick> {
         let survey = self.survey;
-        let title = survey
-            .printable()
-            .find(|&unit| survey.shape(unit) == Shape::Heading(1) && survey.settings[unit].zone == Zone::Body);
-        let is_central = |unit: usize| {
-            matches!(survey.settings[unit].zone, Zone::Body | Zone::Aside) && survey.settings[unit].fold != Fold::Menu
-        };
+        let is_title =
+            |&unit: &usize| survey.shape(unit) == Shape::Heading(1) && survey.settings[unit].zone == Zone::Body;
+        let title = survey.printable().find(is_title);
         let prices = || (0..survey.units.len()).filter(|&unit| self.is_price[unit]);
+        let is_central = |unit: usize| match survey.settings[unit].zone {
+            Zone::Body | Zone::Aside => survey.settings[unit].fold != Fold::Menu,
+            _ => survey.content(unit) > 0.5,
+        };
         let has_central = prices().any(is_central);
         let mut picks = Vec::new();
         let mut rank = 0;
+        // A card's later prices wait until the other cards have had their first.
+        let mut earlier_of_name: FxHashMap<u32, usize> = FxHashMap::default();
         for unit in prices().filter(|&unit| is_central(unit) || !has_central) {
-            let is_tag = survey.words(unit).len() < TAG_BYTES || survey.shape(unit) != Shape::Text;
+            let mut pick = self.named(unit, 1.0);
+            let earlier = earlier_of_name.entry(pick.partner.unwrap_or(unit as u32)).or_default();
             let is_under_title = title.is_none_or(|title| title < unit + 4);
             let place = if is_under_title { falling(rank, 12.0) } else { 0.5 };
-            rank += usize::from(is_under_title);
-            let score = (0.4 + 0.6 * place)
-                * (0.5 + 0.5 * survey.content(unit))
-                * (1.0 + 0.3 * relevance.total[unit])
-                * if is_tag { 1.0 } else { IN_SENTENCE }
-                * if is_zero(survey.words(unit)) { 0.6 } else { 1.0 }
+            pick.score = (0.4 + 0.6 * place)
+                * falling(*earlier, 6.0)
+                * self.worth(unit)
+                * (0.6 + 0.4 * survey.content(unit))
+                * (1.0 + 0.2 * relevance.total[unit])
                 * survey.prominence(unit);
-            picks.push(self.named(unit, score));
-            if is_tag {
-                self.add_terms(unit, score, relevance, &mut picks);
-            }
+            rank += usize::from(is_under_title && *earlier == 0 && self.is_tag(unit));
+            *earlier += 1;
+            self.offer(pick, relevance, &mut picks);
         }
         picks.extend(title.map(|title| Pick::new(title, 0.9).bare()));
         picks
+    }
+
+    /// Whether a price stands by itself, and so needs a name, or is part of a sentence.
+    fn is_tag(&self, unit: usize) -> bool {
+        let words = self.survey.words(unit);
+        let letters = || words.chars().filter(|c| c.is_alphabetic()).count();
+        self.survey.shape(unit) != Shape::Row
+            && words.len() < MOST_NAME_BYTES
+            && letters() <= MOST_TAG_LETTERS
+            && !words.ends_with(['!', '?'])
+    }
+
+    /// How likely an amount is to be what something costs.
+    fn worth(&self, unit: usize) -> f32 {
+        let words = self.survey.words(unit);
+        let is_zero = words.contains("0.00") && !words.contains(|c: char| matches!(c, '1'..='9'));
+        match self.survey.shape(unit) {
+            _ if is_zero || !ValueKinds::PRICE_TAG.is_in(words) && ValueKinds::PRICE.is_in(words) => NO_TAG,
+            Shape::Text | Shape::Heading(_) if !self.is_tag(unit) => IN_SENTENCE,
+            _ => 1.0,
+        }
     }
 
     /// The prices nearest to the best matches.
@@ -128,10 +157,13 @@ impl Prices<'_> {
             let is_name = survey.words(subject).len() < MOST_NAME_BYTES && !survey.words(subject).ends_with('.');
             let mut score = worth(subject) / best * if is_name { 1.05 } else { 0.7 };
             for price in self.nearest(subject) {
-                let pick = Pick::new(price, score * falling(price.abs_diff(subject), 80.0)).with(Some(subject));
+                let pick = Pick::new(
+                    price,
+                    score * self.worth(price).max(IN_SENTENCE) * falling(price.abs_diff(subject), 80.0),
+                )
+                .with(Some(subject));
                 let pick = if is_name && survey.shape(subject) != Shape::Text { pick.bare() } else { pick };
-                self.add_terms(price, pick.score, relevance, &mut picks);
-                picks.push(if pick.score < 0.4 { pick.filler() } else { pick });
+                self.offer(if pick.score < 0.4 { pick.filler() } else { pick }, relevance, &mut picks);
                 score *= 0.92;
             }
         }
@@ -156,8 +188,7 @@ impl Prices<'_> {
 
     fn named(&self, price: usize, score: f32) -> Pick {
         let survey = self.survey;
-        let is_tag = survey.words(price).len() < TAG_BYTES && survey.shape(price) != Shape::Row;
-        let name = is_tag.then(|| self.name_of(price)).flatten();
+        let name = self.is_tag(price).then(|| self.name_of(price)).flatten();
         let pick = Pick::new(price, score).with(name);
         if name.is_some_and(|name| survey.shape(name) != Shape::Text) { pick.bare() } else { pick }
     }
@@ -170,8 +201,9 @@ impl Prices<'_> {
             if best.is_some() && depth < best_depth && (best_quality >= 0.6 || self.is_price[other]) {
                 break;
             }
-            let quality =
-                self.name_quality(other) * if other < price { 1.0 } else { 0.7 } * falling(other.abs_diff(price), 12.0);
+            let quality = self.name_quality(other)
+                * if other < price { 1.0 } else { 0.55 }
+                * falling(other.abs_diff(price), 12.0);
             if quality > best_quality * if depth < best_depth { 1.5 } else { 1.0 } && quality > 0.15 {
                 (best, best_quality, best_depth) = (Some(other), quality, depth);
             }
@@ -189,50 +221,59 @@ impl Prices<'_> {
             _ if letters < 3 || words.contains('%') => return 0.0,
             Shape::Heading(_) => 1.3,
             Shape::Link => 0.6 + 0.4 * (letters as f32 / 20.0).min(1.0),
-            Shape::Text if words.len() < TAG_BYTES * 2 && !words.ends_with(['.', '!']) => 0.55,
+            Shape::Text if words.len() < MOST_NAME_BYTES / 2 && !words.ends_with(['.', '!']) => 0.55,
             Shape::Field => 0.4,
             _ => return 0.0,
         };
         let repeats = self.repeats.get(without_count(words)).copied().unwrap_or(1);
-        form * falling(repeats.saturating_sub(2) as usize, 2.0)
+        let is_subject = letters > 4 && self.survey.page.title.contains(words);
+        if is_subject { form.max(1.0) } else { form * falling(repeats.saturating_sub(2) as usize, 2.0) }
     }
 
-    /// Offers the short lines that qualify a price, such as "per month", and the first button after it.
-    fn add_terms(&self, price: usize, score: f32, relevance: &Relevance, picks: &mut Vec<Pick>) {
+    /// Offers a price, and after it what its card says of it: a subtitle, terms such as "per month", a button.
+    fn offer(&self, pick: Pick, relevance: &Relevance, picks: &mut Vec<Pick>) {
         const TERMS_UNITS: usize = 2;
-        let survey = self.survey;
-        if survey.shape(price) == Shape::Row {
+        const SUBTITLE_UNITS: usize = 4;
+        let (survey, price) = (self.survey, pick.unit as usize);
+        picks.push(pick);
+        if !self.is_tag(price) {
             return;
         }
-        let name = self.name_of(price);
-        let beside = |unit: usize, worth: f32| Pick::new(unit, score * worth).with(Some(price)).bare();
-        if price > 0 && !ValueKinds::PRICE.is_in(survey.words(price)) && survey.shape(price) == Shape::Text {
-            picks.push(beside(price - 1, 0.999));
-        }
+        let mut add = |unit: usize, worth: f32| {
+            picks.push(Pick { is_filler: pick.is_filler, ..Pick::new(unit, pick.score * worth).after(price) });
+        };
+        let name = pick.partner.map(|name| name as usize);
         // The card is the element that holds the price and its name.
         let between = name.map(|name| name.min(price) + 1..=name.max(price));
         let card = between.and_then(|units| units.map(|unit| survey.settings[unit].bond).min()).unwrap_or(u16::MAX);
-        let rest = (price + 1..survey.units.len()).take(CARD_UNITS);
-        for unit in rest.take_while(|&unit| {
-            survey.settings[unit].bond >= card && !self.is_price[unit] && !survey.shape(unit).is_heading()
-        }) {
+        let before = (0..price)
+            .rev()
+            .take(SUBTITLE_UNITS)
+            .take_while(|&unit| survey.settings[unit + 1].bond >= card && Some(unit) != name);
+        for unit in before.filter(|&unit| survey.shape(unit) == Shape::Text) {
+            if unit + 1 == price && survey.words(unit).len() <= MOST_SIGN_BYTES {
+                add(unit, 1.0);
+            } else if self.name_quality(unit) > 0.0 {
+                add(unit, SUBTITLE);
+            }
+        }
+        let section = name.filter(|&name| survey.shape(name).is_heading()).unwrap_or(price);
+        if let Some(title) = survey.settings[section].title.filter(|_| !pick.is_titled) {
+            let title = title as usize;
+            add(title, if relevance.own[title] > 0.0 { TERMS } else { BUTTON });
+        }
+        let is_in_card = |&unit: &usize| survey.settings[unit].bond >= card && !survey.shape(unit).is_heading();
+        for unit in (price + 1..survey.units.len()).take(CARD_UNITS).take_while(is_in_card) {
             let words = survey.words(unit);
             match survey.shape(unit) {
-                Shape::Text if unit <= price + TERMS_UNITS && words.len() < TAG_BYTES => {
+                _ if self.is_price[unit] && self.is_tag(unit) => break,
+                Shape::Text if unit <= price + TERMS_UNITS && words.len() < MOST_TERMS_BYTES => {
                     let qualifies = relevance.own[unit] > 0.0 || words.starts_with('/');
-                    picks.push(if qualifies { beside(unit, TERMS.max(0.97)) } else { beside(unit, TERMS * BUTTON) });
+                    add(unit, if qualifies { TERMS } else { SUBTITLE });
                 }
-                Shape::Button | Shape::Link if Some(unit) != name && !words.is_empty() => {
-                    picks.push(beside(unit, BUTTON));
-                    break;
-                }
+                Shape::Button | Shape::Link if Some(unit) != name && !words.is_empty() => return add(unit, BUTTON),
                 _ => {}
             }
         }
     }
-}
-
-/// An empty basket's total, which is no price.
-fn is_zero(words: &str) -> bool {
-    words.contains("0.00") && !words.contains(|c: char| matches!(c, '1'..='9'))
 }

@@ -30,6 +30,8 @@ pub(super) struct Relevance {
     pub total: Vec<f32>,
     /// The share of its text that matched.
     pub share: Vec<f32>,
+    /// A bit for each term that it has.
+    pub matched: Vec<u64>,
     /// For each term, the units that have it and what it is worth in each.
     pub terms: Vec<Vec<(u32, f32)>>,
     /// Whether a term matched that names the subject.
@@ -58,7 +60,12 @@ impl Relevance {
         }
         let zeros = vec![0.0; units.len()];
         let has_subject = terms[..policy.subjects].iter().any(|found| !found.is_empty());
-        let mut relevance = Self { own: zeros.clone(), total: zeros.clone(), share: zeros, terms, has_subject };
+        let mut matched = vec![0; units.len()];
+        for (term, found) in terms.iter().enumerate() {
+            found.iter().for_each(|&(unit, _)| matched[unit as usize] |= 1 << (term % 64));
+        }
+        let mut relevance =
+            Self { own: zeros.clone(), total: zeros.clone(), share: zeros, matched, terms, has_subject };
         relevance.add_terms(survey);
         relevance.add_phrases(survey, &hits[..in_text]);
         let best = relevance.total.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
@@ -149,13 +156,18 @@ fn passes(survey: &Survey<'_>, unit: usize) -> (f32, f32) {
         _ if survey.settings[unit].zone != survey.settings[before].zone => (0.0, 0.0),
         (_, Shape::Silent | Shape::Image) => (1.0, 1.0),
         (Shape::Silent, Shape::Field) => (1.0, 0.0),
-        (_, Shape::Heading(_)) => (0.1, 0.1),
+        // A figure set large is a value, and starts no section.
+        (_, Shape::Heading(_)) if !is_figure(survey.words(unit)) => (0.1, 0.1),
+        _ if this.node == that.node && this.block == that.block => (TO_NEXT_SENTENCE, TO_PREVIOUS_SENTENCE),
         (Shape::Link, Shape::Link) | (Shape::Row, Shape::Row) => (0.15, 0.1),
-        (Shape::Text | Shape::Code, _) if this.node == that.node => (TO_NEXT_SENTENCE, TO_PREVIOUS_SENTENCE),
         (Shape::Heading(_) | Shape::Button, _) => (FROM_LABEL, TO_PREVIOUS_BLOCK),
         (Shape::Text, _) if that.text.len() < LABEL_BYTES || survey.words(before).ends_with([':', '?']) => {
             (FROM_LABEL, TO_PREVIOUS_BLOCK)
         }
         _ => (TO_NEXT_BLOCK, TO_PREVIOUS_BLOCK),
     }
+}
+
+pub(super) fn is_figure(words: &str) -> bool {
+    words.len() < 16 && words.bytes().take(4).any(|byte| byte.is_ascii_digit())
 }

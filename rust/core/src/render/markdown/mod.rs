@@ -41,7 +41,9 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
                 columns.push(Kind::Code, depth, &[language, written].join("\n"));
             }
             BlockKind::HeaderRow | BlockKind::Row => {
-                columns.push_row(written, block.kind == BlockKind::HeaderRow, starts_table, depth);
+                let skipped = super::skipped_cells(page, block, text);
+                let row = if skipped.is_empty() { written } else { &(skipped + written) };
+                columns.push_row(row, block.kind == BlockKind::HeaderRow, starts_table, depth);
             }
         }
     }

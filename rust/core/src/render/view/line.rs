@@ -79,7 +79,12 @@ impl<'a> ViewWriter<'a> {
         self.in_cell = node.role == Role::Row;
         match (node.role, block.kind) {
             _ if node.mark.is_some() => self.control(index),
-            (Role::Row, _) => self.inline(index, text),
+            (Role::Row, _) => {
+                self.out.push_str(&crate::render::skipped_cells(self.page, block, text));
+                self.out.extend((text.start > node.text.start).then_some('…'));
+                self.inline(index, text);
+                self.out.extend((text.end < node.text.end).then_some('…'));
+            }
             (Role::Code, _) => {
                 self.out.push_str("[Code: ");
                 let cut = |is_cut: bool| if is_cut { "…" } else { "" };
