@@ -15,6 +15,8 @@ MOST_PHRASE_WORDS = 4
 WEAK = 0.4
 # What a word keeps when the lexicon knows a phrase that it is part of.
 IN_PHRASE = 0.6
+ENDINGS = ("", "s", "d", "r", "rs", "tion", "tions")
+SPELLINGS = (("ize", "ise"), ("iza", "isa"), ("yze", "yse"), ("or", "our"), ("ter", "tre"), ("ense", "ence"))
 
 
 def interpret(intent: str, own_rules: Sequence[Rule] = (), synonyms: Sequence[Sequence[str]] = ()) -> Policy:
@@ -94,16 +96,20 @@ def _subjects(
         seen.add(word)
         weight = WEAK if word in WEAK_WORDS else IN_PHRASE if at < phrase_end else 1.0
         entry = lexicon.look_up(word, synonyms) if at >= phrase_end else lexicon.Entry({}, [])
-        forms = {**entry.phrases, **dict.fromkeys(_spellings(found, at), 1.0)}
+        forms = {**(lexicon.near(word) if at >= phrase_end else {}), **entry.phrases, **dict.fromkeys(_spellings(found, at), 1.0)}
         yield {form: round(share * weight, 3) for form, share in forms.items()}, entry.values
 
 
 def _spellings(found: list[str], at: int) -> Iterator[str]:
-    """A word, and how else it may be written: "check in" as "checkin", and "u87" as "u 87"."""
+    """A word, and how else it may be written: "check in" as "checkin", "u87" as "u 87", "color" as "colour"."""
     word = found[at]
     yield word
     if word.isascii() and at + 1 < len(found) and found[at + 1] not in ("s", "a", "the"):
         yield word + found[at + 1]
+    for american, british in SPELLINGS:
+        for one, other in ((american, british), (british, american)):
+            if (start := word.rfind(one, 3)) >= 0 and word[start + len(one) :] in ENDINGS:
+                yield word[:start] + other + word[start + len(one) :]
     digits = word.lstrip("abcdefghijklmnopqrstuvwxyz")
     letters = word.lstrip("0123456789")
     if digits.isdigit() and digits != word:

@@ -1,4 +1,4 @@
-"""Other ways to say a word, from `lexicon.txt`, whose first lines give its format."""
+"""Other ways to say a word, from `lexicon.txt` and `thesaurus.txt`, whose first lines give their formats."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ from semdom import _core
 
 SYNONYM = 0.75
 RELATED = 0.5
+# For the thesaurus's words, nearest first.
+NEAR = (0.55, 0.5, 0.45, 0.4, 0.4, 0.4)
 
 
 class Entry(NamedTuple):
@@ -36,9 +38,16 @@ def look_up(phrase: str, own_synonyms: Sequence[Sequence[str]] = ()) -> Entry:
     return entry
 
 
+def near(word: str) -> dict[str, float]:
+    """The words nearest in meaning to an English word. They are a wider net than the lexicon, and a coarser one."""
+    text = _text("thesaurus.txt")
+    start = text.find(f"\n{_core.stem(word)} ")
+    return dict(zip(text[start : text.find("\n", start + 1)].split()[1:], NEAR, strict=False)) if start >= 0 else {}
+
+
 def _lines_with(key: str) -> Iterator[str]:
     """Searching the text for the start of a word costs less than building an index that one intent would use."""
-    text = _text()
+    text = _text("lexicon.txt")
     start_of_key = key.partition(" ")[0]
     start_of_key = start_of_key[: max(len(start_of_key) - 2, 2)]
     at = text.find(start_of_key)
@@ -52,5 +61,5 @@ def _lines_with(key: str) -> Iterator[str]:
 
 
 @cache
-def _text() -> str:
-    return Path(__file__).with_name("lexicon.txt").read_text(encoding="utf-8")
+def _text(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -15,6 +15,7 @@ use rustc_hash::FxBuildHasher;
 use super::scope::Scope;
 use super::twins::{Twin, plain_target};
 use super::units::{Shape, Unit};
+use super::values::ValueKinds;
 use super::{Fate, Policy, Task};
 use crate::page::{Fold, Page};
 use crate::render::Format;
@@ -138,12 +139,18 @@ impl Ranking {
             _ => passages::pick(&survey, &relevance, policy),
         };
         let is_modal = format.has_ids() && page.modal().is_some();
-        let is_outline = picks.is_empty() && !is_modal;
+        // A price or a phone number answers by itself, but any other value needs a word that ties it to the subject.
+        let needs_words = matches!(policy.task, Task::Find | Task::Navigate)
+            && policy.subjects > 0
+            && !policy.values.meets(ValueKinds::CONTACT);
+        let is_outline = !is_modal && (picks.is_empty() || (needs_words && !relevance.is_firm));
         if is_modal {
             picks.iter_mut().for_each(|pick| (pick.is_filler, pick.score) = (false, pick.score + 1.0));
             picks.extend(outline::dialog(&survey));
         } else if is_outline {
-            picks = outline::page(&survey);
+            picks.retain(|pick| !pick.is_filler);
+            picks.iter_mut().for_each(|guess| guess.score *= 0.9);
+            picks.extend(outline::page(&survey));
         } else if format.has_ids() && matches!(policy.task, Task::Find | Task::Navigate) {
             picks.extend(outline::navigation(&survey));
         }

@@ -44,7 +44,10 @@ pub(super) fn pick(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy) 
     let is_price = (0..survey.units.len()).map(|unit| survey.is_printable(unit) && is_price(survey, unit, kinds));
     let mut prices = Prices { survey, is_price: is_price.collect(), repeats: FxHashMap::default() };
     if !prices.is_price.contains(&true) {
-        return passages::matches(survey, relevance, policy);
+        // All that can be offered is a way to the prices, such as a link to their page.
+        let mut picks = passages::matches(survey, relevance, policy);
+        picks.retain(|pick| relevance.is_firm && pick.score >= UNPRICED && relevance.own[pick.unit as usize] > 0.0);
+        return picks;
     }
     for words in survey.printable().map(|unit| survey.words(unit)).filter(|words| words.len() < MOST_NAME_BYTES) {
         *prices.repeats.entry(without_count(words)).or_default() += 1;

@@ -19,6 +19,8 @@ const FROM_HEADER: f32 = 0.5;
 const TOGETHER: f32 = 0.5;
 /// How much less a term is worth when the page's title has it, and so the whole page is about it.
 const IN_PAGE_TITLE: f32 = 0.75;
+/// A match no stronger than this is a guess, or a word that says little.
+const FAINT: f32 = 0.4;
 const LABEL_BYTES: usize = 70;
 const TOGETHER_BYTES: u32 = 16;
 
@@ -34,6 +36,8 @@ pub(super) struct Relevance {
     pub matched: Vec<u64>,
     /// For each term, the units that have it and what it is worth in each.
     pub terms: Vec<Vec<(u32, f32)>>,
+    /// Whether any match is more than a distant one.
+    pub is_firm: bool,
     /// Whether a term matched that names the subject.
     pub has_subject: bool,
 }
@@ -50,6 +54,7 @@ impl Relevance {
         for hit in hits.iter().filter(|hit| survey.is_open(hit.span as usize)) {
             terms[hit.term as usize].push((hit.span, hit.strength));
         }
+        let is_firm = terms.iter().flatten().any(|&(_, strength)| strength > FAINT);
         terms.iter_mut().for_each(|found| weigh_by_rarity(found, units.len()));
         let title = std::iter::once(crate::page::Extent::new(0, page.title.len()));
         let mut in_title: Vec<u32> = policy.matcher.find(&page.title, title).iter().map(|hit| hit.term).collect();
@@ -65,7 +70,7 @@ impl Relevance {
             found.iter().for_each(|&(unit, _)| matched[unit as usize] |= 1 << (term % 64));
         }
         let mut relevance =
-            Self { own: zeros.clone(), total: zeros.clone(), share: zeros, matched, terms, has_subject };
+            Self { own: zeros.clone(), total: zeros.clone(), share: zeros, matched, terms, is_firm, has_subject };
         relevance.add_terms(survey);
         relevance.add_phrases(survey, &hits[..in_text]);
         let best = relevance.total.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
