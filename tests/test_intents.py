@@ -80,9 +80,9 @@ CASES = {
         [LONG],
     ),
     "a sentence in its column": (
-        f"<table><tr><th>A<th>B<tr><td>x<td>y<tr><td>Birds<td>{LONG * 9}One puffin came to stay. {LONG}</table>",
+        TABLE.replace("105 kg", f"{LONG}One puffin came to stay. {LONG}"),
         "puffin",
-        ["| A | B |", "| | …", "One puffin"],
+        ["| Name | Mass | Action |", "| Part 105 |", "| | …", "One puffin"],
         [LONG],
     ),
     "a panel with its control": (
@@ -132,14 +132,14 @@ def test_no_limit_keeps_every_match():
 
 def test_every_block_has_a_fate():
     html = f"""<a href=/a><img alt=Pic></a><p><a href=/a>Kettle</a></p><p>Kettle 1</p><h2>Other</h2>
-    <p>{LONG}</p><p>{"A kettle boils the water for the tea of the day. " * 2}{LONG}</p>"""
+    <p>A kettle boils the water for the tea of the day. {LONG}</p>"""
     page = semdom.parse(html)._core
 
     def fates(**options):
         result = rendering.choose(page, RenderOptions(**options))
         return [fate for fate, _ in result.plan.fates(result.budget)]
 
-    assert fates(intent="kettle") == ["duplicate", "kept", "kept", "kept", "partly kept", "partly kept"]
+    assert fates(intent="kettle") == ["duplicate", "kept", "kept", "kept", "partly kept"]
     assert fates(intent="gulls")[1] == "off-intent"
     assert fates(max_tokens=90)[-1] == "over budget"
 

@@ -19,7 +19,7 @@ o os da uma um em na qual
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 _WEAK_WORDS = """
-actual available best big certain come current detail details do done down find first get gets getting give given go going
+actual available best big certain come company current detail details do done down find first get gets getting give given go going
 good got happen happened info information item items kind kinds know let like list listed long look looking lot made main
 make many mean more most much need needed no now off offer offers one ones only open other page pages people put say says
 section see show site sort still stuff take takes tell thing things try type types use used using want way ways web

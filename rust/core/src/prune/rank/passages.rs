@@ -28,6 +28,10 @@ const WHOLE_NAME: f32 = 0.5;
 const HALVING_BYTES: f32 = 1200.0;
 /// How many better picks with the same terms make one worth half.
 const HALVING_REPEATS: f32 = 10.0;
+/// The least that a unit with no match of its own must get from those around it.
+const NEAR: f32 = 0.12;
+/// What a link in the navigation is worth with no match.
+const ANY_WAY: f32 = 0.15;
 const ROW_BYTES: usize = 100;
 /// A line shorter than this may need the one before it as its label.
 const BARE_VALUE_BYTES: usize = 32;
@@ -73,8 +77,8 @@ pub(super) fn matches(survey: &Survey<'_>, relevance: &Relevance, policy: &Polic
             _ => false,
         };
         let pick = if stands_alone { pick.bare() } else { pick.with(label_of(survey, relevance, unit)) };
-        // Prose beside a link that is sought, or that only shares a page with a match, is no answer.
-        let is_near = total >= 0.1 || has_value[unit];
+        // Prose beside a link that is sought is no answer.
+        let is_near = total >= NEAR || has_value[unit];
         (own > 0.0 || (is_near && (policy.task != Task::Navigate || shape.is_control()))).then_some(pick)
     };
     let mut picks: Vec<Pick> = survey.printable().filter_map(pick).collect();
@@ -165,7 +169,7 @@ fn ways(survey: &Survey<'_>, are_wanted: bool) -> Vec<Pick> {
             Zone::Footer => 0.7,
             _ => 0.7 - 0.3 * survey.content(unit),
         };
-        let score = 0.15 * worth * falling(survey.words(unit).len().max(16), 100.0);
+        let score = ANY_WAY * worth * falling(survey.words(unit).len().max(16), 100.0);
         let pick = Pick::new(unit, score).bare();
         if are_wanted && worth > 0.3 { pick } else { pick.filler() }
     };
