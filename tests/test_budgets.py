@@ -4,15 +4,14 @@ import json
 import re
 
 import pytest
+import semdom
 import tiktoken
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from markup import documents, texts
-from views import explore, ids, lines, markers, shown
-
-import semdom
 from semdom import tokens
+from views import explore, ids, lines, markers, shown
 
 pytestmark = pytest.mark.filterwarnings("ignore::semdom.SemdomWarning")
 
@@ -23,13 +22,17 @@ ROWS = "".join(f"<tr><td>k{row}<td><button>Edit</button>" for row in range(14))
 
 
 def section(number):
-    words = " ".join(f"Sentence s{number}x{each} has a <a href=/{number}/{each}>linked word</a> in it." for each in range(6))
+    words = " ".join(
+        f"Sentence s{number}x{each} has a <a href=/{number}/{each}>linked word</a> in it." for each in range(6)
+    )
     return f"""<h2>Section {number}</h2><p>{words}</p><p>${number}.99</p><pre>{CODE}</pre>
     <details><summary>Notes {number}</summary><a href=/n{number}>Note</a></details>
     <table><tr><th>K<th>V{ROWS}</table>"""
 
 
-MENU = "<nav><button aria-controls=m aria-expanded=false>Menu</button><ul id=m hidden><li><a href=/m>Deep</a></ul></nav>"
+MENU = (
+    "<nav><button aria-controls=m aria-expanded=false>Menu</button><ul id=m hidden><li><a href=/m>Deep</a></ul></nav>"
+)
 PAGE = semdom.parse(f"<title>Long</title>{MENU}<main>{''.join(map(section, range(5)))}</main>")
 
 
@@ -141,7 +144,9 @@ def test_focus_opens_a_collapsed_control():
 
 def test_a_panel_before_its_control_does_not_trap_the_reader():
     links = "".join(f"<p><a href=/{number}>Link {number}</a>" for number in range(30))
-    page = semdom.parse(f"<div id=p hidden>{links}</div>{links}<button aria-controls=p aria-expanded=false>Open</button><p>End")
+    page = semdom.parse(
+        f"<div id=p hidden>{links}</div>{links}<button aria-controls=p aria-expanded=false>Open</button><p>End"
+    )
     assert any("End" in view for view in explore(page, page.render(focus=61, max_tokens=90), max_tokens=90))
 
 

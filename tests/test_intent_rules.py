@@ -3,12 +3,11 @@ import subprocess
 import sys
 
 import pytest
+import semdom
 from hypothesis import given
 from hypothesis import strategies as st
-from views import shown
-
-import semdom
 from semdom import Policy
+from views import shown
 
 TASKS = {
     "read": "read content; summarise; Summarize this page; leer el artículo; lire le contenu; Inhalt lesen; "

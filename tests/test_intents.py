@@ -4,11 +4,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from views import lines, shown
-
 import semdom
 from semdom import rendering
 from semdom.options import RenderOptions
+from views import lines, shown
 
 FILLER = "".join(
     f"<h2>Chapter {number}</h2><p>{'Rain fell on the hills and the river rose all night. ' * 6}</p>"
@@ -17,7 +16,8 @@ FILLER = "".join(
 
 
 def site(main):
-    return f"""<title>Harbour</title><header><nav><a href=/>Home</a> <a href=/jobs>Careers</a> <a href=/faq>Help</a></nav>
+    return f"""<title>Harbour</title>
+    <header><nav><a href=/>Home</a> <a href=/jobs>Careers</a> <a href=/faq>Help</a></nav>
     <form role=search><input type=search aria-label=Search><button>Go</button></form></header>
     <main>{FILLER}{main}{FILLER}</main>
     <footer><p>Harbour Ltd, 12 Quay Street</p><p>+44 20 7946 0000</p><p>Gift cards from $10</p>

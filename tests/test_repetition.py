@@ -1,9 +1,8 @@
 import json
 
 import pytest
-from views import lines, shown
-
 import semdom
+from views import lines, shown
 
 MENU = "<nav><a href=/a>A</a> <a href=/b>B</a> <a href=/c>C</a></nav>"
 COUNTRIES = "<select aria-label=Country>" + "".join(f"<option>Land{number}" for number in range(40)) + "</select>"

@@ -96,7 +96,11 @@ def _subjects(
         seen.add(word)
         weight = WEAK if word in WEAK_WORDS else IN_PHRASE if at < phrase_end else 1.0
         entry = lexicon.look_up(word, synonyms) if at >= phrase_end else lexicon.Entry({}, [])
-        forms = {**(lexicon.near(word) if at >= phrase_end else {}), **entry.phrases, **dict.fromkeys(_spellings(found, at), 1.0)}
+        forms = {
+            **(lexicon.near(word) if at >= phrase_end else {}),
+            **entry.phrases,
+            **dict.fromkeys(_spellings(found, at), 1.0),
+        }
         yield {form: round(share * weight, 3) for form, share in forms.items()}, entry.values
 
 

@@ -1,7 +1,7 @@
 """The built-in rules: which phrasings mean which task, and what pages say that answers it.
 
-Every rule whose phrase is in the intent applies, in this order, and the first that names a task decides it. Phrases are in
-English, Spanish, French, German, Vietnamese, Chinese and Japanese.
+Every rule whose phrase is in the intent applies, in this order, and the first that names a task decides it.
+Phrases are in English, Spanish, French, German, Vietnamese, Chinese and Japanese.
 """
 
 from __future__ import annotations
@@ -81,7 +81,8 @@ _CART = (
 )
 _PRICE = (
     "price, prices, pricing, priced, cost, costs, precio, precios, cuesta, cuestan, tarifa, tarifas, prix, tarif, "
-    "tarifs, coûte, coûtent, preis, preise, kostet, kosten, giá, bảng giá, 价格, 价钱, 定价, 售价, 费用, 価格, 料金, 値段"
+    "tarifs, coûte, coûtent, preis, preise, kostet, kosten, giá, "
+    "bảng giá, 价格, 价钱, 定价, 售价, 费用, 価格, 料金, 値段"
 )
 _PRICE_HINTS = (
     f"{_PRICE}, plan, fee, tuition > per month, month, mo, per year, year, billed, annually, per user, starting, from, "
@@ -97,7 +98,8 @@ _READING = [
     _rule(
         "^read, ^extract, ^translate, content, contents, main content, main text, full text, body text, the text, "
         "article, the post, this post, blog post, the story, this story, the thread, this thread, whole, entire, "
-        "everything, page about, ^leer, ^lee, contenido, artículo, ^lire, ^lis, contenu, lesen, ^lies, inhalt, artikel, "
+        "everything, page about, ^leer, ^lee, contenido, artículo, ^lire, ^lis, "
+        "contenu, lesen, ^lies, inhalt, artikel, "
         "^đọc, nội dung, bài viết, 阅读, 内容, 正文, 文章, 全文, 読む, 読んで, 本文, 記事",
         "read",
         alone=True,
@@ -108,7 +110,8 @@ _FORMS = [
     _rule(
         f"{_LOG_IN}, log me in, sign me in, log into, sign into",
         "form",
-        terms=f"{_LOG_IN} > my account, account; password, contraseña, mot de passe, passwort, mật khẩu, 密码, パスワード",
+        terms=f"{_LOG_IN} > my account, account; password, contraseña, "
+        "mot de passe, passwort, mật khẩu, 密码, パスワード",
         hints=f"username, user, {_EMAIL}",
         unless=_NOT_A_FORM,
     ),
@@ -116,7 +119,8 @@ _FORMS = [
         f"{_NEWSLETTER}, ^subscribe, updates by email, email updates, for emails, for updates, for email, by email, "
         "email alerts, suscribirse, s abonner, abonnieren",
         "form",
-        terms=f"{_NEWSLETTER} > updates, inbox, news, offers, stay; subscribe, sign up, signup, sign me up, suscribirse, "
+        terms=f"{_NEWSLETTER} > updates, inbox, news, offers, stay; subscribe, "
+        "sign up, signup, sign me up, suscribirse, "
         f"abonner, abonne, inscrire, abonnieren > join, {_SUBMIT}; {_EMAIL}",
         unless=_NOT_A_FORM,
     ),
@@ -161,14 +165,16 @@ _FORMS = [
     _rule("^filter, ^only show, ^show only, ^narrow, ^refine", "form", terms="filter, refine > apply, min, max"),
     _rule("^sort, ^order by", "form", terms="sort, order by, orderby, sortby"),
     _rule(
-        "fill, fill in, fill out, form, forms, ^complete, rellenar, completar, formulario, remplir, formulaire, ausfüllen, "
+        "fill, fill in, fill out, form, forms, ^complete, rellenar, completar, "
+        "formulario, remplir, formulaire, ausfüllen, "
         "formular, điền, biểu mẫu, 填写, 表单, 表格, フォーム, 入力, 記入",
         "form",
         unless=_QUESTION,
     ),
     _rule(
         "^checkout, ^check out, ^pay, ^enter, ^type, ^select, ^choose, ^pick, ^upload, ^tick, ^submit, ^accept, "
-        "^reject, ^decline, ^dismiss, ^write a, ^leave a, ^rate, ^run a, ^run an, ^calculate, ^analyze, ^analyse, ^scan, ^test my, 结账",
+        "^reject, ^decline, ^dismiss, ^write a, ^leave a, ^rate, ^run a, ^run an, "
+        "^calculate, ^analyze, ^analyse, ^scan, ^test my, 结账",
         "form",
         unless="^type of, ^rate of, ^rate limit",
         consumes=False,
@@ -177,11 +183,13 @@ _FORMS = [
 
 _PRICES = [
     _rule(
-        f"{_PRICE}, how much is, how much are, how much for, how much$, charge$, charges$, charge for, charge per, charge on, how expensive, cuánto cuesta, cuánto vale, combien coûte, "
+        f"{_PRICE}, how much is, how much are, how much for, how much$, charge$, charges$, charge for, charge per, "
+        "charge on, how expensive, cuánto cuesta, cuánto vale, combien coûte, "
         "wie viel kostet, was kostet, bao nhiêu tiền, giá bao nhiêu, 多少钱, いくら",
         "pricing",
         hints=_PRICE_HINTS,
-        unless="^go to, ^navigate, ^open, ^visit, pricing page, đánh giá, ^why, ^who, ^when, how long, to charge, single charge, full charge, in charge, per charge",
+        unless="^go to, ^navigate, ^open, ^visit, pricing page, đánh giá, ^why, ^who, ^when, how long, "
+        "to charge, single charge, full charge, in charge, per charge",
     ),
     _rule(
         "fee, fees, tuition, cheapest, most expensive, they charge, you charge, it charge, plans, học phí, gebühren",
@@ -205,8 +213,10 @@ _NAVIGATION = [
     _rule(
         "^switch, ^change, ^download, ^install, ^get, ^see, ^view, ^show, ^read, ^watch, ^listen, ^contact, ^talk, "
         "^book, ^schedule, ^request, ^report, ^track, ^check, ^start, ^try, ^create, ^apply, ^join, ^become, ^donate, "
-        "^cancel, ^reset, ^manage, ^compare, ^shop, ^sell, ^share, ^print, ^edit, ^delete, ^next, ^previous, ^work for, "
-        "^log out, ^sign out, ^where can i, ^where do i, ^where is my, ^where s my, ^where are my, near me, next page, previous page",
+        "^cancel, ^reset, ^manage, ^compare, ^shop, ^sell, ^share, ^print, "
+        "^edit, ^delete, ^next, ^previous, ^work for, "
+        "^log out, ^sign out, ^where can i, ^where do i, ^where is my, ^where s my, "
+        "^where are my, near me, next page, previous page",
         "navigate",
         unless="^show me, ^get the price, ^start date, ^start time, ^check in time, ^check if, ^check whether",
         consumes=False,
@@ -226,7 +236,8 @@ _QUESTIONS = [
         unless="phone number",
     ),
     _rule(
-        "how long, how soon, how quickly, cuánto tiempo, cuánto tarda, combien de temps, wie lange, bao lâu, 多久, 多长时间",
+        "how long, how soon, how quickly, cuánto tiempo, cuánto tarda, "
+        "combien de temps, wie lange, bao lâu, 多久, 多长时间",
         values="duration",
         hints="within, up to, takes, duration, length, lasts",
     ),
@@ -244,7 +255,8 @@ _QUESTIONS = [
     ),
     _rule("what time, a qué hora, quelle heure, wie spät, mấy giờ, 几点, 何時", values="time"),
     _rule(
-        "^when, what date, what day, which day, what year, which year, cuándo, ^quand, ^wann, khi nào, 什么时候, 何时, いつ",
+        "^when, what date, what day, which day, what year, which year, "
+        "cuándo, ^quand, ^wann, khi nào, 什么时候, 何时, いつ",
         values="date, time",
     ),
     _rule("what percentage, what percent, what share, what proportion", values="percent"),

@@ -151,6 +151,12 @@ impl Ranking {
             picks.retain(|pick| !pick.is_filler);
             picks.iter_mut().for_each(|guess| guess.score *= 0.9);
             picks.extend(outline::page(&survey));
+            if policy.task == Task::Navigate && format.has_ids() {
+                // The way on is likely there under another name, so the links rank with the outline's headings.
+                let mut ways = passages::ways(&survey, true);
+                normalise(&mut ways);
+                picks.extend(ways.into_iter().map(|way| Pick { score: way.score * 0.75, ..way }));
+            }
         } else if format.has_ids() && matches!(policy.task, Task::Find | Task::Navigate) {
             picks.extend(outline::navigation(&survey));
         }

@@ -64,6 +64,10 @@ pub(super) fn matches(survey: &Survey<'_>, relevance: &Relevance, policy: &Polic
             _ if matched == 0.0 => return None,
             Task::Navigate | Task::Form => worth_as_way(survey, relevance, unit),
             _ if is_contact && has_value[unit] => 1.0,
+            // The link that a request names may be the answer, wherever on the page it is.
+            _ if shape.is_control() && survey.format.has_ids() => {
+                worth_as_answer(survey, unit).max(LINK_AS_ANSWER * relevance.share[unit].sqrt())
+            }
             _ => worth_as_answer(survey, unit),
         };
         // Lines of about one length, and rows, stay in their order.
@@ -83,7 +87,7 @@ pub(super) fn matches(survey: &Survey<'_>, relevance: &Relevance, policy: &Polic
     };
     let mut picks: Vec<Pick> = survey.printable().filter_map(pick).collect();
     normalise(&mut picks);
-    favour_variety(relevance, &mut picks);
+    favour_variety(survey, relevance, &mut picks);
     picks
 }
 
@@ -105,12 +109,13 @@ fn label_of(survey: &Survey<'_>, relevance: &Relevance, unit: usize) -> Option<u
 
 /// Lowers each pick by how many better ones match the same terms. The tenth such is less likely to be the answer than
 /// the first that matches others.
-fn favour_variety(relevance: &Relevance, picks: &mut [Pick]) {
+fn favour_variety(survey: &Survey<'_>, relevance: &Relevance, picks: &mut [Pick]) {
     let mut order: Vec<usize> = (0..picks.len()).collect();
     order.sort_by(|&a, &b| picks[b].score.total_cmp(&picks[a].score));
-    let mut seen: FxHashMap<u64, usize> = FxHashMap::default();
+    let mut seen: FxHashMap<(u64, bool), usize> = FxHashMap::default();
     for pick in order {
-        let better = seen.entry(relevance.matched[picks[pick].unit as usize]).or_default();
+        let unit = picks[pick].unit as usize;
+        let better = seen.entry((relevance.matched[unit], survey.shape(unit).is_control())).or_default();
         picks[pick].score *= falling(*better, HALVING_REPEATS);
         *better += 1;
     }
@@ -155,7 +160,7 @@ fn links_to(survey: &Survey<'_>, unit: usize, kinds: ValueKinds) -> bool {
 }
 
 /// The page's ways out, for when the words of the request are not the page's: navigation first, then the footer.
-fn ways(survey: &Survey<'_>, are_wanted: bool) -> Vec<Pick> {
+pub(super) fn ways(survey: &Survey<'_>, are_wanted: bool) -> Vec<Pick> {
     let is_way = |&unit: &usize| match survey.shape(unit) {
         Shape::Link => true,
         Shape::Button => survey.settings[unit].zone == Zone::Navigation,
