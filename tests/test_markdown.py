@@ -99,6 +99,7 @@ CASES = {
     "picture": ("<picture><source srcset='/a.webp 1x, /b.webp 2x'><img alt=Owl></picture>", "![Owl](/b.webp)"),
     "emoji image": ("Hi <img src=/e.svg alt=👋>", "Hi 👋"),
     "markup in TeX": ("<math alttext='a<b>c[x](y)'></math>", "$a< b>c[x] (y)$"),
+    "less-than in TeX": ("<math alttext='a<b'></math>", "$a<b$"),
     "TeX delimiters with nothing to typeset them": (r"\(a_1\)", r"\\(a_1\\)"),
     "hidden formula": ("<p>A<div hidden><math><mi>x</mi></math></div>", "A"),
     "rules only between blocks": ("<hr><p>A<hr><hr><p>B", "A\n\n---\n\nB"),

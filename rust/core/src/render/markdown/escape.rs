@@ -81,9 +81,12 @@ pub fn tex(out: &mut String, tex: &str, display: bool, place: Place) {
     let dollars = if display { "$$" } else { "$" };
     out.push_str(dollars);
     let mut escaped = false;
-    for c in tex.trim().chars() {
+    let tex = tex.trim();
+    // Without one of these after it, a `<` meets the closing dollar before it can be a tag or an autolink.
+    let last_of_tag = tex.rfind(['>', '=', ':', '!', '?']).unwrap_or(0);
+    for (at, c) in tex.char_indices() {
         match c {
-            '<' if !escaped => out.push_str("< "),
+            '<' if !escaped && at < last_of_tag => out.push_str("< "),
             '(' if out.ends_with(']') => out.push_str(" ("),
             '[' | ']' if place.in_link && !escaped => out.push_str(if c == '[' { "\\lbrack " } else { "\\rbrack " }),
             '|' if place.in_cell => out.push_str(if escaped { "Vert " } else { "\\vert " }),

@@ -182,19 +182,21 @@ impl<'a> Inline<'a> {
     }
 
     fn image(&mut self, mark: &Mark) {
-        let alt = self.page.image_text(mark.element);
+        let image = self.page.dom.node(mark.element);
         let source = || self.page.image_source(mark.element);
         match (self.options.images && self.options.urls).then(source).flatten() {
             Some(source) => {
                 self.begin_content();
                 self.out.push_str("![");
+                let alt = normalise(image.attr(Attr::Alt).unwrap_or_default());
                 escape::text(&mut self.out, &alt, Place { in_link: true, ..self.place });
                 self.out.push_str("](");
                 escape::destination(&mut self.out, &source);
                 self.out.push(')');
             }
-            None if self.options.images && !alt.is_empty() && self.page.dom.node(mark.element).tag() == Tag::Img => {
-                self.words(&format!(" {alt} "));
+            None if self.options.images && image.tag() == Tag::Img => {
+                let alt = self.page.image_text(mark.element);
+                self.words(&if alt.is_empty() { String::new() } else { format!(" {alt} ") });
             }
             None => {}
         }

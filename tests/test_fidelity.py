@@ -1,0 +1,40 @@
+"""Renders the Markdown of each case in corpus/markdown-cases.jsonl back to HTML, and checks what it then says."""
+
+import json
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+from selectolax.lexbor import LexborHTMLParser
+
+import semdom
+
+COMMONMARK = MarkdownIt("commonmark", {"html": True}).enable(["table", "strikethrough"])
+with (Path(__file__).parent.parent / "corpus" / "markdown-cases.jsonl").open(encoding="utf-8") as file:
+    CASES = {case["name"]: case for case in map(json.loads, file)}
+
+
+def rendered(markdown):
+    """Markdown's HTML has a newline between blocks already. Breaks and scripts need marking to show in text."""
+    html = COMMONMARK.render(markdown).replace("<br>", "<br> ").replace("<sup>", "<sup>^").replace("<sub>", "<sub>_")
+    return LexborHTMLParser("<body>" + html)
+
+
+def words(node):
+    return " ".join(node.text().split())
+
+
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_markdown_says_what_the_page_said(case):
+    markdown = semdom.convert(case["html"], format="markdown", url=case.get("base_url"))
+    tree = rendered(markdown)
+    text = words(tree.body)
+    assert [wanted for wanted in case.get("has", []) if wanted not in text] == []
+    assert [wanted for wanted in case.get("raw_has", []) if wanted not in markdown] == []
+    assert [word for word in case.get("lacks", []) if word in (markdown if case["kind"] == "hidden" else text)] == []
+    assert [word for word in case.get("raw_lacks", []) if word in markdown] == []
+    for selector, expected in case.get("select", {}).items():
+        read = (lambda node: node.text().rstrip("\n")) if selector.endswith("pre code") else words
+        assert list(map(read, tree.css(selector))) == expected
+    for selector, name, value in case.get("attr", []):
+        assert tree.css_first(selector).attributes[name] == value

@@ -1,0 +1,41 @@
+"""Pages built to make work or output grow faster than the page. A quadratic step would stall the suite at these sizes."""
+
+import pytest
+
+import semdom
+
+N = 20_000
+PAGES = {
+    "nested items": "<ol start=999999990><li>x" * N,
+    "nested quotes": "<blockquote>words " * N,
+    "nested tables with headers": "<table><tr><th>a<th>b<tr><td>x<td>" * 2000,
+    "staircase of spans": "<table>" + "<tr><td colspan=1000 rowspan=65534>x" * 2000 + "</table>",
+    "one wide row over many short ones": "<table><tr>" + "<th>h" * N + "<tr><td>x" * N + "</table>",
+    "long header over many columns": f"<table><tr><th colspan=999>{'word ' * N}<th>b<tr>{'<th>h' * 999}<tr><td>x</table>",
+    "controls in one paragraph": "<p>" + "word <button>Go</button> <a href=/a>link</a> " * N,
+    "labels of one field": "<input id=i>" + "<label for=i>words</label>" * N,
+    "nested controls over many blocks": "<div role=link><div role=button>" * 200 + "<p>x</p>" * N,
+    "emphasis in one paragraph": "<p>" + "<b>a.</b>b<i>c</i>!<a href=/a>d</a>" * N,
+    "long base": f"<base href='https://a.test/{'x' * N}/'>" + "<a href=b>c</a>" * N,
+    "long heading over many lines": f"<h1>{'word ' * N}</h1>" + "<p>a line of words" * N,
+    "gutters in gutters": "<pre>" + "<span class=lineno>1" * 400 + "<i>2</i>" * N + "x</pre>",
+    "dollars and backslashes": "<script>MathJax={}</script><p>" + "\\( $$ \\begin{a} $" * N,
+    "closed details": "<details><summary>a</summary>" * 400 + "<p>x" * N + "</details>" * 400,
+    "backticks": "<pre>" + "`" * N + "</pre><code>" + "` " * N + "</code>",
+}
+
+
+@pytest.mark.parametrize("html", PAGES.values(), ids=PAGES)
+def test_output_stays_in_proportion_and_keeps_the_end(html):
+    page = semdom.parse(html + "<p>closing words")
+    for format in ("semantic", "markdown", "text"):
+        output = page.render(format=format)
+        assert "closing words" in output
+        assert len(output) < 25 * len(html)
+    assert "closing words" in page.render(intent="find closing", max_tokens=300)
+    assert "closing" in str(semdom.diff(html, page))
+
+
+def test_a_diff_of_shuffled_and_rewritten_rows_keeps_to_its_budget():
+    old, new = ("".join(f"<p>row {n * step % N} of {step // 7}" for n in range(N)) for step in (1, 7919))
+    assert len(semdom.diff(old, new, max_tokens=200).render(format="json")) < 2000
