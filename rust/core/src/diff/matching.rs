@@ -94,10 +94,10 @@ impl<'a> Matcher<'a> {
         let (old, new) = self.free(&self.everything());
         let mut waiting: FxHashMap<u32, VecDeque<usize>> = FxHashMap::default();
         for line in old {
-            waiting.entry(sequences.old[line].0).or_default().push_back(line);
+            waiting.entry(sequences.old[line]).or_default().push_back(line);
         }
         for line in new {
-            if let Some(old) = waiting.get_mut(&sequences.new[line].0).and_then(VecDeque::pop_front) {
+            if let Some(old) = waiting.get_mut(&sequences.new[line]).and_then(VecDeque::pop_front) {
                 self.pair(old, line, true);
             }
         }

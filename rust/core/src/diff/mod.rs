@@ -4,6 +4,7 @@ mod edits;
 mod excerpt;
 mod lines;
 mod matching;
+mod myers;
 mod place;
 mod sequence;
 
