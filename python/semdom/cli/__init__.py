@@ -16,6 +16,8 @@ from semdom import OptionError, SemdomError, SemdomWarning, __version__
 COMMANDS = [
     "convert",
     "diff",
+    "stats",
+    "explain",
     "batch",
     "snapshot",
     "mcp",

@@ -4,6 +4,7 @@
 //! [`page`] of that, [`prune`] chooses from the page, and [`render`] writes the choice.
 
 pub mod aria;
+pub mod audit;
 pub mod cdp;
 pub mod content;
 pub mod decode;

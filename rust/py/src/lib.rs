@@ -1,5 +1,6 @@
 //! Python bindings for `semdom-core`, and nothing else. `python/semdom/_core.pyi` gives their types.
 
+mod audit;
 mod controls;
 mod diff;
 mod errors;
@@ -35,6 +36,9 @@ mod _core {
 
     #[pymodule_export]
     use super::diff::compare;
+
+    #[pymodule_export]
+    use super::audit::{audit_entries, audit_markup};
 
     #[pymodule_export]
     use super::page::{Columns, Page, escape};

@@ -1,0 +1,29 @@
+"""`semdom stats`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from semdom.cli.flags import option_flags, output_flag
+from semdom.cli.streams import read_page, write
+from semdom.options import ParseOptions
+from semdom.reports import stats
+
+
+@click.command("stats")
+@click.argument("source", metavar="FILE|URL|-")
+@output_flag
+@click.option("--price", type=click.FloatRange(0, 1e9), metavar="AMOUNT", help="What a million tokens cost.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
+@option_flags()
+def command(source: str, output: Path | None, price: float | None, as_json: bool, **options: Any) -> None:
+    """Count nodes and tokens after each stage, and say what was saved.
+
+    \b
+    Example:
+      semdom stats page.html --intent "find pricing" --price 3
+    """
+    parsing = {name: options.pop(name) for name in ParseOptions.declared}
+    stages = stats.measure(read_page(source, **parsing)._core, options)
+    write((stats.as_json if as_json else stats.as_table)(stages, price), output)

@@ -1,0 +1,1 @@
+"""Reports on what each stage of a conversion dropped."""
