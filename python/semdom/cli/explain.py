@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from semdom.cli.flags import option_flags, output_flag
+from semdom.cli.flags import fetch_flags, option_flags, output_flag
 from semdom.cli.streams import read_page, write
 from semdom.options import ParseOptions, RenderOptions
 from semdom.reports.explain import explain
@@ -15,6 +15,7 @@ from semdom.reports.explain import explain
 @click.argument("source", metavar="FILE|URL|-")
 @output_flag
 @option_flags()
+@fetch_flags
 def command(source: str, output: Path | None, **options: Any) -> None:
     """Write an HTML page that shows what was kept, what was dropped, and why.
 

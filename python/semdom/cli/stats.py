@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from semdom.cli.flags import option_flags, output_flag
+from semdom.cli.flags import fetch_flags, option_flags, output_flag
 from semdom.cli.streams import read_page, write
 from semdom.options import ParseOptions
 from semdom.reports import stats
@@ -17,6 +17,7 @@ from semdom.reports import stats
 @click.option("--price", type=click.FloatRange(0, 1e9), metavar="AMOUNT", help="What a million tokens cost.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
 @option_flags()
+@fetch_flags
 def command(source: str, output: Path | None, price: float | None, as_json: bool, **options: Any) -> None:
     """Count nodes and tokens after each stage, and say what was saved.
 
