@@ -63,7 +63,9 @@ def test_no_page_forges_a_node_or_a_header_line(html, title):
     assert [line for line in head.splitlines() if line.startswith("**")] == re.findall(r"(?m)^\*\*Stats:.*", head)
     assert all(re.fullmatch(LINE, line) for line in body.splitlines())
     nodes = json.loads(page.render(format="json"))["nodes"]
-    without_strings = re.sub(r"\\.", "", body)
+    without_strings = re.sub(r"(?m)\\.|^\[More: .*", "", body)
     printed = re.findall(r'", id=(\d+)|\]\(#(\d+)\)', without_strings)
     with_ids = [node["id"] for node in nodes if node["role"] not in ("text", "row", "code", "image")]
-    assert sorted(int(a or b) for a, b in printed) == with_ids
+    ids = [int(a or b) for a, b in printed]
+    # The view may leave out twins, which the JSON keeps.
+    assert ids == [id for id in with_ids if id in ids]

@@ -30,8 +30,8 @@ def test_stats_count_each_stage():
 def test_stats_as_a_table():
     lines = run("stats", "-", "--format", "text", "--price", 2000, input="<p>One<p hidden>Two").splitlines()
     assert lines[0].split("  ")[-1] == "Cost per 1,000 pages"
-    assert lines[5].split() == ["output", "-", "2", "75.0%", "4.00"]
-    assert lines[-1] == "Saved 6 of 8 tokens, worth 12.00 per 1,000 pages at 2000 per million."
+    assert lines[5].split() == ["output", "-", "2", "71.4%", "4.00"]
+    assert lines[-1] == "Saved 5 of 7 tokens, worth 10.00 per 1,000 pages at 2000 per million."
 
 
 def test_explain_gives_each_block_its_fate(tab):

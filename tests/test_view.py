@@ -77,6 +77,10 @@ def test_element_leads_back_to_the_page():
             page.element(unknown)
 
 
+def test_a_cards_element_has_its_whole_accessible_name():
+    assert semdom.parse("<a href=/c><div>Kiln</div><div>Hot</div></a>").element(1).name == "Kiln Hot"
+
+
 def test_json_nodes_have_their_headings():
     nodes = json.loads(semdom.convert("<h1>A</h1><h2>B</h2><p>x<h2>C</h2><p>y", format="json"))["nodes"]
     assert [(node["name"], node["headings"]) for node in nodes] == [

@@ -4,7 +4,7 @@ import re
 
 from semdom import _core
 from semdom.markdown import tables
-from semdom.markdown.kinds import CODE, FIRST_ITEM, HEADER_ROW, HEADING, ITEM, QUOTE, ROW, TEXT
+from semdom.markdown.kinds import BULLETS, CODE, FIRST_ITEM, HEADER_ROW, HEADING, ITEM, QUOTE, ROW, TEXT
 
 # Two lists in a row would merge into one unless their markers differ.
 _OTHER_MARKER = {"- ": "* ", ". ": ") "}
@@ -18,6 +18,10 @@ def lay_out(columns: _core.Columns) -> str:
     previous_kind, previous_depth = TEXT, 0
     for kind, depth, text in zip(columns.kinds, columns.depths, columns.texts, strict=True):
         indent = indents[depth]
+        if kind == BULLETS:
+            out.append(("\n" + text).replace("\n", f"\n{indent}{markers[depth]}"))
+            previous_kind, previous_depth = TEXT, depth + 1
+            continue
         if previous_kind >= ITEM:
             pass  # The entry goes on the line of the marker before it.
         elif (

@@ -5,6 +5,7 @@
 
 pub mod aria;
 pub mod audit;
+mod bytes;
 pub mod cdp;
 pub mod content;
 pub mod decode;

@@ -2,6 +2,10 @@
 
 use std::borrow::Cow;
 
+use wide::{CmpEq, CmpGt, CmpLt, i8x16};
+
+use crate::bytes::ByteSet;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CharClass {
     Printed,
@@ -22,50 +26,45 @@ pub fn classify(c: char) -> CharClass {
 }
 
 /// Bytes that may start a character other than a printed one.
-const MAY_NOT_PRINT: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = matches!(byte, 0..=0x20 | 0x7f | 0xc2 | 0xe1..=0xe3 | 0xee | 0xef | 0xf3);
-        byte += 1;
-    }
-    table
-};
+const MAY_NOT_PRINT: ByteSet = ByteSet::of(b"\x7f\xc2\xe1\xe2\xe3\xee\xef\xf3").with_range(0, b' ');
 
 /// The length of the start of `text` that is normal as it stands: printed characters, and single spaces between them.
 #[inline]
 pub fn normal_prefix(text: &str) -> usize {
     let bytes = text.as_bytes();
     let prints_at = |at: usize| match bytes.get(at) {
-        Some(&byte) if MAY_NOT_PRINT[byte as usize] => {
-            byte >= 0x80 && text[at..].chars().next().is_some_and(|c| classify(c) == CharClass::Printed)
-        }
+        Some(&byte) if MAY_NOT_PRINT.contains(byte) => byte >= 0x80 && is_printed_at(text, at),
         other => other.is_some(),
     };
     let mut at = 0;
     while prints_at(at) || (at > 0 && bytes.get(at) == Some(&b' ') && prints_at(at + 1)) {
         at += 1;
-        // Eight bytes at a time while they are ASCII, not controls, and no space is followed by another.
-        while let Some(chunk) = bytes[at..].first_chunk::<9>()
-            && is_normal_ascii(chunk)
-        {
-            at += 8;
-        }
+        at += normal_ascii_prefix(&bytes[at..]);
     }
     at
 }
 
-/// Whether the first eight bytes are normal, given the ninth.
+#[inline(never)]
+fn is_printed_at(text: &str, at: usize) -> bool {
+    text[at..].chars().next().is_some_and(|c| classify(c) == CharClass::Printed)
+}
+
+/// How many bytes are surely normal: printed ASCII, or a space before that. Sixteen are tested at a time.
 #[inline]
-fn is_normal_ascii(chunk: &[u8; 9]) -> bool {
-    const ONES: u64 = u64::from_ne_bytes([1; 8]);
-    const HIGH: u64 = ONES * 0x80;
-    let word = |at: usize| u64::from_le_bytes(std::array::from_fn(|index| chunk[at + index]));
-    let (this, next) = (word(0), word(1));
-    let at_least = |word: u64, least: u8| word.wrapping_add(ONES * u64::from(0x80 - least));
-    let too_high = this | next | at_least(this, 0x7f) | at_least(next, 0x7f);
-    let in_range = at_least(this, b' ') & (at_least(this, b'!') | at_least(next, b'!'));
-    (in_range & !too_high) & HIGH == HIGH
+fn normal_ascii_prefix(bytes: &[u8]) -> usize {
+    let lanes = |chunk: &[u8]| i8x16::new(std::array::from_fn(|at| chunk[at] as i8));
+    let printed = |lanes: i8x16| lanes.cmp_gt(i8x16::splat(0x20)) & lanes.cmp_lt(i8x16::splat(0x7f));
+    let mut at = 0;
+    while let Some(chunk) = bytes[at..].first_chunk::<17>() {
+        let (this, next) = (lanes(&chunk[..16]), lanes(&chunk[1..]));
+        let normal = printed(this) | (this.cmp_eq(i8x16::splat(0x20)) & printed(next));
+        let count = normal.move_mask().trailing_ones() as usize;
+        at += count;
+        if count < 16 {
+            return at;
+        }
+    }
+    at + bytes[at..].iter().take_while(|byte| byte.is_ascii_graphic()).count()
 }
 
 /// `text` on one line, with single spaces and nothing unprintable.

@@ -11,6 +11,10 @@ mod tokens;
 mod training;
 mod tree;
 
+// A conversion makes thousands of small allocations and a few large ones, which the system's allocator maps afresh.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]

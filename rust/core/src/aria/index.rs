@@ -28,7 +28,7 @@ impl Index {
     pub fn by_id<'a>(&self, from: Node<'a>, id: &str) -> Option<Node<'a>> {
         let ids = self.ids.get_or_init(|| self.collect_ids(from.dom()));
         let found = from.dom().node(*ids.get(&self.hasher.hash_one((from.scope(), id)))?);
-        (found.attr(Attr::Id) == Some(id)).then_some(found)
+        (!id.is_empty() && found.attr(Attr::Id) == Some(id) && is_in_page(found)).then_some(found)
     }
 
     /// <https://html.spec.whatwg.org/multipage/forms.html#labeled-control>
@@ -50,13 +50,11 @@ impl Index {
 
     fn collect_ids(&self, dom: &Dom) -> FxHashMap<u64, NodeId> {
         let mut ids = FxHashMap::default();
-        let root = dom.root();
-        let mut next = root.first_child();
-        while let Some(node) = next {
-            if let Some(id) = node.attr(Attr::Id).filter(|id| !id.is_empty()) {
-                ids.entry(self.hasher.hash_one((node.scope(), id))).or_insert(node.id());
+        for (node, id) in dom.elements().filter_map(|node| Some((node, node.attr(Attr::Id)?))) {
+            let first = ids.entry(self.hasher.hash_one((node.scope(), id))).or_insert(node.id());
+            if *first != node.id() && !is_in_page(dom.node(*first)) {
+                *first = node.id();
             }
-            next = node.first_child().filter(|_| node.tag() != Tag::Template).or_else(|| node.next_outside(root));
         }
         ids
     }

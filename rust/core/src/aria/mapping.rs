@@ -6,7 +6,7 @@ use crate::dom::{Attr, Namespace, Node, Tag};
 /// The element's role: the one it declares, or else the one that HTML gives it.
 #[inline]
 pub fn role(node: Node) -> Role {
-    if node.attr_keys().any(|key| matches!(key, Attr::Role | Attr::Contenteditable | Attr::AriaLive)) {
+    if node.has_any_attr(&[Attr::Role, Attr::Contenteditable, Attr::AriaLive]) {
         authored_role(node)
     } else {
         native_role(node)

@@ -29,6 +29,36 @@ pub(super) struct Deferred {
 pub struct AttributeList {
     start: u32,
     end: u32,
+    /// A Bloom filter of the keys. Most questions are about an attribute that the element lacks, and end here.
+    keys: u32,
+}
+
+impl AttributeList {
+    #[inline(always)]
+    pub fn may_have(self, key: Attr) -> bool {
+        self.keys & key_bit(key) != 0
+    }
+}
+
+/// The commonest keys have a bit each, so that they never stand for a rare one.
+#[inline(always)]
+fn key_bit(key: Attr) -> u32 {
+    const BITS: [u32; 256] = {
+        use Attr::*;
+        let common = [Other, Class, Href, Id, Style, Src, Alt, Type, Role, Title];
+        let (mut bits, mut at) = ([0; 256], 0);
+        while at < bits.len() {
+            bits[at] = 1 << (common.len() + at % (32 - common.len()));
+            at += 1;
+        }
+        at = 0;
+        while at < common.len() {
+            bits[common[at] as usize] = 1 << at;
+            at += 1;
+        }
+        bits
+    };
+    BITS[key as usize]
 }
 
 impl Attribute {
@@ -70,13 +100,14 @@ impl Dom {
     #[inline]
     pub(crate) fn begin_attributes(&self) -> AttributeList {
         let end = self.attributes.len() as u32;
-        AttributeList { start: end, end }
+        AttributeList { start: end, end, keys: 0 }
     }
 
     #[inline]
     pub(crate) fn push_attribute(&mut self, list: &mut AttributeList, attribute: Attribute) {
         self.attributes.push(attribute);
         list.end += 1;
+        list.keys |= key_bit(attribute.key);
     }
 
     /// An unlisted attribute whose value is `decode(raw)`.
@@ -108,6 +139,7 @@ impl Dom {
         let mut merged = self.begin_attributes();
         for list in [self.attributes_of(element)].iter().chain(lists) {
             self.attributes.extend_from_within(list.start as usize..list.end as usize);
+            merged.keys |= list.keys;
         }
         merged.end = self.attributes.len() as u32;
         self.drop_repeated_attributes(&mut merged);

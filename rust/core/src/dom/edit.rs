@@ -16,7 +16,7 @@ impl Dom {
             nodes: Vec::with_capacity(expected),
             attributes: Vec::with_capacity(expected),
             deferred: Vec::new(),
-            elements: 0,
+            elements: Vec::with_capacity(expected / 2),
             owners: Vec::new(),
             overflowed: false,
             quirks: false,
@@ -62,7 +62,9 @@ impl Dom {
     #[inline]
     fn push(&mut self, data: NodeData) -> NodeId {
         let id = NodeId(NonZeroU32::MIN.saturating_add(self.nodes.len() as u32));
-        self.elements += usize::from(data.kind == NodeKind::Element);
+        if data.kind == NodeKind::Element {
+            self.elements.push(id);
+        }
         self.nodes.push(data);
         id
     }

@@ -103,7 +103,8 @@ pub struct Dom {
     nodes: Vec<NodeData>,
     attributes: Vec<Attribute>,
     deferred: Vec<attributes::Deferred>,
-    elements: usize,
+    /// Listed apart, since several stages look at every element and at nothing else.
+    elements: Vec<NodeId>,
     /// The shadow host or frame element of each scope after the first.
     owners: Vec<NodeId>,
     /// Whether a string was refused because no span could address it.
@@ -128,13 +129,12 @@ impl Dom {
     }
 
     pub fn element_count(&self) -> usize {
-        self.elements
+        self.elements.len()
     }
 
     /// Every element in order of creation, detached ones and template contents too. Far faster than a walk.
     pub fn elements(&self) -> impl Iterator<Item = Node<'_>> {
-        let ids = (1..=self.nodes.len() as u32).filter_map(NonZeroU32::new);
-        ids.map(|id| self.node(NodeId(id))).filter(|node| node.is_element())
+        self.elements.iter().map(|&id| self.node(id))
     }
 
     /// The host of a shadow tree, or the element that holds a frame; `None` for the page's own scope.

@@ -85,24 +85,35 @@ impl<'a> Node<'a> {
         self.dom.attributes(self.data.attributes)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn attr(self, key: Attr) -> Option<&'a str> {
+        if self.data.attributes.may_have(key) { self.find_attr(key) } else { None }
+    }
+
+    fn find_attr(self, key: Attr) -> Option<&'a str> {
         self.attribute_list().iter().find(|attribute| attribute.key == key).map(|found| self.dom.str(found.value))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_attr(self, key: Attr) -> bool {
-        self.attribute_list().iter().any(|attribute| attribute.key == key)
+        self.data.attributes.may_have(key) && self.attribute_list().iter().any(|attribute| attribute.key == key)
+    }
+
+    #[inline(always)]
+    pub fn has_any_attr(self, keys: &[Attr]) -> bool {
+        keys.iter().fold(false, |any, &key| any | self.data.attributes.may_have(key))
+            && self.attr_keys().any(|key| keys.contains(&key))
     }
 
     /// Whether an attribute holds this keyword, in any case.
+    #[inline]
     pub fn attr_is(self, key: Attr, keyword: &str) -> bool {
         self.attr(key).is_some_and(|value| value.eq_ignore_ascii_case(keyword))
     }
 
     /// The keys of the attributes, for deciding in one pass which of them to read.
     #[inline]
-    pub fn attr_keys(self) -> impl Iterator<Item = Attr> + use<'a> {
+    pub fn attr_keys(self) -> impl ExactSizeIterator<Item = Attr> + use<'a> {
         self.attribute_list().iter().map(|attribute| attribute.key)
     }
 

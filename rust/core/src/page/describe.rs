@@ -18,14 +18,20 @@ pub(super) enum TexDelimiters {
 }
 
 impl Page {
-    /// The accessible name of a control or image; the words of any other node, on one line.
+    /// The name that the view prints. A card's is its own line, since the lines around it print the rest.
     pub fn name_of(&self, node: &SemanticNode) -> Cow<'_, str> {
+        let is_part = |mark: u32| matches!(self.flow.marks[mark as usize].kind, MarkKind::Control { whole: false, .. });
+        let own_line =
+            (node.mark.is_some_and(is_part) && !node.role.is_field()).then(|| normalise(self.flow.str(node.text)));
+        own_line.filter(|line| !line.is_empty()).unwrap_or_else(|| self.whole_name_of(node))
+    }
+
+    /// The accessible name of a control or image; the words of any other node, on one line.
+    pub fn whole_name_of(&self, node: &SemanticNode) -> Cow<'_, str> {
         let element = self.dom.node(node.element);
         let visible = || normalise(self.flow.str(node.text));
         let name = match node.mark.map(|mark| self.flow.marks[mark as usize].kind) {
             Some(MarkKind::Image) => return self.image_text(node.element),
-            // A card's full name is all its text, which the lines around this one print.
-            Some(MarkKind::Control { whole: false, role }) if !role.is_field() => visible(),
             Some(_) => Cow::Borrowed(""),
             None => visible(),
         };

@@ -76,7 +76,7 @@ impl<'a> Describer<'a> {
             Role::Code => page.flow.str(text).into(),
             Role::Text => normalise(page.flow.str(text)),
             Role::Row => cells().join(" | ").into(),
-            _ => page.name_of(node),
+            _ => page.whole_name_of(node),
         };
         let mut state: Map<_, _> = (page.states_of(node, &name).into_iter())
             .map(|state| match state.value {

@@ -47,7 +47,7 @@ pub struct RenderOptions {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Kind {
-    /// A paragraph, or a line of the view.
+    /// A paragraph, or a run of paragraphs or of the view's lines that needs no more laying out.
     Text = 0,
     /// The text starts with the `#`s of its level.
     Heading = 1,
@@ -57,11 +57,13 @@ pub enum Kind {
     /// Starts a table. Cells are separated by tabs.
     HeaderRow = 4,
     Row = 5,
+    /// More items of the bullet list that is open at this depth, one a line.
+    Bullets = 6,
     /// Opens a list item around the entries that follow. The text is its number, if it has one.
-    Item = 6,
+    Item = 7,
     /// An item that does not continue the list before it.
-    FirstItem = 7,
-    Quote = 8,
+    FirstItem = 8,
+    Quote = 9,
 }
 
 #[derive(Debug, Default)]
@@ -86,6 +88,18 @@ impl Columns {
         self.ends.push(self.text.len());
         self.kinds.push(kind as u8);
         self.depths.push(depth as u8);
+    }
+
+    /// Adds to the last entry if it is of this kind and depth. Each entry costs Python as much as a block costs us.
+    fn extend(&mut self, kind: Kind, depth: usize, separator: &str, text: &str) {
+        let continues = self.kinds.last() == Some(&(kind as u8)) && self.depths.last() == Some(&(depth as u8));
+        match self.ends.last_mut().filter(|_| continues) {
+            Some(end) => {
+                self.text.extend([separator, text]);
+                *end = self.text.len();
+            }
+            None => self.push(kind, depth, text),
+        }
     }
 
     /// Adds a row. One that starts a table gets a header of the table's full width, empty if there is none.

@@ -96,7 +96,7 @@ impl<'a> Subject<'a> {
     }
 
     fn attribute(self, name: &str) -> Option<&'a str> {
-        self.budget.spend(self.node.attr_keys().count()).then(|| self.read(self.node.attr_named(name)))?
+        self.budget.spend(self.node.attr_keys().len()).then(|| self.read(self.node.attr_named(name)))?
     }
 
     fn inherited(self, name: &str) -> Option<&'a str> {
@@ -221,8 +221,12 @@ impl Element for Subject<'_> {
 
     fn has_class(&self, name: &Name, case: CaseSensitivity) -> bool {
         let classes = self.read(self.node.attr(Attr::Class)).unwrap_or_default();
-        classes.len() >= name.0.len()
-            && classes.split_ascii_whitespace().any(|own| case.eq(own.as_bytes(), name.0.as_bytes()))
+        // Most tests fail, and a substring search says so sooner than splitting does.
+        let may_match = match case {
+            CaseSensitivity::CaseSensitive => classes.contains(&*name.0),
+            CaseSensitivity::AsciiCaseInsensitive => classes.len() >= name.0.len(),
+        };
+        may_match && classes.split_ascii_whitespace().any(|own| case.eq(own.as_bytes(), name.0.as_bytes()))
     }
 
     fn has_custom_state(&self, _: &Name) -> bool {

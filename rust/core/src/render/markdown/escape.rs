@@ -1,5 +1,7 @@
 //! Escapes only what CommonMark or GFM would read as syntax, since every backslash costs a token.
 
+use crate::bytes::ByteSet;
+
 /// Where text is being written.
 #[derive(Clone, Copy)]
 pub struct Place {
@@ -7,25 +9,17 @@ pub struct Place {
     pub in_cell: bool,
 }
 
-const MAY_BE_SYNTAX: [bool; 256] = {
-    let mut table = [false; 256];
-    let (bytes, mut at) = (b"\\*_`[]()<&~|", 0);
-    while at < bytes.len() {
-        table[bytes[at] as usize] = true;
-        at += 1;
-    }
-    table
-};
+const MAY_BE_SYNTAX: ByteSet = ByteSet::of(b"\\*_`[](<&~|");
 
 /// Appends `text`, which is one line with no space at its ends. What comes after it is unknown, and taken as the worst.
 pub fn text(out: &mut String, text: &str, place: Place) {
     let bytes = text.as_bytes();
     let mut copied = 0;
-    for (at, &byte) in bytes.iter().enumerate().filter(|(_, byte)| MAY_BE_SYNTAX[**byte as usize]) {
+    for at in MAY_BE_SYNTAX.find_all(bytes) {
         out.push_str(&text[copied..at]);
         copied = at;
         let (before, after) = (&text[..at], &text[at + 1..]);
-        let is_syntax = match byte {
+        let is_syntax = match bytes[at] {
             b'\\' => after.bytes().next().is_none_or(|next| next.is_ascii_punctuation()),
             b'*' => !(before.ends_with(' ') && after.starts_with(' ')),
             b'_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
@@ -33,7 +27,6 @@ pub fn text(out: &mut String, text: &str, place: Place) {
             b'[' => place.in_link || out.is_empty() || out.ends_with('\n'),
             b']' => place.in_link,
             b'(' => out.ends_with(']'),
-            b')' => false,
             b'<' => !after.starts_with(' '),
             b'&' => starts_like_entity(after),
             b'|' => place.in_cell,
@@ -106,9 +99,8 @@ pub fn tex(out: &mut String, tex: &str, display: bool, place: Place) {
 }
 
 pub fn destination(out: &mut String, url: &str) {
-    let is_plain =
-        |byte: u8| byte.is_ascii_graphic() && !matches!(byte, b'(' | b')' | b'<' | b'>' | b'\\' | b'|' | b'`' | b';');
-    if url.bytes().fold(true, |plain, byte| plain & is_plain(byte)) {
+    const NEEDS_CARE: ByteSet = ByteSet::of(b"()<>\\|`;").with_range(0, b' ').with_range(0x7f, 0xff);
+    if NEEDS_CARE.find(url.as_bytes()).is_none() {
         return out.push_str(url);
     }
     let depth = url.bytes().try_fold(0, |depth, byte| match byte {

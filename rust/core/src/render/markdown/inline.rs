@@ -15,6 +15,7 @@ pub struct Inline<'a> {
     options: RenderOptions,
     place: Place,
     starts_item: bool,
+    has_breaks: bool,
     /// The text so far, without its emphasis.
     out: String,
     delimiters: Vec<Delimiter>,
@@ -37,6 +38,7 @@ impl<'a> Inline<'a> {
             options,
             place: Place { in_link: false, in_cell: false },
             starts_item: false,
+            has_breaks: false,
             out: String::new(),
             delimiters: Vec::new(),
             finished: String::new(),
@@ -53,6 +55,7 @@ impl<'a> Inline<'a> {
         let flow = &self.page.flow;
         self.out.clear();
         self.delimiters.clear();
+        self.has_breaks = false;
         (self.gap, self.run_start, self.place.in_cell) = (None, 0, block.kind.is_row());
         self.starts_item = matches!(flow.container_of(block).kind, ContainerKind::Item { .. });
         flow.read_inline(block, text, self);
@@ -82,7 +85,7 @@ impl<'a> Inline<'a> {
     }
 
     fn finish_paragraph(&mut self) {
-        if self.out.split('\n').all(|line| escape::block_start(line).is_none()) {
+        if escape::block_start(&self.out).is_none() && !self.has_breaks {
             return;
         }
         self.finished.clear();
@@ -235,7 +238,7 @@ impl<'a> InlineSink<'a> for Inline<'a> {
         while let Some(at) = memchr::memchr3(b'\n', b'\t', OBJECT as u8, text.as_bytes()) {
             self.words(&text[..at]);
             match text.as_bytes()[at] {
-                b'\n' => self.gap = Some('\n'),
+                b'\n' => (self.gap, self.has_breaks) = (Some('\n'), true),
                 b'\t' => {
                     self.flush_code();
                     self.out.push('\t');

@@ -30,9 +30,16 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
         if is_blank && (block.kind != BlockKind::Rule || columns.kinds.is_empty() || nesting.is_nested(block)) {
             continue;
         }
-        let depth = nesting.open_around(block, columns);
         let starts_table = tables.starts(page, block);
+        if block.kind == BlockKind::Paragraph && !written.contains('\n') && nesting.open_next_bullet(block) {
+            columns.extend(Kind::Bullets, nesting.open.len() - 1, "\n", written);
+            continue;
+        }
+        let depth = nesting.open_around(block, columns);
         match block.kind {
+            BlockKind::Paragraph | BlockKind::Heading(_) if depth == 0 => {
+                columns.extend(Kind::Text, 0, "\n\n", written)
+            }
             BlockKind::Paragraph => columns.push(Kind::Text, depth, written),
             BlockKind::Heading(_) => columns.push(Kind::Heading, depth, written),
             BlockKind::Rule => columns.push(Kind::Rule, depth, ""),
@@ -72,6 +79,19 @@ impl<'a> Nesting<'a> {
 
     fn is_nested(&self, block: &Block) -> bool {
         self.printed[block.container as usize].1 > 0
+    }
+
+    /// Moves on to the item that `block` starts, if that is the next bullet of the innermost open list.
+    fn open_next_bullet(&mut self, block: &Block) -> bool {
+        let (item, containers) = (self.printed[block.container as usize].0, &self.flow.containers);
+        let is_bullet = |index: u32| containers[index as usize].kind == ContainerKind::Item { number: None };
+        let Some(open) = self.open.last_mut().filter(|open| **open != item && is_bullet(item) && is_bullet(**open))
+        else {
+            return false;
+        };
+        let follows = containers[*open as usize].parent == containers[item as usize].parent;
+        *open = if follows { item } else { *open };
+        follows
     }
 
     /// Opens what is not open yet around `block`, and returns its depth.

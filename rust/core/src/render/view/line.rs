@@ -1,6 +1,7 @@
 //! One node as a line of the view.
 
 use crate::aria::{Role, State, StateValue};
+use crate::bytes::ByteSet;
 use crate::page::{BlockKind, Extent, InlineSink, MarkKind, MarkUse, OBJECT, Page};
 use crate::prune::Folding;
 use crate::render::{RenderOptions, script_sign};
@@ -8,20 +9,12 @@ use crate::text::normalise;
 
 /// Appends page text so that it cannot end its string, open a node or start a line.
 pub fn escape(out: &mut String, text: &str, in_cell: bool) {
-    let is_special = |byte: u8| matches!(byte, b'"' | b'\\' | b'[' | b']' | b'\n' | b'|');
-    let mut copied = 0;
-    // Testing a chunk without branches lets the compiler use vector instructions.
-    for (number, chunk) in text.as_bytes().chunks(32).enumerate() {
-        if !chunk.iter().fold(false, |any, &byte| any | is_special(byte)) {
-            continue;
-        }
-        for (at, &byte) in
-            (number * 32..).zip(chunk).filter(|&(_, &byte)| is_special(byte) && (in_cell || byte != b'|'))
-        {
-            out.push_str(&text[copied..at]);
-            out.extend(['\\', if byte == b'\n' { 'n' } else { char::from(byte) }]);
-            copied = at + 1;
-        }
+    const SPECIAL: ByteSet = ByteSet::of(b"\"\\[]\n|");
+    let (bytes, mut copied) = (text.as_bytes(), 0);
+    for at in SPECIAL.find_all(bytes).filter(|&at| in_cell || bytes[at] != b'|') {
+        out.push_str(&text[copied..at]);
+        out.extend(['\\', if bytes[at] == b'\n' { 'n' } else { char::from(bytes[at]) }]);
+        copied = at + 1;
     }
     out.push_str(&text[copied..]);
 }

@@ -18,7 +18,7 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
         match *piece {
             Piece::More { node, ref label } => {
                 tables = Tables::default();
-                columns.push(Kind::Text, 0, writer.more(node as usize, label));
+                columns.extend(Kind::Text, 0, "\n", writer.more(node as usize, label));
             }
             Piece::Text { block: index, text } => {
                 let block = &page.flow.blocks[index as usize];
@@ -31,7 +31,7 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
                     let line = writer.line(node, text);
                     match block.kind.is_row() {
                         true => columns.push_row(line, block.kind == BlockKind::HeaderRow, starts_table, 0),
-                        false => columns.push(Kind::Text, 0, line),
+                        false => columns.extend(Kind::Text, 0, "\n", line),
                     }
                 }
             }

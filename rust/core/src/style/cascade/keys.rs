@@ -86,21 +86,15 @@ impl<'a> Keys<'a> {
         };
         let mut numbers: FxHashMap<(Scope, &str), u32> = FxHashMap::with_capacity_and_hasher(expected, FxBuildHasher);
         for element in dom.elements() {
-            let (scope, mut bearer) = (element.scope(), Bearer::default());
-            for attribute in element.attr_keys() {
-                match attribute {
-                    Attr::Class => {
-                        let text = element.attr(Attr::Class).unwrap_or_default();
-                        bearer.list_number = *numbers
-                            .entry((scope, text))
-                            .or_insert_with(|| keys.add_class_list(scope, text, has_rules));
-                    }
-                    Attr::Id => bearer.has_id = true,
-                    Attr::Style => bearer.has_style = true,
-                    Attr::Hidden => bearer.has_hidden = true,
-                    _ => {}
-                }
-            }
+            let scope = element.scope();
+            let number =
+                |text| *numbers.entry((scope, text)).or_insert_with(|| keys.add_class_list(scope, text, has_rules));
+            let bearer = Bearer {
+                list_number: element.attr(Attr::Class).map_or(0, number),
+                has_id: element.has_attr(Attr::Id),
+                has_style: element.has_attr(Attr::Style),
+                has_hidden: element.has_attr(Attr::Hidden),
+            };
             keys.bearers[element.id().index()] = bearer;
             if has_rules {
                 match listed_tag(scope, element.tag()) {

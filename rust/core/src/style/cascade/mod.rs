@@ -150,11 +150,16 @@ impl<'a> Cascade<'a> {
         }
     }
 
+    /// Most keys have no rules, which is worth knowing without a call.
+    #[inline(always)]
     fn try_rules(&mut self, key: Key, element: Node, host: Option<Node>, tree: Tree) {
         let count = self.index.entries[key.index()].rules.len();
-        if count == 0 || !self.budget.spend(count) {
-            return;
+        if count > 0 && self.budget.spend(count) {
+            self.try_each_rule(key, count, element, host, tree);
         }
+    }
+
+    fn try_each_rule(&mut self, key: Key, count: usize, element: Node, host: Option<Node>, tree: Tree) {
         for position in 0..count {
             let order = self.index.entries[key.index()].rules[position];
             let rule = &self.index.rules[order as usize];

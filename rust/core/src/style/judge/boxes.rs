@@ -113,17 +113,11 @@ pub fn concealment(element: Node, facts: &Facts, is_inline: bool) -> Option<Hidd
     }
     // These are rules of the browser's own sheet, which a page's `display` overrides.
     if facts.get(DisplayNone) != Some(false) {
-        let mut reason =
-            (element.tag() == Tag::Dialog && !element.has_attr(Attr::Open)).then_some(Hidden::ClosedDialog);
-        for key in element.attr_keys() {
-            match key {
-                Attr::Hidden => reason = Some(Hidden::Attribute),
-                Attr::Popover => reason = reason.or(Some(Hidden::ClosedDialog)),
-                _ => {}
-            }
+        if element.has_attr(Attr::Hidden) {
+            return Some(Hidden::Attribute);
         }
-        if reason.is_some() {
-            return reason;
+        if element.has_attr(Attr::Popover) || (element.tag() == Tag::Dialog && !element.has_attr(Attr::Open)) {
+            return Some(Hidden::ClosedDialog);
         }
     } else if element.attr_is(Attr::Hidden, "until-found") {
         return Some(Hidden::Attribute);

@@ -96,7 +96,10 @@ impl<'a> Controls<'a> {
     fn index(&self) -> &Index<'a> {
         self.index.get_or_init(|| {
             let mut index = Index::default();
-            for control in self.dom.elements() {
+            use Attr::*;
+            let keys =
+                [AriaControls, AriaOwns, Popovertarget, DataTarget, DataBsTarget, Href, AriaSelected, AriaExpanded];
+            for control in self.dom.elements().filter(|element| element.has_any_attr(&keys)) {
                 for key in control.attr_keys() {
                     let value = || control.attr(key).unwrap_or_default();
                     let ids = match key {
