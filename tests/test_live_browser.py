@@ -1,6 +1,7 @@
 """Finding, wrapping and attaching to a browser, outliving its failures, and leaving none running."""
 
 import asyncio
+import gc
 import json
 import os
 import signal
@@ -125,6 +126,12 @@ def test_saved_login_trace_and_time_limits(web, tmp_path):
         options.timeout = 0.5
         with pytest.raises(FetchError, match=r"no answer within 0\.5 s"):
             session.open(web.serve(answer(delay=60), "/slow"))
+        options.timeout = 2
+        stuck = session.open(web.serve("<p>Top<script src=/slow></script>", "/stuck"))
+        assert ("had not loaded after 2 s" in stuck, "Top" in stuck) == (True, True)
+        options.timeout = 30
+        view = session.open(web.url(host="shop.test"))
+        options.timeout = 0.5
         with pytest.raises(BrowserError, match="the page stopped responding"):
             session.act("click", id_of("Spin", view))
         options.timeout = 30
@@ -155,3 +162,19 @@ def test_recovers_from_crashes_and_leaves_nothing_running(web):
             assert "Clicked" in session.act("click", id_of("Go", view))
         started |= descendants(os.getpid()).keys() - others
     assert all_end(started)
+
+
+def test_actions_leave_no_objects_behind(session, web):
+    go = id_of("Go", session.open(web.serve("<button onclick='this.textContent = Math.random()'>Go</button>")))
+
+    def objects_after(actions):
+        for _ in range(actions):
+            session.act("click", go)
+        session.view()
+        gc.collect()
+        return sum(
+            str(type(one).__module__).startswith(("semdom", "playwright", "_asyncio")) for one in gc.get_objects()
+        )
+
+    before = objects_after(3)
+    assert objects_after(25) - before < 20

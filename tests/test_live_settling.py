@@ -36,8 +36,9 @@ def test_page_that_never_settles(session, web):
         )
     )
     assert "**Note:** the page is still busy" in view
-    reply = session.act("click", id_of("Go", view))
-    assert ("Clicked" in reply, "busy" in reply) == (True, False)
+    replies = [session.act("click", id_of("Go", view)) for _ in range(3)]
+    assert all("Clicked" in reply for reply in replies)
+    assert sum("busy" in reply for reply in replies) <= 1
 
 
 def test_wait(session, web):

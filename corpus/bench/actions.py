@@ -84,7 +84,7 @@ async def endure(browser, url, actions):
     async with AsyncSession(page) as session:
         reply = await session.open(url)
         for number in range(1, actions + 1):
-            reply = await session.act("click", int(BUTTON.findall(reply)[-1]))
+            reply = await session.act("click", int(re.search(r"\[Button.*?id=(\d+)", reply)[1]))
             if number % (actions // 4) == 0:
                 readings.append(await resident_megabytes(page))
                 print(

@@ -259,7 +259,8 @@ class Driver:
         await tab.release()
 
     async def _stop_loading(self) -> None:
-        await self.tab.frames.main.send("Page.stopLoading")
+        with suppress(Error):  # Refused between two documents.
+            await self.tab.frames.main.send("Page.stopLoading")
 
     async def capture(self) -> Capture:
         for _ in range(_CAPTURE_ATTEMPTS - 1):

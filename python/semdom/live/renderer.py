@@ -22,12 +22,14 @@ class Renderer:
         """Of its outermost frame."""
         self.parent_id: str | None = None
         self._navigated: set[str] = set()
+        """The frames whose document has been replaced since the last capture began."""
+        self._documents: dict[str, str] = {}
         self._tunnel: str | None = None
         self._numbers = itertools.count(1)
         self._awaited: dict[int, asyncio.Future[str]] = {}
 
     async def connect(self) -> None:
-        self.cdp.on("Page.frameNavigated", lambda event: self._navigated.add(event["frame"]["id"]))
+        self.cdp.on("Page.frameNavigated", self._on_navigated)
         self.cdp.on("Target.receivedMessageFromTarget", self._receive)
         await asyncio.gather(
             self.send("Page.enable"),
@@ -49,7 +51,17 @@ class Renderer:
         self.frame_id, self.parent_id = trees[0]["frame"]["id"], trees[0]["frame"].get("parentId")
         for tree in trees:
             trees.extend(tree.get("childFrames", ()))
-        return {tree["frame"]["id"]: f"{tree['frame']['id']}/{tree['frame']['loaderId']}" for tree in trees}
+        documents = {tree["frame"]["id"]: f"{tree['frame']['id']}/{tree['frame']['loaderId']}" for tree in trees}
+        self._documents = {frame: name for frame, name in documents.items() if frame not in self._navigated}
+        return documents
+
+    def still_holds(self, frame_id: str, document: str) -> bool:
+        """As of the latest reply, since a navigation is announced before any reply from the new document."""
+        return self._documents.get(frame_id) == document
+
+    def _on_navigated(self, event: dict[str, Any]) -> None:
+        self._navigated.add(event["frame"]["id"])
+        self._documents.pop(event["frame"]["id"], None)
 
     async def capture(self) -> tuple[str, dict[str, str]]:
         """The members of a snapshot's JSON object, and the documents in it. One that was being replaced is left out."""

@@ -59,20 +59,21 @@ async def find(sight: Sight, id: int, *, is_pointed: bool) -> Target:
         raise stale(id)
     frame_id, backend_node_id = source
     renderer = sight.capture.renderers[frame_id]
-    key = f"semdom.{os.urandom(8).hex()}"
+    key, take = f"semdom.{os.urandom(8).hex()}", sight.tab.frames.take_parked
     try:
-        # In this order: backend ids start again in a new process, so the document must still be the same afterwards.
-        resolved, documents = await asyncio.gather(
-            renderer.send("DOM.resolveNode", backendNodeId=backend_node_id), renderer.documents()
-        )
-        if documents.get(frame_id) != sight.capture.documents[frame_id]:
+        resolved = await renderer.send("DOM.resolveNode", backendNodeId=backend_node_id)
+        # Backend ids start again in a new process, where this one may name some other element.
+        if not renderer.still_holds(frame_id, sight.capture.documents[frame_id]):
             raise stale(id)
         object_id = resolved["object"]["objectId"]
-        facts = (await _prepare(renderer, object_id, key, is_pointed, returnByValue=True)).get("value")
+        # Sent together to save a round trip. They go by two connections, so the second can come too early.
+        prepared, parked = await asyncio.gather(
+            _prepare(renderer, object_id, key, is_pointed, returnByValue=True), take(key, frame_id)
+        )
     except Error:
         raise stale(id) from None
-    parked = await sight.tab.frames.take_parked(key, frame_id) if isinstance(facts, dict) else None
-    if parked is None:
+    facts = prepared.get("value")
+    if not isinstance(facts, dict) or (parked := parked or await take(key, frame_id)) is None:
         raise stale(id)
     return Target(id, parked[1], parked[0], facts, frame_id, renderer, object_id)
 
