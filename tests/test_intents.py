@@ -141,7 +141,7 @@ def test_every_block_has_a_fate():
 
     assert fates(intent="kettle") == ["duplicate", "kept", "kept", "kept", "partly kept"]
     assert fates(intent="gulls")[1] == "off-intent"
-    assert fates(max_tokens=90)[-1] == "over budget"
+    assert fates(max_tokens=10, format="text")[-1] == "over budget"
 
 
 def test_the_answers_survive_on_real_pages(data):

@@ -48,16 +48,18 @@ def near(word: str) -> dict[str, float]:
 def _lines_with(key: str) -> Iterator[str]:
     """Searching the text for the start of a word costs less than building an index that one intent would use."""
     text = _text("lexicon.txt")
-    start_of_key = key.partition(" ")[0]
-    start_of_key = start_of_key[: max(len(start_of_key) - 2, 2)]
-    at = text.find(start_of_key)
+    # A stem's last letter may not be the word's, as in "polici".
+    first, *others = (stem[:-1] if len(stem) > 3 else stem for stem in key.split(" "))
+    needle = max([first, *others], key=len)
+    at = text.find(needle)
     while at >= 0:
         start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
         line = text[start:end]
-        keys = line.partition(" @")[0].partition(" > ")[0].split(", ")
-        if not line.startswith("#") and any(_core.stem(each) == key for each in keys if each.startswith(start_of_key)):
-            yield line
-        at = text.find(start_of_key, end)
+        if all(other in line for other in (first, *others)) and not line.startswith("#"):
+            keys = line.partition(" @")[0].partition(" > ")[0].split(", ")
+            if any(each.startswith(first) and _core.stem(each) == key for each in keys):
+                yield line
+        at = text.find(needle, end)
 
 
 @cache

@@ -85,7 +85,7 @@ _PRICE = (
     "bảng giá, 价格, 价钱, 定价, 售价, 费用, 価格, 料金, 値段"
 )
 _PRICE_HINTS = (
-    f"{_PRICE}, plan, fee, tuition > per month, month, mo, per year, year, billed, annually, per user, starting, from, "
+    f"{_PRICE}, fee, tuition > plan, per month, month, mo, per year, year, billed, annually, per user, starting, from, "
     "free, one time"
 )
 

@@ -130,8 +130,13 @@ impl Matcher {
 
 /// `text` in lower case, with spaces for punctuation, and every character where it was.
 fn fold(text: &str) -> String {
-    let ascii = |byte: u8| if byte.is_ascii_alphanumeric() || byte >= 0x80 { byte.to_ascii_lowercase() } else { b' ' };
-    let mut bytes: Vec<u8> = text.bytes().map(ascii).collect();
+    let ascii = |byte: u8| {
+        // Free of branches, so that it runs on vector instructions.
+        let (is_letter, is_digit) = ((byte | 0x20).wrapping_sub(b'a') < 26, byte.wrapping_sub(b'0') < 10);
+        let kept = if is_letter | is_digit | (byte >= 0x80) { byte } else { 0 };
+        kept | if byte < 0x80 { 0x20 } else { 0 }
+    };
+    let mut bytes: Vec<u8> = text.as_bytes().iter().copied().map(ascii).collect();
     let mut done = 0;
     while let Some(at) = next_non_ascii(text, done) {
         let Some(c) = text[at..].chars().next() else { break };

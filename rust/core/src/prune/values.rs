@@ -179,7 +179,8 @@ impl<'a> Number<'a> {
     fn has_unit(&self, units: Words) -> bool {
         let after = self.after.strip_prefix('+').unwrap_or(self.after);
         let after = after.strip_prefix([' ', '-']).unwrap_or(after);
-        units.iter().any(|unit| {
+        let first = after.bytes().next().map(|byte| byte.to_ascii_lowercase());
+        units.iter().filter(|unit| unit.bytes().next() == first).any(|unit| {
             after.split_at_checked(unit.len()).is_some_and(|(head, rest)| {
                 let may_run_on = unit.ends_with(|c: char| is_unspaced(c) || !c.is_alphabetic());
                 head.eq_ignore_ascii_case(unit) && (may_run_on || !rest.starts_with(char::is_alphabetic))

@@ -17,10 +17,11 @@ use super::twins::{Twin, plain_target};
 use super::units::{Shape, Unit};
 use super::values::ValueKinds;
 use super::{Fate, Policy, Task};
-use crate::page::{Fold, Page};
+use crate::aria::Role;
+use crate::page::{ContainerKind, Extent, Fold, Page};
 use crate::render::Format;
 use relevance::Relevance;
-use setting::Setting;
+use setting::{Setting, Zone};
 
 /// A pick that scores less than this share of the best one only fills room that is left over.
 const LEAST_SHARE: f32 = 0.2;
@@ -82,6 +83,8 @@ struct Survey<'a> {
     scope: &'a Scope,
     settings: Vec<Setting>,
     format: Format,
+    /// The blocks that are taken for the main content, where the content model is not worth its time.
+    main: Option<Extent>,
 }
 
 impl<'a> Survey<'a> {
@@ -116,7 +119,12 @@ impl<'a> Survey<'a> {
 
     /// The probability that a unit is main content.
     fn content(&self, unit: usize) -> f32 {
-        self.page.scores()[self.units[unit].block as usize]
+        let block = self.units[unit].block as usize;
+        match self.main {
+            Some(main) if main.contains(block) && self.settings[unit].zone == Zone::Body => 0.9,
+            Some(_) => 0.1,
+            None => self.page.scores()[block],
+        }
     }
 
     /// What is shown wins over its equal in a panel or menu.
@@ -131,10 +139,19 @@ impl<'a> Survey<'a> {
 
 impl Ranking {
     pub fn new(page: &Page, units: &[Unit], scope: &Scope, policy: &Policy, format: Format) -> Self {
-        let survey = Survey { page, units, scope, settings: setting::survey(page, units, scope), format };
+        let mut survey =
+            Survey { page, units, scope, settings: setting::survey(page, units, scope), format, main: None };
         let relevance = Relevance::new(&survey, policy);
         let mut picks = match policy.task {
-            Task::Pricing => prices::pick(&survey, &relevance, policy),
+            Task::Pricing => {
+                let is_price = prices::find(&survey, policy);
+                // Scoring the content takes as long as parsing, and adds little here unless there are prices to tell
+                // apart on a page that does not mark its main part.
+                let main = page.flow.containers.iter().find(|main| main.kind == ContainerKind::Region(Role::Main));
+                let whole = (!is_price.contains(&true)).then_some(&page.flow.containers[0]);
+                survey.main = main.or(whole).map(|main| main.blocks);
+                prices::pick(&survey, &relevance, policy, is_price)
+            }
             Task::Form => forms::pick(&survey, &relevance, policy),
             _ => passages::pick(&survey, &relevance, policy),
         };

@@ -13,10 +13,10 @@ use crate::prune::values::ValueKinds;
 use crate::prune::{Policy, Task};
 
 /// What a value of the wanted kind multiplies a match by, and what a rare one is worth with no match at all.
-const VALUE_GAIN: f32 = 1.6;
-const VALUE_ALONE: f32 = 0.5;
+const VALUE_GAIN: f32 = 1.9;
+const VALUE_ALONE: f32 = 0.85;
 /// What boilerplate is worth beside main content.
-const BOILERPLATE: f32 = 0.65;
+const BOILERPLATE: f32 = 0.75;
 /// What a link is worth in answer to a question, and text when a link is wanted.
 const LINK_AS_ANSWER: f32 = 0.75;
 const TEXT_AS_WAY: f32 = 0.45;
@@ -27,7 +27,7 @@ const WHOLE_NAME: f32 = 0.5;
 /// The length at which a unit is worth half, for the room that it takes.
 const HALVING_BYTES: f32 = 1200.0;
 /// How many better picks with the same terms make one worth half.
-const HALVING_REPEATS: f32 = 10.0;
+const HALVING_REPEATS: f32 = 12.0;
 /// The least that a unit with no match of its own must get from those around it.
 const NEAR: f32 = 0.12;
 /// What a link in the navigation is worth with no match.
@@ -56,7 +56,8 @@ pub(super) fn matches(survey: &Survey<'_>, relevance: &Relevance, policy: &Polic
         kinds => (0..count).map(|unit| kinds.is_in(survey.words(unit)) || links_to(survey, unit, kinds)).collect(),
     };
     let is_contact = policy.values.meets(ValueKinds::CONTACT);
-    let alone = falling(has_value.iter().filter(|&&has| has).count(), 6.0) * if is_contact { 1.5 } else { VALUE_ALONE };
+    let alone = falling(has_value.iter().filter(|&&has| has).count(), 6.0)
+        * if is_contact { 2.0 * VALUE_ALONE } else { VALUE_ALONE };
     let pick = |unit: usize| {
         let (own, total, shape) = (relevance.own[unit], relevance.total[unit], survey.shape(unit));
         let matched = if has_value[unit] { total * VALUE_GAIN + alone } else { total };

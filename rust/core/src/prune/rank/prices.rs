@@ -39,10 +39,14 @@ struct Prices<'a> {
     repeats: FxHashMap<&'a str, u32>,
 }
 
-pub(super) fn pick(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy) -> Vec<Pick> {
+/// By unit: whether it holds a price.
+pub(super) fn find(survey: &Survey<'_>, policy: &Policy) -> Vec<bool> {
     let kinds = policy.values | ValueKinds::PRICE;
-    let is_price = (0..survey.units.len()).map(|unit| survey.is_printable(unit) && is_price(survey, unit, kinds));
-    let mut prices = Prices { survey, is_price: is_price.collect(), repeats: FxHashMap::default() };
+    (0..survey.units.len()).map(|unit| survey.is_printable(unit) && is_price(survey, unit, kinds)).collect()
+}
+
+pub(super) fn pick(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy, is_price: Vec<bool>) -> Vec<Pick> {
+    let mut prices = Prices { survey, is_price, repeats: FxHashMap::default() };
     if !prices.is_price.contains(&true) {
         // All that can be offered is a way to the prices, such as a link to their page.
         let mut picks = passages::matches(survey, relevance, policy);
