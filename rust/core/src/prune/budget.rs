@@ -12,7 +12,7 @@ use crate::page::{BlockKind, ContainerKind, Extent, Page};
 
 /// So many picks in a row that do not fit mean that the budget is as good as spent.
 const MOST_MISSES: usize = 24;
-/// Printing a piece may take a pass over its block, so with no budget to bound them, the last ones are joined.
+/// Printing a piece may take a pass over its block, so past this many the rest are joined.
 const MOST_PIECES_OF_BLOCK: usize = 256;
 /// A list or table of more items than this shows only its first few, until the rest of the page has had its turn.
 const LONG_RUN: usize = 12;
@@ -26,6 +26,8 @@ pub(super) struct Basket<'a> {
     left: Option<usize>,
     /// By unit.
     chosen: Vec<bool>,
+    /// Whether nothing has been chosen.
+    is_empty: bool,
     /// The start of a sentence, where no whole one fits.
     fragment: Option<Piece>,
     /// Whether something was left out for lack of room.
@@ -41,6 +43,7 @@ impl<'a> Basket<'a> {
             costs,
             left: budget,
             chosen: vec![false; units.len()],
+            is_empty: true,
             fragment: None,
             is_full: false,
         }
@@ -59,7 +62,7 @@ impl<'a> Basket<'a> {
             }
             let bundle = ranking.bundle(pick);
             // The best answer is worth printing bare if its heading does not fit.
-            if self.take(&bundle) || (!self.chosen.contains(&true) && self.take(&[pick.unit])) {
+            if self.take(&bundle) || (self.is_empty && self.take(&[pick.unit])) {
                 said.extend(saying);
                 misses = 0;
             } else {
@@ -110,6 +113,7 @@ impl<'a> Basket<'a> {
             };
             self.left = Some(left - cost);
         }
+        self.is_empty = false;
         new.into_iter().for_each(|unit| self.chosen[unit] = true);
         true
     }
@@ -133,7 +137,7 @@ impl<'a> Basket<'a> {
     fn take_fragment_if_empty(&mut self, index: usize) {
         const BYTES_PER_TOKEN: usize = 4;
         let (flow, unit) = (&self.page.flow, &self.units[index]);
-        let Some(left) = self.left.filter(|_| unit.shape == Shape::Text && !self.chosen.contains(&true)) else {
+        let Some(left) = self.left.filter(|_| unit.shape == Shape::Text && self.is_empty) else {
             return;
         };
         let text = self.scope.past_focus(unit.text);
@@ -147,7 +151,7 @@ impl<'a> Basket<'a> {
         for (unit, _) in self.units.iter().zip(self.chosen).filter(|&(_, chosen)| chosen) {
             match pieces.last_mut() {
                 Some(Piece::Text { block, text }) if *block == unit.block => {
-                    if text.end == unit.text.start || (in_block == MOST_PIECES_OF_BLOCK && self.left.is_none()) {
+                    if text.end == unit.text.start || in_block == MOST_PIECES_OF_BLOCK {
                         text.end = unit.text.end;
                         continue;
                     }

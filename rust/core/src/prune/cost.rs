@@ -22,7 +22,9 @@ impl<'a> Costs<'a> {
     /// `joins` says that another sentence of the same line is printed next to this one.
     pub fn of(&mut self, unit: &Unit, joins: bool) -> usize {
         let flow = &self.page.flow;
-        if !self.options.format.has_ids() {
+        // Finding the column of a part of a row takes a pass over the row.
+        let is_part_of_row = unit.shape == Shape::Row && unit.text != flow.blocks[unit.block as usize].text;
+        if !self.options.format.has_ids() || is_part_of_row {
             return estimate(flow.str(unit.text)) + self.addresses(unit) + usize::from(!joins);
         }
         if unit.shape == Shape::Silent || (unit.shape == Shape::Image && !self.options.images) {

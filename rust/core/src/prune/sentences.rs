@@ -59,8 +59,8 @@ fn sentence_end(text: &str, at: usize) -> Option<usize> {
     let is_abbreviation = word.len() == 1
         || word == "vs"
         || (word.len() <= 3 && word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase));
-    (!next.starts_with(char::is_lowercase) && !(is_abbreviation && before.ends_with('.')))
-        .then(|| text.len() - next.len())
+    let goes_on = next.starts_with(char::is_lowercase) || (is_abbreviation && before.ends_with('.'));
+    (!goes_on).then(|| text.len() - next.len())
 }
 
 fn is_between_words(text: &str, at: usize) -> bool {

@@ -20,6 +20,8 @@ const MOST_UNITS_BETWEEN: usize = 4;
 const LEAD_UNITS: usize = 3;
 /// Another form or control is printed too if it scores this share of the best.
 const RIVAL: f32 = 0.6;
+/// How many of a row's nodes are looked at for a field.
+const MOST_ROW_NODES: usize = 64;
 const NOTE_BYTES: usize = 100;
 
 struct Form {
@@ -116,8 +118,12 @@ fn find(survey: &Survey<'_>) -> Vec<Form> {
 
 fn has_field(survey: &Survey<'_>, unit: usize) -> bool {
     let nodes = survey.page.nodes();
-    let in_row =
-        || nodes.all[nodes.of_block(survey.units[unit].block as usize).range()].iter().any(|node| node.role.is_field());
+    let in_row = || {
+        nodes.all[nodes.of_block(survey.units[unit].block as usize).range()]
+            .iter()
+            .take(MOST_ROW_NODES)
+            .any(|node| node.role.is_field())
+    };
     survey.shape(unit) == Shape::Field || (survey.shape(unit) == Shape::Row && in_row())
 }
 
