@@ -32,6 +32,8 @@ const rows = () => Array.from({ length: 200 }, (_, n) => `<li><a href="#${n}">It
 const draw = () => app.innerHTML =
   `<button onclick="fetch('').then((r) => r.text()).then(draw)">Bench ${turn++}</button>${rows()}`;
 draw();</script>"""
+# A refresh would leave the page, and Playwright's snapshot waits 30 s for a frame that cannot load.
+NOT_OFFLINE = re.compile(rb"(?i)http-equiv=.?refresh|</?iframe[^>]*>")
 BUTTON = re.compile(r'\[Button: "Bench \d+", id=(\d+)')
 
 
@@ -113,7 +115,7 @@ async def main():
             small = await compare(browser, f"{offline}/small.html", args.rounds * 5)
             for number, path in enumerate(saved):
                 markup = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-                (folder / f"{number}.html").write_bytes(re.sub(rb"(?i)http-equiv=.?refresh", b"", markup))
+                (folder / f"{number}.html").write_bytes(NOT_OFFLINE.sub(b"", markup))
                 if times := await compare(browser, f"{offline}/{number}.html", args.rounds):
                     results.append(times)
                     print(
