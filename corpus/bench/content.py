@@ -11,10 +11,11 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from corpus.train.datasets import SNIPPETS, Labelled, figures, load, overlap
-from corpus.train.examples import extract
 from semdom.errors import SemdomWarning
 from semdom.options import Lean
+
+from corpus.train.datasets import SNIPPETS, Labelled, figures, load, overlap
+from corpus.train.examples import extract
 
 Extractor = Callable[[Labelled], str]
 
@@ -34,7 +35,9 @@ def with_resiliparse(page: Labelled) -> str:
     from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
     html = page.html()
-    return str(extract_plain_text(bytes_to_str(html, detect_encoding(html)), main_content=True, alt_texts=False))
+    return str(
+        extract_plain_text(bytes_to_str(html, detect_encoding(html) or "utf-8"), main_content=True, alt_texts=False)
+    )
 
 
 def fold_models(folder: Path) -> list[bytes]:

@@ -1,14 +1,13 @@
 """Rebuild the main-content model from a data folder, and cross-validate it in folds by site."""
 
 import argparse
-import sys
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
 from semdom.errors import SemdomWarning
 
-from . import stages, token_weights
+from . import token_weights, trees
 from .datasets import figures, load
 from .examples import Example, extract
 
@@ -17,11 +16,7 @@ SHIPPED = Path(__file__).parents[2] / "rust" / "core" / "src" / "content" / "mod
 
 def train(examples: Sequence[Example], folds: int) -> list[bytes]:
     """A model without each fold, and last the model on all."""
-    models = token_weights.fit(examples, folds)
-    for number, settings in enumerate(stages.STAGES, 1):
-        print(f"stage {number} of {len(stages.STAGES)}", file=sys.stderr)
-        models = stages.add_stage(examples, models, settings)
-    return models
+    return trees.fit(examples, token_weights.fit(examples, folds))
 
 
 def show(title: str, found: dict[str, float]) -> None:

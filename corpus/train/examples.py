@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
-
 import semdom
+from numpy.typing import NDArray
 from semdom import _core
 
 from .datasets import Labelled
@@ -30,10 +29,10 @@ class Example:
         return "\n".join(text for text, share in zip(self.sample.texts, self.labels, strict=True) if share > 0.45)
 
 
-def thin(weights: Floats, least: float | Floats, seed: int) -> tuple[NDArray[np.intp], Floats]:
+def thin(weights: Floats, least: float | Floats) -> tuple[NDArray[np.intp], Floats]:
     """Most passages weigh next to nothing. Draw a few of those to stand for the rest, so that training is quick."""
     raised = np.maximum(weights, least)
-    drawn = np.flatnonzero(np.random.default_rng(seed).random(len(weights)) * raised < weights)
+    drawn = np.flatnonzero(np.random.default_rng(0).random(len(weights)) * raised < weights)
     return drawn, raised[drawn]
 
 

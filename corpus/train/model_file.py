@@ -1,6 +1,6 @@
 """The bytes that `rust/core/src/content/model.rs` reads. Numbers are little-endian.
 
-The magic; 65,536 slots of a token's high byte and its signed weight; then the stages. A stage is its number of
+The magic; 65,536 slots of a token's high byte and its signed weight; then the number of
 features, of leaves in a tree, and (in two bytes) of trees; then the trees. A tree is its splits in pre-order (feature,
 threshold, leftmost leaf, leaves in the left half) and then its leaves from left to right, in two bytes each.
 """
@@ -18,15 +18,15 @@ LEAF_UNIT = 1 / 2048
 
 
 def token_table(tokens: NDArray[np.uint32], weights: NDArray[np.float64]) -> bytes:
-    """A model with no stages yet. No two of the tokens may share a slot."""
+    """A model with no trees yet. No two of the tokens may share a slot."""
     table = np.zeros((TOKEN_SLOTS, 2), np.uint8)
     table[tokens % TOKEN_SLOTS, 0] = tokens >> 16
     table[tokens % TOKEN_SLOTS, 1] = np.clip(np.rint(weights / WEIGHT_UNIT), -127, 127).astype(np.int8).view(np.uint8)
     return MAGIC + table.tobytes()
 
 
-def stage(dump: dict[str, Any], leaves: int) -> bytes:
-    """One more stage, from LightGBM's dump of a booster."""
+def forest(dump: dict[str, Any], leaves: int) -> bytes:
+    """The rest of a model, from LightGBM's dump of a booster."""
     trees = [_tree(tree["tree_structure"], leaves) for tree in dump["tree_info"]]
     return struct.pack("<BBH", dump["max_feature_idx"] + 1, leaves, len(trees)) + b"".join(trees)
 

@@ -22,7 +22,7 @@ Doubles = NDArray[np.float64]
 def fit(examples: Sequence[Example], folds: int) -> list[bytes]:
     """The start of a model without each fold, and last that of a model on all of them."""
     vocabulary = _vocabulary(examples)
-    rows, weights = thin(np.concatenate([each.weights for each in examples]), LEAST_WEIGHT, seed=0)
+    rows, weights = thin(np.concatenate([each.weights for each in examples]), LEAST_WEIGHT)
     labels, fold = np.concatenate([each.labels for each in examples])[rows], folds_of(examples, folds)[rows]
     bags, tokens = _matrices(examples, vocabulary)
     bags = bags[rows]

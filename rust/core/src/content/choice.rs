@@ -1,8 +1,9 @@
 //! From scores to the blocks that are kept.
 
+use super::hints::Hint;
 use super::survey::Survey;
 use super::{Lean, Options, extras};
-use crate::page::{BlockKind, ContainerKind, Extent, Flow, Fold, Page};
+use crate::page::{BlockKind, ContainerKind, Flow, Fold, Page};
 
 /// For each block, whether it is main content. Some block is, if any is visible.
 pub fn main_blocks(page: &Page, options: &Options) -> Vec<bool> {
@@ -15,6 +16,10 @@ pub fn main_blocks(page: &Page, options: &Options) -> Vec<bool> {
     }
     let mut scores: Vec<f32> = passages.iter().map(|passage| page.scores()[passage.block as usize]).collect();
     pool_structures(flow, survey, &mut scores);
+    if options.plain {
+        doubt_captions(survey, &mut scores);
+        doubt_title(survey, &mut scores);
+    }
     let cut = cut(survey, &scores, options.lean);
     let mut kept: Vec<bool> = scores.iter().map(|&score| score >= cut).collect();
     keep_headings(survey, &scores, cut, &mut kept);
@@ -36,7 +41,7 @@ pub fn main_blocks(page: &Page, options: &Options) -> Vec<bool> {
 /// Gives all of a table, or of a list of short items, one score: it is kept whole or not at all.
 fn pool_structures(flow: &Flow, survey: &Survey, scores: &mut [f32]) {
     let passages = &survey.passages;
-    let first_from = |block: u32| passages.all.partition_point(|passage| passage.block < block);
+
     let mut items = vec![0; flow.containers.len()];
     for item in flow.containers.iter().filter(|container| matches!(container.kind, ContainerKind::Item { .. })) {
         items[item.parent as usize] += 1;
@@ -51,10 +56,30 @@ fn pool_structures(flow: &Flow, survey: &Survey, scores: &mut [f32]) {
         };
         if is_whole && container.blocks.start >= pooled_to {
             pooled_to = container.blocks.end;
-            let run = Extent::new(first_from(container.blocks.start), first_from(container.blocks.end));
+            let run = passages.within(container.blocks);
             let content: f32 = run.range().map(|index| scores[index] * passages.all[index].amounts.size as f32).sum();
             scores[run.range()].fill(content / passages.sum(run).size.max(1) as f32);
         }
+    }
+}
+
+/// Without its picture a caption is seldom wanted. That of a table is.
+fn doubt_captions(survey: &Survey, scores: &mut [f32]) {
+    for (index, score) in scores.iter_mut().enumerate() {
+        let heads_table = survey.passages.all.get(index + 1).is_some_and(|next| next.kind.is_row());
+        if survey.is_in(index, Hint::Caption) && !heads_table && !survey.passages.all[index].kind.is_row() {
+            *score *= 0.6;
+        }
+    }
+}
+
+/// Running text stands without its title. A product or a listing may be named nowhere else.
+fn doubt_title(survey: &Survey, scores: &mut [f32]) {
+    let likely = survey.passages.all.iter().zip(&*scores).filter(|&(_, &score)| score > 0.5);
+    let (prose, size) =
+        likely.fold((0, 0), |(prose, size), (passage, _)| (prose + passage.amounts.prose, size + passage.amounts.size));
+    if let Some(title) = survey.title.filter(|_| prose > size - size / 4) {
+        scores[title] *= 0.4;
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a later stage sees besides: how the stage before it scored the passages around each one.
+//! What the trees see besides the features: how the tokens alone scored the passages around each one.
 
 use super::features::{Features, Row};
 use super::scale::{capped, fraction, log, odds, probability, share, signed_log};
@@ -85,6 +85,7 @@ impl<'a> Context<'a> {
         let mean_of_others =
             |content: f32, whole: f32| fraction((content - size * self.scores[index] + 0.5) / (whole - size + 1.0));
 
+        self.features.write(index, row);
         row.put([0, -1, 1, -2, 2].map(|step| self.logits.get(index.wrapping_add_signed(step)).map_or(0, |&x| odds(x))));
         for reach in [4, 16] {
             row.put([self.mean(passages.around(index, reach, 0)), self.mean(passages.around(index + 1, 0, reach))]);
@@ -97,6 +98,7 @@ impl<'a> Context<'a> {
         }
         let series = outline.parts[outline.parent(self.features.records[leaf] as usize)].passages;
         let (section, body) = (survey.section(index), &outline.parts[self.body]);
+        let chapter = survey.chapter(index);
         let nearest_in_body = (index as u32).clamp(body.passages.start, body.passages.end - 1);
         let (peers_content, peers_size) = self.peers[survey.first_peer[index] as usize];
         row.put([
@@ -115,6 +117,8 @@ impl<'a> Context<'a> {
             log(self.content(Extent::new(index + 1, self.scores.len())) as u32),
             fraction(self.content(Extent::new(0, index)) / all),
             self.on_topic(index),
+            mean_of_others(self.content(chapter), self.size(chapter)),
+            odds(self.logits[chapter.start as usize]),
         ]);
         for anchor in self.anchors[index] {
             let is_peer = |anchor: u32| survey.first_peer[anchor as usize] == survey.first_peer[index];

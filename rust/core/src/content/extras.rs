@@ -16,6 +16,11 @@ pub fn keep_title_and_captions(survey: &Survey, kept: &mut [bool]) {
     let Some(last) = kept.iter().rposition(|&is_kept| is_kept) else { return };
     if let Some(title) = survey.title.filter(|&title| title < last) {
         kept[title] = true;
+        // The same words often stand again beside it, in a trail or for another size of screen.
+        let (passages, words) = (&survey.passages, survey.passages.words_of(&survey.passages.all[title]));
+        for other in passages.around(title, 5, 6).range().filter(|&other| other != title) {
+            kept[other] &= passages.words_of(&passages.all[other]) != words;
+        }
     }
     let first = kept.iter().position(|&is_kept| is_kept).unwrap_or(last);
     let is_caption = |index: usize| {
@@ -39,21 +44,23 @@ pub fn keep_title_and_captions(survey: &Survey, kept: &mut [bool]) {
 pub fn keep_wordless(page: &Page, survey: &Survey, kept: &[bool], blocks: &mut [bool]) {
     let (flow, passages) = (&page.flow, &survey.passages.all);
     let Some(first) = kept.iter().position(|&is_kept| is_kept) else { return };
-    let mut next = first;
+    let mut next = 0;
     for (index, block) in flow.blocks.iter().enumerate() {
         if passages.get(next).is_some_and(|passage| passage.block as usize == index) {
             next += 1;
             continue;
         }
-        let is_kept = |passage: Option<usize>| passage.and_then(|passage| kept.get(passage)) == Some(&true);
-        let (follows, precedes) = (next > first && kept[next - 1], is_kept(Some(next)));
-        let is_near = next > first || first == 0 || passages[first - 1].block < index as u32;
-        if !(is_near && (follows || precedes)) || flow.container_of(block).fold == Fold::Menu {
+
+        let (follows, precedes) = (next > 0 && kept[next - 1], kept.get(next) == Some(&true));
+
+        if !(follows || precedes) || flow.container_of(block).fold == Fold::Menu {
             continue;
         }
         blocks[index] = match block.kind {
-            BlockKind::HeaderRow | BlockKind::Row => precedes || follows,
+            BlockKind::HeaderRow | BlockKind::Row => true,
             BlockKind::Rule => follows && precedes,
+            // A list of pictures at the edge of the content is a row of share buttons.
+            _ if matches!(flow.container_of(block).kind, ContainerKind::Item { .. }) && !(follows && precedes) => false,
             _ => holder_of_figure(page, survey, block).is_some_and(|holder| {
                 let held = survey.outline.parts[holder].passages;
                 let is_all_content = kept[held.start as usize] && kept[held.end as usize - 1];

@@ -1,4 +1,4 @@
-//! What the first stage sees of a passage: itself, its neighbours, the groups around it, and the page.
+//! What the trees see of a passage: itself, its neighbours, the groups around it, and the page.
 
 use super::hints::Hint;
 use super::model::Model;
@@ -40,6 +40,10 @@ pub struct Features<'a> {
     path_weights: Vec<PathWeight>,
     /// The running sum of each passage's size times the weight of its words.
     word_weights: Vec<f64>,
+    /// For each passage, the least weight of any heading between the title and it.
+    worst_headings: Vec<f32>,
+    /// The passage that the page's description quotes.
+    summary: Option<usize>,
     /// The group with the most prose directly in it.
     core: usize,
     core_branches: Vec<u32>,
@@ -48,8 +52,8 @@ pub struct Features<'a> {
     pub records: Vec<u32>,
     /// At the first of each set of peers: their number, size and linked size.
     peers: Vec<[u32; 3]>,
-    profiles: Vec<[u8; 17]>,
-    own: Vec<[u8; 30]>,
+    profiles: Vec<[u8; 19]>,
+    own: Vec<[u8; 35]>,
     page: [u8; 16],
 }
 
@@ -73,6 +77,16 @@ impl<'a> Features<'a> {
             let sums = &mut peers[survey.first_peer[index] as usize];
             *sums = [sums[0] + 1, sums[1] + size, sums[2] + linked];
         }
+        let worst_headings = (0..passages.all.len())
+            .scan(0.0f32, |worst, index| {
+                *worst = if index > survey.title.unwrap_or(0) {
+                    worst.min(bag_weights[survey.own_bags(index)[1]])
+                } else {
+                    0.0
+                };
+                Some(*worst)
+            })
+            .collect();
         let core = find_core(survey);
         let mut features = Self {
             survey,
@@ -80,6 +94,8 @@ impl<'a> Features<'a> {
             bag_weights,
             path_weights,
             word_weights,
+            worst_headings,
+            summary: find_summary(survey),
             core,
             core_branches: outline.branches_from(core),
             title_branches: outline.branches_from(survey.title.map_or(0, |title| outline.leaves[title] as usize)),
@@ -93,6 +109,12 @@ impl<'a> Features<'a> {
         features.own = (0..passages.all.len()).map(|index| features.standing(index)).collect();
         features.page = features.page_profile();
         features
+    }
+
+    /// The log-odds from the tokens alone.
+    pub fn token_logit(&self, index: usize) -> f32 {
+        let own: f32 = self.survey.own_bags(index).iter().map(|&bag| self.bag_weights[bag]).sum();
+        own + self.path_weights[self.survey.outline.leaves[index] as usize].sum
     }
 
     pub fn write(&self, index: usize, row: &mut Row) {
@@ -121,12 +143,12 @@ impl<'a> Features<'a> {
     }
 
     /// How a passage's tokens weigh, and how it stands to the title, the core, its section and its peers.
-    fn standing(&self, index: usize) -> [u8; 30] {
+    fn standing(&self, index: usize) -> [u8; 35] {
         let survey = self.survey;
         let Survey { passages, outline, head, .. } = survey;
         let (passage, leaf) = (&passages.all[index], outline.leaves[index] as usize);
         let path = self.path_weights[leaf];
-        let [words, heading] = [survey.word_bag(index), survey.heading_bag(index)].map(|bag| self.bag_weights[bag]);
+        let [words, heading, chapter, _] = survey.own_bags(index).map(|bag| self.bag_weights[bag]);
         let before = passages.sum(Extent::new(0, index));
         let title = survey.title.unwrap_or(0);
         let before_title = passages.sum(Extent::new(0, title));
@@ -141,9 +163,14 @@ impl<'a> Features<'a> {
         let word_count = passage.words.len() as u32;
         [
             odds(words * 2.0),
-            odds(path.sum + words + heading),
+            odds(path.sum + words + heading + chapter),
             odds(self.bag_weights[leaf] * 2.0),
-            odds(heading * 2.0),
+            odds(heading * 4.0),
+            odds(chapter * 4.0),
+            odds(self.worst_headings[index] * 4.0),
+            self.summary.map_or(0, |summary| signed_log(index as i64 - summary as i64)),
+            log(before.headings.abs_diff(before_title.headings)),
+            log(before.prices.abs_diff(before_title.prices)),
             odds(path.sum),
             odds(path.least * 2.0),
             odds(path.most * 2.0),
@@ -173,7 +200,7 @@ impl<'a> Features<'a> {
         ]
     }
 
-    fn profile(&self, index: usize) -> [u8; 17] {
+    fn profile(&self, index: usize) -> [u8; 19] {
         let survey = self.survey;
         let part = &survey.outline.parts[index];
         let (held, count) = (survey.passages.sum(part.passages), part.passages.len() as u32);
@@ -194,6 +221,10 @@ impl<'a> Features<'a> {
             log(held.size / count),
             log(part.children),
             share(held.controls, count * 2),
+            share(held.repeated, held.size),
+            [survey.title, self.summary].iter().fold(0, |holds, passage| {
+                holds * 2 + u8::from(passage.is_some_and(|passage| part.passages.contains(passage)))
+            }),
             odds(self.bag_weights[index] * 2.0),
             odds(words * 2.0),
             odds(self.bag_weights[survey.word_bag(first)] * 2.0),
@@ -228,6 +259,16 @@ impl<'a> Features<'a> {
             odds(self.bag_weights[0] * 2.0),
         ]
     }
+}
+
+fn find_summary(survey: &Survey) -> Option<usize> {
+    const COMPARED: usize = 12;
+    survey.passages.all.iter().position(|passage| {
+        let opening = survey.passages.words_of(passage).first_chunk::<COMPARED>();
+        opening.is_some_and(|words| {
+            words.iter().filter(|&&word| survey.head.description.contains(word)).count() >= COMPARED - 2
+        })
+    })
 }
 
 fn find_core(survey: &Survey) -> usize {

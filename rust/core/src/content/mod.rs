@@ -1,8 +1,8 @@
 //! Finds a page's main content: scores each block, then chooses the blocks to keep.
 //!
 //! The blocks with words are measured (`passage`) and grouped (`outline`), and their markup and words are hashed
-//! (`tokens`); `survey` holds all that. The `model` weighs the tokens and runs boosted trees on the `features`, then
-//! again with the `context` that the first scores give. `choice` turns scores into an answer.
+//! (`tokens`); `survey` holds all that. The `model` weighs the tokens for a first guess, and its boosted trees revise
+//! that from the `features` and the `context` of guesses around. `choice` turns the scores into an answer.
 
 mod choice;
 mod context;
@@ -26,7 +26,7 @@ use features::Features;
 use model::Model;
 use survey::Survey;
 
-/// Rebuilt by `corpus/train/train.py`, which any change to the features calls for.
+/// Rebuilt by `python -m corpus.train`, which any change to the features calls for.
 static MODEL: &[u8] = include_bytes!("model.bin");
 
 /// Which mistake to prefer where the scorer is unsure.

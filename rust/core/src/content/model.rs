@@ -13,21 +13,17 @@ const LEAF_UNIT: f32 = 1.0 / 2048.0;
 pub struct Model<'a> {
     /// By the low bits of a token: its high byte, and its weight.
     tokens: &'a [[u8; 2]; TOKEN_SLOTS],
-    pub stages: Vec<Forest<'a>>,
+    pub forest: Forest<'a>,
 }
 
 impl<'a> Model<'a> {
     pub fn read(bytes: &'a [u8]) -> Option<Self> {
-        let (tokens, mut rest) = bytes.strip_prefix(MAGIC)?.split_at_checked(2 * TOKEN_SLOTS)?;
-        let mut stages = Vec::new();
-        while let Some((&[width, leaves, low, high], after)) = rest.split_first_chunk() {
-            let leaves = usize::from(leaves).max(1);
-            let trees;
-            (trees, rest) =
-                after.split_at_checked(usize::from(u16::from_le_bytes([low, high])) * tree_bytes(leaves))?;
-            stages.push(Forest { width: width.into(), leaves, trees });
-        }
-        Some(Self { tokens: tokens.as_chunks().0.try_into().ok()?, stages })
+        let (tokens, rest) = bytes.strip_prefix(MAGIC)?.split_at_checked(2 * TOKEN_SLOTS)?;
+        // In training, the token weights come first, with no trees.
+        let (&[width, leaves, low, high], trees) = rest.split_first_chunk().unwrap_or((&[0, 1, 0, 0], rest));
+        let forest = Forest { width: width.into(), leaves: usize::from(leaves).max(1), trees };
+        let is_whole = trees.len() == usize::from(u16::from_le_bytes([low, high])) * tree_bytes(forest.leaves);
+        is_whole.then_some(Self { tokens: tokens.as_chunks().0.try_into().ok()?, forest })
     }
 
     /// What a bag of tokens adds to the log-odds.
@@ -43,7 +39,7 @@ impl<'a> Model<'a> {
 /// Boosted trees, each stored as its splits in pre-order and then its leaves from left to right.
 pub struct Forest<'a> {
     /// How many features it was trained on.
-    pub width: usize,
+    width: usize,
     leaves: usize,
     trees: &'a [u8],
 }
@@ -65,6 +61,7 @@ impl Forest<'_> {
         for batch in passages.chunks(BATCH) {
             for (lane, &passage) in batch.iter().enumerate() {
                 write(passage, &mut row);
+                debug_assert_eq!(row.len, self.width, "the model was trained on other features");
                 for (column, &value) in columns.iter_mut().zip(&row.values[..self.width]) {
                     column[lane] = signed(value);
                 }
@@ -82,15 +79,21 @@ impl Forest<'_> {
             let (splits, leaves) = tree.split_at(4 * (self.leaves - 1));
             let mut places = [i8x16::ZERO; VECTORS];
             for &[feature, threshold, leftmost, left_half] in splits.as_chunks().0 {
-                let [threshold, leftmost, left_half] =
-                    [signed(threshold), leftmost as i8, left_half as i8].map(i8x16::splat);
-                for (place, &values) in places.iter_mut().zip(columns[usize::from(feature)].as_chunks::<LANES>().0) {
-                    *place += i8x16::new(values).cmp_gt(threshold) & place.cmp_eq(leftmost) & left_half;
+                let threshold = i8x16::splat(signed(threshold));
+                let (leftmost, left_half) = (i8x16::splat(leftmost as i8), i8x16::splat(left_half as i8));
+                let column = columns[usize::from(feature)].as_chunks::<LANES>().0;
+                for vector in 0..VECTORS {
+                    let goes_right = i8x16::new(column[vector]).cmp_gt(threshold) & places[vector].cmp_eq(leftmost);
+                    places[vector] += goes_right & left_half;
                 }
             }
             let leaves = leaves.as_chunks().0;
-            for (sum, &place) in sums.iter_mut().zip(places.map(i8x16::to_array).as_flattened()) {
-                *sum += leaves.get(place as u8 as usize).map_or(0, |&leaf| i32::from(i16::from_le_bytes(leaf)));
+            for vector in 0..VECTORS {
+                let places = places[vector].to_array();
+                for lane in 0..LANES {
+                    let leaf = leaves.get(places[lane] as u8 as usize).unwrap_or(&[0; 2]);
+                    sums[vector * LANES + lane] += i32::from(i16::from_le_bytes(*leaf));
+                }
             }
         }
         sums
@@ -98,6 +101,7 @@ impl Forest<'_> {
 }
 
 /// Keeps the order of bytes under the signed comparison that every processor has.
+#[inline]
 fn signed(value: u8) -> i8 {
     (value ^ 0x80) as i8
 }

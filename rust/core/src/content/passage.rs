@@ -20,6 +20,8 @@ pub struct Amounts {
     pub controls: u32,
     pub prices: u32,
     pub dates: u32,
+    /// The size of text that the page has had before.
+    pub repeated: u32,
 }
 
 impl Amounts {
@@ -33,6 +35,7 @@ impl Amounts {
             controls: with(self.controls, other.controls),
             prices: with(self.prices, other.prices),
             dates: with(self.dates, other.dates),
+            repeated: with(self.repeated, other.repeated),
         }
     }
 }
@@ -47,7 +50,7 @@ pub struct Passage {
     pub words: Extent,
     /// The features that neighbours see too.
     pub outward: [u8; 4],
-    pub shape: [u8; 15],
+    pub shape: [u8; 18],
     /// How many passages have this text, and how many of them come earlier.
     pub copies: (u32, u32),
 }
@@ -64,9 +67,7 @@ impl Passages {
         let count = flow.blocks.len();
         let mut all: Vec<Passage> = Vec::with_capacity(count);
         let mut words = Vec::with_capacity(count * 8);
-        let mut running = Vec::with_capacity(count + 1);
-        let (mut total, mut wordless) = (Amounts::default(), Amounts::default());
-        running.push(total);
+        let mut wordless = Amounts::default();
         for (index, block) in flow.blocks.iter().enumerate() {
             if flow.container_of(block).fold == Fold::Menu {
                 continue;
@@ -76,16 +77,19 @@ impl Passages {
             wordless.controls += marked.buttons + marked.fields;
             let text = flow.str(flow.trim(block.text));
             if !text.is_empty() {
-                let passage = measure(flow, index, text, &marked, std::mem::take(&mut wordless), &mut words);
-                total = total.combine(passage.amounts, u32::wrapping_add);
-                running.push(total);
-                all.push(passage);
+                all.push(measure(flow, index, text, &marked, std::mem::take(&mut wordless), &mut words));
             }
         }
         count_copies(flow, &mut all);
+        let mut running = Vec::with_capacity(all.len() + 1);
+        running.push(Amounts::default());
+        for (index, passage) in all.iter().enumerate() {
+            running.push(running[index].combine(passage.amounts, u32::wrapping_add));
+        }
         Self { all, words, running }
     }
 
+    #[inline]
     pub fn sum(&self, run: Extent) -> Amounts {
         self.running[run.end as usize].combine(self.running[run.start as usize], u32::wrapping_sub)
     }
@@ -97,6 +101,12 @@ impl Passages {
     /// The passages from `before` places before one to `after` places after it, as far as there are any.
     pub fn around(&self, index: usize, before: usize, after: usize) -> Extent {
         Extent::new(index.saturating_sub(before), (index + after).min(self.all.len()))
+    }
+
+    /// The passages among these blocks.
+    pub fn within(&self, blocks: Extent) -> Extent {
+        let first_from = |block: u32| self.all.partition_point(|passage| passage.block < block);
+        Extent::new(first_from(blocks.start), first_from(blocks.end))
     }
 
     pub fn words_of(&self, passage: &Passage) -> &[Word] {
@@ -112,6 +122,9 @@ fn count_copies(flow: &Flow, passages: &mut [Passage]) {
         let first = *first_with_text.entry(text).or_insert(index);
         passages[index].copies.1 = passages[first].copies.0;
         passages[first].copies.0 += 1;
+        if first != index {
+            passages[index].amounts.repeated = passages[index].amounts.size;
+        }
         firsts.push(first);
     }
     for (index, first) in firsts.into_iter().enumerate() {
@@ -131,6 +144,8 @@ struct Marked {
     buttons: u32,
     fields: u32,
     in_card: bool,
+    /// From the start of the first link to the end of the last.
+    link_span: Option<Extent>,
 }
 
 impl Marked {
@@ -142,6 +157,7 @@ impl Marked {
                 MarkKind::Control { role: Role::Link, whole } => {
                     marked.linked += bytes;
                     marked.links += 1;
+                    marked.link_span = Some(Extent { end: mark.text.end, ..marked.link_span.unwrap_or(mark.text) });
                     marked.in_card |= !whole;
                 }
                 MarkKind::ControlRest(Role::Link) => {
@@ -231,7 +247,19 @@ fn measure(
         ..wordless
     };
     let container = flow.container_of(block);
+    // "Read more: A link" has a short label before its link, and nothing after it.
+    let [before_links, after_links, is_labelled] = marked.link_span.map_or([u8::MAX, u8::MAX, 0], |span| {
+        let label = flow.str(Extent { end: span.start, ..block.text });
+        [
+            log(label.len() as u32),
+            log(block.text.end - span.end),
+            label.trim_end().ends_with([':', '：', '>', '|']).into(),
+        ]
+    });
     let shape = [
+        before_links,
+        after_links,
+        is_labelled,
         share(capitals, letters),
         share(digits, letters),
         capped(commas),

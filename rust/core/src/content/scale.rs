@@ -3,6 +3,7 @@
 //! Only operations that IEEE 754 defines exactly are used, so every platform gets the same bytes.
 
 /// Eight steps for each doubling.
+#[inline]
 pub fn log(count: u32) -> u8 {
     let float = (count.saturating_add(1) as f32).to_bits();
     ((float >> 20) - (127 << 3)).min(255) as u8
@@ -14,10 +15,12 @@ pub fn signed_log(count: i64) -> u8 {
     if count < 0 { 128 - steps } else { 128 + steps }
 }
 
+#[inline]
 pub fn share(part: u32, whole: u32) -> u8 {
     fraction(part as f32 / whole.max(1) as f32)
 }
 
+#[inline]
 pub fn fraction(value: f32) -> u8 {
     (value * 255.0) as u8
 }
@@ -27,6 +30,7 @@ pub fn capped(count: impl TryInto<u8>) -> u8 {
 }
 
 /// Log-odds from -8 to 8.
+#[inline]
 pub fn odds(logit: f32) -> u8 {
     (logit * 16.0 + 128.0) as u8
 }

@@ -8,8 +8,18 @@ use super::passage::{Passage, Passages};
 use super::scale::share;
 use super::tokens::{self, Bags, Markup};
 use super::words::{WordSet, mix};
+use crate::aria::Role;
 use crate::dom::{Attr, Tag};
-use crate::page::{BlockKind, Extent, Page};
+use crate::page::{BlockKind, ContainerKind, Extent, Flow, Page};
+
+struct Section {
+    /// From a heading to the next one.
+    own: Extent,
+    /// From a heading to the next of its rank or higher.
+    whole: Extent,
+    /// The section that this is a subsection of, or else itself. A level-one heading is over everything, and does not count.
+    parent: usize,
+}
 
 pub struct Survey {
     pub passages: Passages,
@@ -19,11 +29,12 @@ pub struct Survey {
     /// For each part and hint, how much of the page the nearest part with that hint holds, or zero if there is none.
     pub hints: Vec<[u8; hints::COUNT]>,
     pub head: Head,
+    /// For each passage, whether it is a link in a navigation or footer landmark, which no model need judge.
+    pub is_chrome: Vec<bool>,
     /// The passage that is most likely the page's title.
     pub title: Option<usize>,
-    /// The runs of passages from each heading to the next.
-    pub sections: Vec<Extent>,
-    pub section_of: Vec<u32>,
+    sections: Vec<Section>,
+    section_of: Vec<u32>,
     /// For each passage, the first one that has the same path from the root: its peers play the same role.
     pub first_peer: Vec<u32>,
     /// For each part, how many children of its parent look like it.
@@ -34,10 +45,12 @@ impl Survey {
     pub fn new(page: &Page) -> Self {
         let passages = Passages::new(&page.flow);
         let outline = Outline::new(page, &passages);
-        let (bags, markups) = tokens::read(page, &passages, &outline);
-        let hints = inherit_hints(&passages, &outline, &markups);
+
+        let is_chrome = find_chrome(&page.flow, &passages);
         let head = Head::new(page);
         let title = find_title(&passages, &head);
+        let (bags, markups) = tokens::read(page, &passages, &outline, title);
+        let hints = inherit_hints(&passages, &outline, &markups);
         let (sections, section_of) = divide(&passages);
         let first_peer = first_alike(outline.leaves.iter().map(|&leaf| markups[leaf as usize].path));
         let looks = outline.parts.iter().zip(&markups).map(|(part, markup)| mix(markup.look, part.parent.into()));
@@ -45,31 +58,53 @@ impl Survey {
         let mut counts = vec![0; lookalikes.len()];
         lookalikes.iter().for_each(|&first| counts[first as usize] += 1);
         lookalikes.iter_mut().for_each(|first| *first = counts[*first as usize]);
-        Self { passages, outline, bags, markups, hints, head, title, sections, section_of, first_peer, lookalikes }
+        Self {
+            passages,
+            outline,
+            bags,
+            markups,
+            hints,
+            head,
+            is_chrome,
+            title,
+            sections,
+            section_of,
+            first_peer,
+            lookalikes,
+        }
     }
 
+    /// The passages from the last heading to the next.
     pub fn section(&self, passage: usize) -> Extent {
-        self.sections[self.section_of[passage] as usize]
+        self.sections[self.section_of[passage] as usize].own
     }
 
-    /// Whether a passage is in a part with this hint. A wrapper around half of the page is not named after itself.
+    /// The passages under the heading above that one, such as "Reviews" above the title of each review.
+    pub fn chapter(&self, passage: usize) -> Extent {
+        self.sections[self.sections[self.section_of[passage] as usize].parent].whole
+    }
+
+    /// Whether a passage is in a part with this hint. That of a part with much of the page in it does not count.
     pub fn is_in(&self, passage: usize, hint: Hint) -> bool {
         (1..100).contains(&self.hints[self.outline.leaves[passage] as usize][hint as usize])
     }
 
-    /// The bags that bear on a passage: its words, its heading's, and the markup of every part around it.
+    /// The bags that bear on a passage: its words and shape, its headings', and the markup of every part around it.
     pub fn bags_of(&self, passage: usize) -> impl Iterator<Item = usize> {
         let leaf = self.outline.leaves[passage] as usize;
         let parts = std::iter::successors(Some(leaf), |&part| (part != 0).then(|| self.outline.parent(part)));
-        parts.chain([self.word_bag(passage), self.heading_bag(passage)])
+        parts.chain(self.own_bags(passage))
     }
 
     pub fn word_bag(&self, passage: usize) -> usize {
         self.outline.parts.len() + passage
     }
 
-    pub fn heading_bag(&self, passage: usize) -> usize {
-        self.word_bag(self.passages.all.len()) + self.section(passage).start as usize
+    /// The bags of a passage's words, its section's heading, its chapter's heading and its shape.
+    pub fn own_bags(&self, passage: usize) -> [usize; 4] {
+        let count = self.passages.all.len();
+        let [section, chapter] = [self.section(passage), self.chapter(passage)].map(|run| count + run.start as usize);
+        [passage, section, chapter, 2 * count + passage].map(|offset| self.word_bag(offset))
     }
 }
 
@@ -122,6 +157,22 @@ fn find_title(passages: &Passages, head: &Head) -> Option<usize> {
     merits.rev().max_by_key(|&(_, merit)| merit).map(|(index, _)| index)
 }
 
+fn find_chrome(flow: &Flow, passages: &Passages) -> Vec<bool> {
+    let page_prose = passages.sum(passages.whole()).prose;
+    let mut in_landmark = Vec::with_capacity(flow.containers.len());
+    for container in &flow.containers {
+        // A landmark that was left unclosed holds the content too.
+        let is_chrome = matches!(container.kind, ContainerKind::Region(Role::Navigation | Role::ContentInfo))
+            && passages.sum(passages.within(container.blocks)).prose <= page_prose / 2;
+        in_landmark.push(is_chrome || in_landmark.get(container.parent as usize) == Some(&true));
+    }
+    let is_chrome = |passage: &Passage| {
+        in_landmark[flow.blocks[passage.block as usize].container as usize]
+            && passage.amounts.linked * 2 > passage.amounts.size
+    };
+    passages.all.iter().map(is_chrome).collect()
+}
+
 fn inherit_hints(passages: &Passages, outline: &Outline, markups: &[Markup]) -> Vec<[u8; hints::COUNT]> {
     let page_size = passages.sum(passages.whole()).size;
     let mut all: Vec<[u8; hints::COUNT]> = Vec::with_capacity(markups.len());
@@ -134,14 +185,25 @@ fn inherit_hints(passages: &Passages, outline: &Outline, markups: &[Markup]) -> 
     all
 }
 
-fn divide(passages: &Passages) -> (Vec<Extent>, Vec<u32>) {
-    let (mut sections, mut section_of) = (Vec::<Extent>::new(), Vec::with_capacity(passages.all.len()));
+fn divide(passages: &Passages) -> (Vec<Section>, Vec<u32>) {
+    let (mut sections, mut section_of) = (Vec::<Section>::new(), Vec::with_capacity(passages.all.len()));
+    // The level and section of each heading that is still in force.
+    let mut open: Vec<(u8, usize)> = Vec::new();
     for (index, passage) in passages.all.iter().enumerate() {
-        match sections.last_mut() {
-            Some(section) if passage.amounts.headings == 0 => section.end += 1,
-            _ => sections.push(Extent::new(index, index + 1)),
+        let level = match passage.kind {
+            BlockKind::Heading(level) => Some(level),
+            _ => (index == 0).then_some(u8::MAX),
+        };
+        if let Some(level) = level {
+            open.retain(|&(outer, _)| outer < level);
+            let parent = open.last().filter(|&&(outer, _)| outer > 1).map_or(sections.len(), |&(_, section)| section);
+            open.push((level, sections.len()));
+            sections.push(Section { own: Extent::new(index, index), whole: Extent::new(index, index), parent });
         }
-        section_of.push(sections.len() as u32 - 1);
+        let current = sections.len() - 1;
+        sections[current].own.end += 1;
+        open.iter().for_each(|&(_, section)| sections[section].whole.end += 1);
+        section_of.push(current as u32);
     }
     (sections, section_of)
 }

@@ -3,10 +3,11 @@
 use super::hints::Hints;
 use super::outline::{Outline, Part};
 use super::passage::Passages;
+use super::scale::{share, signed_log};
 use super::words::{self, Word, mix};
 use crate::aria::Role;
 use crate::dom::{Attr, Node, Tag};
-use crate::page::{BlockKind, MarkKind, Page};
+use crate::page::{BlockKind, Extent, MarkKind, Page};
 
 /// Where a word stands. The same word is another token in each place.
 #[derive(Clone, Copy)]
@@ -20,9 +21,10 @@ enum Place {
     Opening,
     Whole,
     Heading,
+    Shape,
 }
 
-/// The bags of all parts, then of all passages, then of all passages as headings of what follows.
+/// The bags of all parts, then of all passages, then of all passages as headings of what follows, then of their shapes.
 pub struct Bags {
     /// Hashes of 24 bits.
     pub tokens: Vec<u32>,
@@ -54,10 +56,10 @@ pub struct Markup {
     pub path: u64,
 }
 
-pub fn read(page: &Page, passages: &Passages, outline: &Outline) -> (Bags, Vec<Markup>) {
+pub fn read(page: &Page, passages: &Passages, outline: &Outline, title: Option<usize>) -> (Bags, Vec<Markup>) {
     let mut bags = Bags {
         tokens: Vec::with_capacity(outline.elements.len() * 6 + passages.words.len() * 2),
-        ends: Vec::with_capacity(outline.parts.len() + 2 * passages.all.len()),
+        ends: Vec::with_capacity(outline.parts.len() + 3 * passages.all.len()),
     };
     let page_size = passages.sum(passages.whole()).size;
     let mut markups: Vec<Markup> = Vec::with_capacity(outline.parts.len());
@@ -76,6 +78,7 @@ pub fn read(page: &Page, passages: &Passages, outline: &Outline) -> (Bags, Vec<M
         bags.close();
     }
     read_words(passages, &mut bags);
+    read_shapes(passages, outline, title, &mut bags);
     (bags, markups)
 }
 
@@ -94,6 +97,29 @@ fn read_words(passages: &Passages, bags: &mut Bags) {
     for passage in &passages.all {
         if matches!(passage.kind, BlockKind::Heading(_)) {
             passages.words_of(passage).iter().take(MOST_IN_LABEL).for_each(|&word| bags.add(Place::Heading, word));
+        }
+        bags.close();
+    }
+}
+
+/// A few measures, cut into steps. With these in the sum, a word's weight is what it says beyond the obvious.
+fn read_shapes(passages: &Passages, outline: &Outline, title: Option<usize>, bags: &mut Bags) {
+    let total = passages.sum(passages.whole());
+    for (index, passage) in passages.all.iter().enumerate() {
+        let [size, linked, kind, ending] = passage.outward;
+        let [parent, grandparent, _] =
+            outline.groups_around(index).map(|group| passages.sum(outline.parts[group].passages));
+        let from_title = title.map_or(0, |title| signed_log(index as i64 - title as i64) / 4);
+        let steps = [
+            [size / 8, linked / 64],
+            [kind, ending],
+            [from_title, passage.copies.1.min(1) as u8],
+            [share(parent.prose, total.prose) / 32, share(parent.linked, parent.size) / 64],
+            [share(grandparent.prose, total.prose) / 32, share(grandparent.linked, grandparent.size) / 64],
+            [share(passages.sum(Extent::new(0, index)).prose, total.prose) / 16, u8::from(passage.amounts.prose > 0)],
+        ];
+        for (measure, [first, second]) in (0..).zip(steps) {
+            bags.add(Place::Shape, u32::from_le_bytes([measure, first, second, 1]).into());
         }
         bags.close();
     }

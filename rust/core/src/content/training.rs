@@ -13,14 +13,14 @@ use crate::{Error, Result};
 /// A page's passages, with their tokens.
 pub struct Sample(Survey);
 
-/// The input of the stage that follows a model's last.
+/// What the trees learn from, given a model's token weights.
 #[derive(Default)]
 pub struct Table {
     /// A row for each passage.
     pub features: Vec<u8>,
-    /// The log-odds so far.
+    /// The log-odds from the tokens alone.
     pub logits: Vec<f32>,
-    /// Whether the next stage would be asked about each passage.
+    /// Whether the trees would be asked about each passage.
     pub open: Vec<bool>,
 }
 
@@ -65,12 +65,11 @@ impl Sample {
             return Ok(Table::default());
         }
         let features = Features::new(&self.0, &model);
-        let logits = scorer::logits(&features, &model);
-        let context = (!model.stages.is_empty()).then(|| Context::new(&features, &logits));
+        let logits = scorer::first_guesses(&features);
+        let context = Context::new(&features, &logits);
         let (mut rows, mut row) = (Vec::new(), Row::new());
         for index in 0..logits.len() {
-            features.write(index, &mut row);
-            context.iter().for_each(|context| context.write(index, &mut row));
+            context.write(index, &mut row);
             rows.extend_from_slice(&row.values[..row.len]);
         }
         Ok(Table { features: rows, open: logits.iter().map(|&logit| scorer::is_open(logit)).collect(), logits })

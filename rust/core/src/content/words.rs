@@ -13,6 +13,7 @@ pub const fn word(text: &str) -> Word {
 }
 
 /// Mixes a value into a hash. The high bits are the good ones.
+#[inline]
 pub const fn mix(hash: u64, value: u64) -> u64 {
     (hash.rotate_left(29) ^ value).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
