@@ -133,6 +133,7 @@ def test_markers_reach_every_node_of_real_pages(data):
 def test_markers_are_few_and_say_what_they_stand_for():
     view = PAGE.render(intent="find pricing")
     assert len(markers(view)) <= 3
+    assert lines(view)[-1].startswith("[More: ")
     html = "<h1>Top</h1><p>kettle</p><h2>Routes</h2><p>a</p><h2>Repairs</h2><p>b</p>"
     assert lines(semdom.convert(html, focus=1))[-1] == '[Text: "b"]'
     assert lines(semdom.convert(html, focus=3))[-1] == '[More: "1 section: Repairs", id=5]'

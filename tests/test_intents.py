@@ -57,6 +57,8 @@ CASES = {
         ["User", "Password", "That was wrong", "Log in"],
         ["Subscribe", "Search", "Rain"],
     ),
+    "no field that only a hint matches": (LOGIN, "sign in", ["Password"], ["Your email"]),
+    "a matching header with a row": (TABLE, "go to action", ["| Name |", "Part 100"], []),
     "the page's own form": (LOGIN, "fill form", ["User", "Log in"], ["Search", "Rain"]),
     "a form in other words": (LOGIN, "join the mailing list", ["Your email", "Subscribe"], ["Password"]),
     "fields with no form element": (

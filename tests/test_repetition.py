@@ -68,3 +68,8 @@ def test_under_a_budget_a_long_run_gives_way_to_the_rest_of_the_page():
     view = lines(semdom.convert(f"<ul>{items}</ul><button>Save</button>", max_tokens=200))
     kept = len(view) - 2
     assert view[kept:] == [f'[More: "{200 - kept} items", id={kept + 1}]', '[Button: "Save", id=201]']
+
+
+def test_a_footer_link_that_is_already_shown_is_dropped():
+    html = f"{MENU}<footer><a href=/a>A</a> <a href=/terms>Terms</a></footer>"
+    assert lines(semdom.convert(html))[3:] == ['[Link: "Terms", id=5]']

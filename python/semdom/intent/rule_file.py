@@ -50,7 +50,7 @@ def _parse(content: bytes) -> RuleFile:
     # Windows editors add a byte order mark, and PowerShell writes UTF-16.
     table = tomllib.loads(content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
     if table.get("version", VERSION) != VERSION:
-        raise OptionError(f"version {table['version']!r} is not one that this semdom reads, which is {VERSION}")
+        raise OptionError(f"cannot read version {table['version']!r}: this semdom reads `version = {VERSION}`")
     _check_keys(table, ("version", "synonyms", "rule"))
     synonyms = tuple(_phrases("each group of synonyms", group) for group in _list(table, "synonyms"))
     return RuleFile(tuple(map(_rule, _list(table, "rule"))), synonyms)

@@ -41,7 +41,9 @@ pub(super) fn insert(page: &Page, scope: &Scope, pieces: Vec<Piece>, tokens: Opt
     let onward = gaps.iter().position(|gap| Some(left_out[gap.nodes.start] as usize) > scope.focus).unwrap_or(0);
     let mut spare = usize::MAX;
     if let Some(tokens) = tokens {
-        chosen.sort_by_key(|&gap| (gap != 0 && gap != onward, std::cmp::Reverse(gaps[gap].nodes.len())));
+        // Without a marker after it, the last piece would pass for the end of the page.
+        let is_inner = |gap: usize| gaps[gap].place < pieces.len();
+        chosen.sort_by_key(|&gap| (gap != 0 && gap != onward, is_inner(gap), std::cmp::Reverse(gaps[gap].nodes.len())));
         let needed = if onward == 0 { 1 } else { 2 };
         chosen.truncate((tokens * 3 / 4 / MARKER_TOKENS).max(needed));
         spare = tokens.saturating_sub(chosen.len() * MARKER_TOKENS);

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::aria::Role;
 use crate::dom::Attr;
-use crate::page::{BlockKind, Fold, Page, SemanticNode};
+use crate::page::{BlockKind, ContainerKind, Fold, Page, SemanticNode};
 use crate::text::has_all_words;
 
 /// How many nodes apart a picture and its title may be.
@@ -79,6 +79,12 @@ impl<'a> Finder<'a> {
     fn has_own_line(&self, node: usize) -> bool {
         let node = &self.nodes[node];
         !node.inline && self.page.flow.blocks[node.block as usize].kind == BlockKind::Paragraph
+    }
+
+    fn is_in_footer(&self, node: usize) -> bool {
+        let flow = &self.page.flow;
+        let mut around = flow.containers_around(&flow.blocks[self.nodes[node].block as usize]);
+        around.any(|(_, container)| container.kind == ContainerKind::Region(Role::ContentInfo))
     }
 
     fn may_stand_for(&self, kept: usize, dropped: usize) -> bool {
@@ -162,6 +168,10 @@ impl<'a> Finder<'a> {
             }
             let target = self.targets[node];
             if !target.is_empty() && !seen.insert((target, self.words(node))) && self.has_own_line(node) {
+                // No text beside it depends on a link in the footer.
+                if self.is_in_footer(node) {
+                    self.twins[node] = Twin::Copy;
+                }
                 run.push(node);
                 if run.len() >= LEAST_MENU_LINKS {
                     run[run.len() - LEAST_MENU_LINKS..].iter().for_each(|&link| self.twins[link] = Twin::Copy);

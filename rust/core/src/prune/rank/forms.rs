@@ -49,7 +49,9 @@ pub(super) fn pick(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy) 
     picks.retain(|pick| {
         let unit = pick.unit as usize;
 
-        !has_form || (pick.score >= RIVAL * RIVAL && (survey.shape(unit).is_control() || survey.has_links(unit)))
+        let is_named = (relevance.matched[unit].trailing_zeros() as usize) < policy.subjects;
+        !has_form
+            || (is_named && pick.score >= RIVAL * RIVAL && (survey.shape(unit).is_control() || survey.has_links(unit)))
     });
     for pick in &mut picks {
         *pick = Pick { score: pick.score * 0.95, ..pick.bare() };

@@ -100,6 +100,10 @@ fn label_of(survey: &Survey<'_>, relevance: &Relevance, unit: usize) -> Option<u
     let starts_line = |at: usize| at == 0 || units[at - 1].block != units[at].block;
     match survey.shape(unit) {
         Shape::Code => own_line.find(|&at| starts_line(at) || text(at - 1).ends_with("\n\n")),
+        // A header says little without a row.
+        Shape::Row if survey.settings.get(unit + 1).is_some_and(|next| next.header == Some(unit as u32)) => {
+            Some(unit + 1)
+        }
         Shape::Row => own_line.find(|&at| starts_line(at)),
         Shape::Text | Shape::Heading(_) if text(unit).len() < BARE_VALUE_BYTES && relevance.own[unit] == 0.0 => {
             unit.checked_sub(1).filter(|&before| relevance.own[before] > 0.0)
