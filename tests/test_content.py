@@ -184,3 +184,10 @@ def test_markdown_has_the_title_once():
 def test_a_row_of_icons_after_the_content_is_dropped():
     icons = "".join(f'<li><a href="https://{name}.test"><img src="{name}.png"></a></li>' for name in "abc")
     assert "![" not in read(site(f"<div>{paragraphs(ENGLISH)}<ul>{icons}</ul></div>"), "markdown")
+
+
+def test_a_footnote_stays_with_the_text_that_refers_to_it():
+    middle = '<p>The flood reached the upstairs windows and stayed for nine days.<sup><a href="#n1">1</a></sup></p>'
+    notes = '<footer><ol><li id="n1">Parish records, 1947.</li></ol><p id="n2">Printed in Penn.</p></footer>'
+    text = read(article(middle, after=notes))
+    assert text.endswith("Parish records, 1947.\n")

@@ -22,6 +22,7 @@ pub fn main_blocks(page: &Page, options: &Options) -> Vec<bool> {
     }
     let cut = cut(survey, &scores, options.lean);
     let mut kept: Vec<bool> = scores.iter().map(|&score| score >= cut).collect();
+    extras::keep_footnotes(page, survey, &mut kept);
     keep_headings(survey, &scores, cut, &mut kept);
     if options.comments {
         extras::keep_comments(flow, survey, &mut kept);

@@ -1,4 +1,6 @@
-//! What the labels leave out of the main content and a reader may still want: the title, figures and comments.
+//! What the labels leave out of the main content and a reader may still want: the title, figures, notes and comments.
+
+use rustc_hash::FxHashSet;
 
 use super::hints::{Hint, Hints};
 use super::survey::Survey;
@@ -38,6 +40,34 @@ pub fn keep_title_and_captions(survey: &Survey, kept: &mut [bool]) {
     let captions: Vec<usize> =
         candidates.filter(|&index| !kept[index] && is_caption(index) && is_beside_content(index)).collect();
     captions.into_iter().for_each(|index| kept[index] = true);
+}
+
+/// Keeps the notes that the content refers to by a link such as `[1]` or `*`.
+pub fn keep_footnotes(page: &Page, survey: &Survey, kept: &mut [bool]) {
+    const MOST_MARKER_BYTES: usize = 6;
+    const MOST_PASSAGES: usize = 5;
+    let (flow, outline) = (&page.flow, &survey.outline);
+    let mut wanted = FxHashSet::default();
+    for part in outline.parts.iter().filter(|part| part.passages.len() <= MOST_PASSAGES) {
+        let Some(first) = survey.passages.all.get(part.passages.start as usize) else { continue };
+        let marks = flow.marks_of(&flow.blocks[first.block as usize]);
+        // A note's id is on its own element, or on the link back that opens it.
+        let mut elements =
+            outline.elements[part.elements.range()].iter().chain(marks.first().map(|mark| &mark.element));
+        let is_wanted = |&element| page.dom.node(element).attr(Attr::Id).is_some_and(|id| wanted.contains(id));
+        if !wanted.is_empty() && first.amounts.headings == 0 && elements.any(is_wanted) {
+            kept[part.passages.range()].fill(true);
+        } else if part.passages.len() == 1
+            && kept[part.passages.start as usize]
+            && first.amounts.linked * 2 < first.amounts.size
+        {
+            let is_marker =
+                |text: &str| text.len() <= MOST_MARKER_BYTES && text.chars().filter(|c| c.is_alphabetic()).count() <= 1;
+            let links = marks.iter().filter(|mark| matches!(mark.kind, MarkKind::Control { role: Role::Link, .. }));
+            let markers = links.filter(|link| is_marker(flow.str(link.text)));
+            wanted.extend(markers.filter_map(|link| page.dom.node(link.element).attr(Attr::Href)?.strip_prefix('#')));
+        }
+    }
 }
 
 /// Keeps the images, rules and empty rows that lie within the content.
