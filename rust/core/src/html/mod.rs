@@ -25,7 +25,7 @@ pub fn parse(source: String) -> Dom {
 /// Parses a page into the tree that the HTML standard's tests describe: shadow roots stay templates, frames stay
 /// empty, and nesting has no limit.
 pub fn parse_light_tree(source: String) -> Dom {
-    let (mut dom, mut budget, pending) = parse_page(source);
+    let (mut dom, mut budget, pending) = parse_page(source, false);
     selected_content::fill(&mut dom, &pending.selected_contents, &mut budget);
     dom
 }
@@ -46,7 +46,7 @@ pub(crate) fn start_tags(source: String) -> Dom {
 
 /// Like [`parse`], but asks `load` for the markup of each frame element that has no `srcdoc`.
 pub(crate) fn parse_with_frames(source: String, mut load: impl FnMut(Node) -> Option<String>) -> Dom {
-    let (mut dom, mut budget, pending) = parse_page(source);
+    let (mut dom, mut budget, pending) = parse_page(source, true);
     let is_shallow = pending.depth_bound <= MAX_DEPTH;
     let nodes_as_parsed = dom.node_count();
     let mut has_shadow_trees = false;
@@ -106,7 +106,7 @@ impl Budget {
     }
 }
 
-fn parse_page(source: String) -> (Dom, Budget, Pending) {
+fn parse_page(source: String, as_rendered: bool) -> (Dom, Budget, Pending) {
     let source = match normalise_line_ends(&source) {
         Cow::Owned(normalised) => normalised,
         Cow::Borrowed(_) => source,
@@ -115,7 +115,9 @@ fn parse_page(source: String) -> (Dom, Budget, Pending) {
     budget.earn(source.len());
     let mut dom = Dom::new(source);
     let source = dom.shared_source();
-    let pending = Builder::new(&mut dom, NodeId::ROOT, &source, 0, &mut budget).run();
+    let mut builder = Builder::new(&mut dom, NodeId::ROOT, &source, 0, &mut budget);
+    builder.as_rendered = as_rendered;
+    let pending = builder.run();
     dom.set_quirks(pending.quirks);
     (dom, budget, pending)
 }

@@ -118,7 +118,8 @@ impl Builder<'_> {
                 self.insert_raw_text(start);
             }
             Iframe => {
-                let frame = self.insert_raw_text(start);
+                let is_empty = self.as_rendered && start.self_closing && self.open.has(Noscript);
+                let frame = if is_empty { self.insert_void(start) } else { self.insert_raw_text(start) };
                 self.pending.frames.push(frame);
             }
             Noembed => _ = self.insert_raw_text(start),

@@ -56,6 +56,8 @@ pub struct Builder<'a> {
     foster_parenting: bool,
     /// Whether the page opens with an XML declaration, and so means `<script/>` and CDATA as XML does.
     xhtml: bool,
+    /// Whether to keep a `noscript` from swallowing the page, which the standard's tests do not expect.
+    pub as_rendered: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -77,6 +79,7 @@ impl<'a> Builder<'a> {
             frameset_ok: true,
             foster_parenting: false,
             xhtml: markup.trim_ascii_start().starts_with("<?xml "),
+            as_rendered: true,
         }
     }
 

@@ -156,7 +156,9 @@ impl<'a> Judge<'a> {
         }
         let is_veiled = matches!(reason, Hidden::Visibility | Hidden::Opacity) && !element.has_attr(Attr::Style);
         let veil = element.attr(Attr::Class).filter(|_| is_veiled);
-        if veil.is_some_and(|classes| self.waiting_classes.contains(&classes)) {
+        // Sheets veil custom elements until the script that defines them has run.
+        let is_undefined = is_veiled && reason == Hidden::Visibility && words::is_plain_custom_element(element);
+        if is_undefined || veil.is_some_and(|classes| self.waiting_classes.contains(&classes)) {
             return Visibility::Visible;
         }
         if self.outline.holds_landmark(element) {

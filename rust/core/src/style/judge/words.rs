@@ -25,3 +25,13 @@ pub fn is_dialog(element: Node) -> bool {
         || element.has_attr(Attr::AriaModal)
         || class_mentions(element, &["modal", "popup", "lightbox", "cookie", "consent"])
 }
+
+/// A custom element of a saved page, other than one that is meant to start closed.
+pub fn is_plain_custom_element(element: Node) -> bool {
+    const OVERLAYS: [&str; 8] = ["modal", "dialog", "menu", "drawer", "tip", "pop", "drop", "toast"];
+    let name = element.name();
+    name.contains('-')
+        && !element.dom().is_captured()
+        && !is_dialog(element)
+        && !OVERLAYS.iter().any(|overlay| name.contains(overlay))
+}
