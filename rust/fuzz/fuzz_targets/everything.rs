@@ -1,0 +1,43 @@
+//! Puts a page through every later stage.
+
+use std::sync::LazyLock;
+
+use semdom_core::diff::{Side, diff};
+use semdom_core::page::{Page, ParseOptions};
+use semdom_core::prune::{Plan, Policy, Request, Task};
+use semdom_core::render::{Format, RenderOptions, render};
+use semdom_core::source::{Input, ReadOptions};
+
+static POLICIES: LazyLock<[Policy; 5]> = LazyLock::new(|| {
+    let terms = ["a", "the", "price", "é", "漢"].map(|word| vec![(word.to_owned(), 1.0)]);
+    let values = ["price", "date", "time", "phone", "email", "address", "quantity"].map(str::to_owned);
+    [Task::Read, Task::Find, Task::Pricing, Task::Form, Task::Navigate]
+        .map(|task| Policy::new(task, &terms, &[], &values).unwrap())
+});
+
+fn parse(bytes: &[u8]) -> Option<Page> {
+    let read = ReadOptions { encoding: None, max_bytes: Some(1 << 20) };
+    Page::parse(Input::Bytes(bytes), &ParseOptions { read, url: Some("https://a.test/b"), ..Default::default() }).ok()
+}
+
+/// The length chooses the options, so that one run stays quick and the fuzzer reaches them all.
+pub fn run(bytes: &[u8]) {
+    let Some(page) = parse(bytes) else { return };
+    let choice = bytes.len();
+    let focus = page.nodes().all.len().checked_sub(1 + choice % 11).filter(|_| choice % 7 == 0);
+    for format in [Format::Semantic, Format::Markdown, Format::Text, Format::Json] {
+        let options = RenderOptions { format, urls: choice % 5 < 3, images: true };
+        let focus = focus.map(|node| page.id_of(node));
+        let request = Request { policy: POLICIES.get(choice % 6), focus, content: Default::default(), render: options };
+        let plan = Plan::new(&page, request).unwrap();
+        for budget in [None, Some(choice % 97)] {
+            render(&page, &plan.select(&page, budget), options);
+        }
+    }
+    page.metadata();
+    let side = |page| Side { page, relevant: None };
+    assert!(diff(side(&page), side(&page)).changes.is_empty());
+    if let Some(other) = parse(&[&bytes[choice / 2..], &bytes[..choice / 2]].concat()) {
+        diff(side(&page), side(&other));
+    }
+}

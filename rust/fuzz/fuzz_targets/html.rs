@@ -1,0 +1,8 @@
+//! Any bytes are read or refused.
+#![no_main]
+
+use semdom_core::source::{Input, ReadOptions, read};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = read(Input::Bytes(bytes), &ReadOptions { encoding: None, max_bytes: Some(1 << 20) });
+});

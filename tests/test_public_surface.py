@@ -1,0 +1,58 @@
+"""Pins what programs may rely on. A line may be added to public_surface.txt, but never changed or removed."""
+
+import inspect
+import os
+from pathlib import Path
+
+import click
+
+import semdom
+import semdom.live
+from semdom import options
+from semdom.cli import main
+
+PINNED = Path(__file__).with_name("public_surface.txt")
+
+
+def parameters(name, function):
+    yield name
+    for parameter in inspect.signature(function).parameters.values():
+        if parameter.name not in ("self", "cls") and not parameter.name.startswith("_"):
+            yield f"{name}({parameter.replace(annotation=parameter.empty)}) {parameter.kind.description}"
+
+
+def library(module):
+    for short in module.__all__:
+        name, value = f"{module.__name__}.{short}", getattr(module, short)
+        if inspect.isfunction(value):
+            yield from parameters(name, value)
+        elif inspect.isclass(value) and issubclass(value, Exception):
+            yield from (f"{name} is a {base.__name__}" for base in value.__bases__)
+        elif inspect.isclass(value):
+            members = {key for kind in value.__mro__[:-1] if "semdom" in kind.__module__ for key in vars(kind)}
+            for member in sorted(members | set(getattr(value, "__annotations__", ()))):
+                if not member.startswith("_"):
+                    found = getattr(value, member, None)
+                    yield from parameters(f"{name}.{member}", found) if inspect.isroutine(found) else [f"{name}.{member}"]
+        else:
+            yield name
+
+
+def commands(name, command):
+    for parameter in command.params:
+        spellings = [*parameter.opts, *parameter.secondary_opts]
+        yield from (f"{name} {flag}" for flag in spellings if flag.startswith("-"))
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for subcommand in command.list_commands(context):
+            yield f"{name} {subcommand}"
+            yield from commands(f"{name} {subcommand}", command.get_command(context, subcommand))
+
+
+def test_the_public_surface_is_as_pinned():
+    stages = {"parse": options.ParseOptions, "render": options.RenderOptions}
+    keywords = [f"{stage} option {name}={o.default!r}" for stage in stages for name, o in stages[stage].declared.items()]
+    surface = [*library(semdom), *library(semdom.live), *keywords, *commands("semdom", main)]
+    if os.environ.get("UPDATE_CORPUS"):
+        PINNED.write_text("\n".join(surface) + "\n", encoding="utf-8")
+    assert sorted(surface) == sorted(PINNED.read_text(encoding="utf-8").splitlines())
