@@ -2,8 +2,9 @@ import os
 from pathlib import Path
 
 import pytest
-from browser import chromium, tab  # noqa: F401 (fixtures)
 from hypothesis import HealthCheck, settings
+
+from browser import chromium, tab  # noqa: F401 (fixtures)
 from web import offline, session, web  # noqa: F401 (fixtures)
 
 # Seeded and quick. `--hypothesis-profile=thorough` searches far longer, from a new seed.

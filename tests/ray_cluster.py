@@ -7,9 +7,10 @@ import threading
 import time
 from pathlib import Path
 
+from ray.cluster_utils import Cluster
+
 import semdom
 from crawls import command, wait_until
-from ray.cluster_utils import Cluster
 
 
 class Stalling:

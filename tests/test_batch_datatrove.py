@@ -1,6 +1,7 @@
 import json
 
 import pytest
+
 import semdom
 from crawls import jsonl, write
 
@@ -22,6 +23,7 @@ def test_a_pipeline_keeps_the_main_content_and_counts_what_it_drops(tmp_path):
     from datatrove.executor import LocalPipelineExecutor
     from datatrove.pipeline.readers import JsonlReader
     from datatrove.pipeline.writers import JsonlWriter
+
     from semdom.batch.datatrove import Semdom
 
     pages = {"article": ARTICLE, "empty": "<p></p>", "large": "<p>" + "x" * 2000}

@@ -14,6 +14,7 @@ import fsspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+
 import semdom
 from crawls import errors_in, html, ids_in, jsonl, members, records_in, responses, rows, write, write_parquet
 from semdom.batch import discover, readers

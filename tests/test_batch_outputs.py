@@ -7,10 +7,11 @@ import sys
 
 import pyarrow.parquet as pq
 import pytest
-import semdom
-from crawls import Words, command, contents, html, jsonl, records_in, rows, run, write
 from hypothesis import given
 from hypothesis import strategies as st
+
+import semdom
+from crawls import Words, command, contents, html, jsonl, records_in, rows, run, write
 from semdom.batch.json_out import to_json
 from semdom.batch.store import names
 

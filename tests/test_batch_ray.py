@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+
 import semdom
 from crawls import Words, contents, html, jsonl, members, responses, rows, run, started, write
 

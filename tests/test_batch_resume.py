@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 import semdom
 from crawls import (
     Words,

@@ -7,10 +7,11 @@ import zlib
 
 import brotli
 import pytest
-import semdom
-from crawls import HTML_TYPE, errors_in, ids_in, members, record, records_in, response, responses, rows, write
 from hypothesis import given
 from hypothesis import strategies as st
+
+import semdom
+from crawls import HTML_TYPE, errors_in, ids_in, members, record, records_in, response, responses, rows, write
 from semdom.batch import discover, readers
 from semdom.batch.events import End, Failure, Input, Page, Span
 from semdom.batch.settings import Fields, settle

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+
 from web import eventually, id_of, run
 
 FORM = """<input aria-label=Amount onkeydown="event.key == 'Enter' && this.after('Sent')">

@@ -4,11 +4,12 @@ import json
 import re
 
 import pytest
-import semdom
 import tiktoken
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+
+import semdom
 from markup import documents, texts
 from semdom import tokens
 from views import explore, ids, lines, markers, shown

@@ -3,9 +3,10 @@
 import threading
 
 import pytest
-import semdom
 from hypothesis import given
 from hypothesis import strategies as st
+
+import semdom
 
 ENGLISH = [
     "The old lock keeper's house at Marsh End has stood empty since the flood, and the council has now agreed to sell.",

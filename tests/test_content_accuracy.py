@@ -5,8 +5,8 @@ model no longer fit each other: `python -m corpus.train` mends that.
 """
 
 import pytest
-import semdom
 
+import semdom
 from corpus.train.datasets import figures, load
 
 pytestmark = pytest.mark.filterwarnings("ignore::semdom.SemdomWarning")

@@ -2,6 +2,7 @@ import itertools
 import threading
 
 import pytest
+
 import semdom
 
 

@@ -4,9 +4,10 @@ import base64
 import json
 
 import pytest
-import semdom
 from hypothesis import given
 from hypothesis import strategies as st
+
+import semdom
 from semdom import _core
 
 SECRET = "s3cret"

@@ -2,10 +2,11 @@ import json
 import re
 
 import pytest
-import semdom
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
+
+import semdom
 from markup import documents
 from semdom import tokens
 from semdom.cli import main

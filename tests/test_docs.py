@@ -13,7 +13,9 @@ from semdom.cli import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
-SESSIONS = [match for text in PAGES.values() for match in re.findall(r"(?s)```console\n\$ semdom (.*?)\n(.*?)```", text)]
+SESSIONS = [
+    match for text in PAGES.values() for match in re.findall(r"(?s)```console\n\$ semdom (.*?)\n(.*?)```", text)
+]
 
 
 @pytest.mark.parametrize("name", [name for name, text in PAGES.items() if "\n>>> " in text])

@@ -5,6 +5,7 @@ import json
 import socket
 
 import pytest
+
 import semdom
 from web import answer, redirect, run
 

@@ -7,6 +7,7 @@ import time
 
 import pytest
 from click.testing import CliRunner
+
 from semdom import hook, tokens
 from semdom.cli import main
 from web import answer, redirect

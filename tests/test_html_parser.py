@@ -5,10 +5,11 @@ import re
 import threading
 
 import pytest
-import semdom
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
+
+import semdom
 from semdom import _core
 
 NAMES = """

@@ -3,9 +3,10 @@ import subprocess
 import sys
 
 import pytest
-import semdom
 from hypothesis import given
 from hypothesis import strategies as st
+
+import semdom
 from semdom import Policy
 from views import shown
 

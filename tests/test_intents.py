@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 import semdom
 from semdom import rendering
 from semdom.options import RenderOptions

@@ -5,6 +5,7 @@ import struct
 import threading
 
 import pytest
+
 import semdom
 from semdom import ActionError, OptionError, tokens
 from web import answer, eventually, id_of

@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.async_api import async_playwright
 from playwright.sync_api import sync_playwright
+
 from semdom import ActionError, BrowserError, FetchError, OptionError, SemdomError
 from semdom.live import AsyncSession, Session, chromium
 from web import CHROMIUM_ARGUMENTS, all_end, answer, descendants, id_of

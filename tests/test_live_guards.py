@@ -1,6 +1,7 @@
 """What a session may open and load."""
 
 import pytest
+
 from semdom import ActionError, FetchError, OptionError
 from semdom.live import Session
 from semdom.live.guard import Guard

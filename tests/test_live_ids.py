@@ -4,6 +4,7 @@ import json
 import threading
 
 import pytest
+
 import semdom
 from semdom import ActionError, _core
 from web import eventually, id_of

@@ -1,6 +1,7 @@
 """A reply waits for what its action started, and not for ever."""
 
 import pytest
+
 from web import answer, id_of
 
 STARTS = {

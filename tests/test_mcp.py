@@ -12,6 +12,7 @@ from pathlib import Path
 
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
+
 from semdom import tokens
 from web import all_end, descendants, id_of
 

@@ -5,10 +5,11 @@ import subprocess
 import sys
 
 import pytest
-import semdom
 import yaml
 from hypothesis import example, given
 from hypothesis import strategies as st
+
+import semdom
 from semdom.markdown.front_matter import to_yaml
 
 PAGE = """<html lang=en-gb><title>Tides: a guide | Harbour</title>

@@ -3,12 +3,13 @@ import re
 from html import escape
 
 import pytest
-import semdom
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from markup import documents, texts
 from selectolax.lexbor import LexborHTMLParser
+
+import semdom
+from markup import documents, texts
 
 COMMONMARK = MarkdownIt("commonmark", {"html": True}).enable(["table", "strikethrough"])
 FORMATS = ["semantic", "markdown", "text", "json"]

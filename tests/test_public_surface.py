@@ -33,7 +33,9 @@ def library(module):
             for member in sorted(members | set(getattr(value, "__annotations__", ()))):
                 if not member.startswith("_"):
                     found = getattr(value, member, None)
-                    yield from parameters(f"{name}.{member}", found) if inspect.isroutine(found) else [f"{name}.{member}"]
+                    yield from (
+                        parameters(f"{name}.{member}", found) if inspect.isroutine(found) else [f"{name}.{member}"]
+                    )
         else:
             yield name
 
@@ -51,7 +53,9 @@ def commands(name, command):
 
 def test_the_public_surface_is_as_pinned():
     stages = {"parse": options.ParseOptions, "render": options.RenderOptions}
-    keywords = [f"{stage} option {name}={o.default!r}" for stage in stages for name, o in stages[stage].declared.items()]
+    keywords = [
+        f"{stage} option {name}={o.default!r}" for stage in stages for name, o in stages[stage].declared.items()
+    ]
     surface = [*library(semdom), *library(semdom.live), *keywords, *commands("semdom", main)]
     if os.environ.get("UPDATE_CORPUS"):
         PINNED.write_text("\n".join(surface) + "\n", encoding="utf-8")

@@ -5,9 +5,10 @@ import gzip
 import random
 
 import pytest
-import semdom
 from hypothesis import given
 from hypothesis import strategies as st
+
+import semdom
 from semdom import _core
 
 JAPANESE = "図書館は午前九時に開きます。本を借りるには、カードが必要です。"

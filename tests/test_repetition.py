@@ -1,6 +1,7 @@
 import json
 
 import pytest
+
 import semdom
 from views import lines, shown
 

@@ -4,10 +4,11 @@ import gzip
 import json
 
 import pytest
-import semdom
 from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
+
+import semdom
 
 PAGE = """<!doctype html><div id=a class="x y"><p>one</p><p lang=en-GB data-k="A b">two</p><b>three</b></div>
 <template><p>never</p></template>

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 import semdom
 from semdom import _core
 

@@ -4,6 +4,7 @@ import itertools
 import re
 
 import pytest
+
 import semdom
 
 LONG = "<p>" + "Words of a long article. " * 120

@@ -3,10 +3,11 @@
 import itertools
 import re
 
-import semdom
-from browser import chromium, tab  # noqa: F401
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+import semdom
+from browser import chromium, tab  # noqa: F401
 
 HIDING = [
     "hidden",

@@ -19,9 +19,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import semdom
 from playwright.sync_api import Browser, Error, Route, sync_playwright
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
+
+import semdom
 from semdom import _core
 
 FLOOR = 0.97

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from loopback import OFFLINE, launch, serving
 from playwright.async_api import async_playwright
+
 from semdom.live import AsyncSession
 
 ADD_BUTTON = """() => {

@@ -49,6 +49,7 @@ def build(data: str, folder: str, count: str, *formats: str) -> None:
     """Write the sample once as `small.*`, and ten times over as `large.*`."""
     import pyarrow as pa
     import pyarrow.parquet as pq
+
     import semdom
 
     compileall.compile_dir(Path(semdom.__file__).parent, quiet=1)  # As installing it would.

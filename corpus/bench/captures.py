@@ -14,8 +14,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import semdom
 from playwright.sync_api import sync_playwright
+
+import semdom
 from semdom import _core
 
 ADDRESS = "http://127.0.0.1/page"

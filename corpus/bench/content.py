@@ -11,11 +11,10 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from semdom.errors import SemdomWarning
-from semdom.options import Lean
-
 from corpus.train.datasets import SNIPPETS, Labelled, figures, load, overlap
 from corpus.train.examples import extract
+from semdom.errors import SemdomWarning
+from semdom.options import Lean
 
 Extractor = Callable[[Labelled], str]
 

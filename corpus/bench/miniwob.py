@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from loopback import browser_page, serving
+
 from semdom import SemdomError, tokens
 from semdom.live import Session
 

@@ -15,8 +15,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import semdom
 from playwright.sync_api import Browser, Error, Route, sync_playwright
+
+import semdom
 
 FLAGS = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
 HEADERS = {

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import semdom
 from numpy.typing import NDArray
+
+import semdom
 from semdom import _core
 
 from .datasets import Labelled

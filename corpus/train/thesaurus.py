@@ -11,11 +11,12 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-import semdom
 from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
+
+import semdom
 from semdom._core import stem
 from semdom.intent.stop_words import STOP_WORDS, WEAK_WORDS
-from tokenizers import Tokenizer
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 PADDING = 0
