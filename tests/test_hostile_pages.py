@@ -1,4 +1,4 @@
-"""Pages built to make work or output grow faster than the page. A quadratic step would stall the suite at these sizes."""
+"""Pages built to make work or output grow faster than the page. A quadratic step would stall the suite."""
 
 import pytest
 
@@ -11,7 +11,7 @@ PAGES = {
     "nested tables with headers": "<table><tr><th>a<th>b<tr><td>x<td>" * 2000,
     "staircase of spans": "<table>" + "<tr><td colspan=1000 rowspan=65534>x" * 2000 + "</table>",
     "one wide row over many short ones": "<table><tr>" + "<th>h" * N + "<tr><td>x" * N + "</table>",
-    "long header over many columns": f"<table><tr><th colspan=999>{'word ' * N}<th>b<tr>{'<th>h' * 999}<tr><td>x</table>",
+    "long spanning header": f"<table><tr><th colspan=999>{'word ' * N}<th>b<tr>{'<th>h' * 999}<tr><td>x</table>",
     "controls in one paragraph": "<p>" + "word <button>Go</button> <a href=/a>link</a> " * N,
     "labels of one field": "<input id=i>" + "<label for=i>words</label>" * N,
     "nested controls over many blocks": "<div role=link><div role=button>" * 200 + "<p>x</p>" * N,

@@ -60,7 +60,7 @@ CASES = {
         "```\na\nb\n```",
     ),
     "a row for each line": (
-        "<table><tr><td class=blob-num>1<td class=blob-code>if x:<tr><td class=blob-num>2<td class=blob-code>  7</table>",
+        "<table><tr><td class=blob-num>1<td class=blob-code>if x:<tr><td class=blob-num>2<td class=blob-code>  7",
         "```\nif x:\n  7\n```",
     ),
     "numbers in code named line-numbers": ("<pre class=line-numbers><code>1\n2</code></pre>", "```\n1\n2\n```"),

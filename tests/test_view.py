@@ -10,6 +10,7 @@ CASES = {
         "<a href=/a>A</a> | <a href=/b>B</a>",
         ['[Link: "A", id=1]', '[Link: "B", id=2]'],
     ),
+    "item that only separates": ("<ol><li>Home<li>/<li>-</ol>", ['[Text: "1. Home"]', '[Text: "3. -"]']),
     "button in a sentence": (
         "<p>Press <button>Go</button> now",
         ['[Text: "Press"]', '[Button: "Go", id=2]', '[Text: "now"]'],

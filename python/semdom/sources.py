@@ -18,7 +18,10 @@ class Readable(Protocol):
     def read(self, size: int = ..., /) -> bytes | str: ...
 
 
-Source: TypeAlias = "str | bytes | bytearray | memoryview | os.PathLike[str] | Readable | dict[str, Any] | LexborHTMLParser | LexborNode"
+Source: TypeAlias = (
+    "str | bytes | bytearray | memoryview | os.PathLike[str] | Readable | dict[str, Any] | "
+    "LexborHTMLParser | LexborNode"
+)
 
 _LOCATION = r"(?i)https?://\S+|[^\n]{1,260}\.(?:x?html?|mht(?:ml)?|json|gz)|(?:\.{0,2}|~|[a-z]:)[/\\]\S+"
 # What the parser drops unless it stands inside these.

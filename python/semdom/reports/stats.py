@@ -43,7 +43,9 @@ def as_table(stages: list[Stage], price: float | None) -> str:
     for stage in stages:
         nodes = "-" if stage.nodes is None else f"{stage.nodes:,}"
         cost = f"{stage.tokens * (price or 0) / 1000:,.2f}"
-        rows.append([stage.name, nodes, f"{stage.tokens:,}", f"{_saving(source, stage.tokens):.1%}", cost])
+        # Rounding must not claim that nothing is left.
+        saving = min(_saving(source, stage.tokens), 0.999 if stage.tokens else 1)
+        rows.append([stage.name, nodes, f"{stage.tokens:,}", f"{saving:.1%}", cost])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)][: 4 if price is None else 5]
     lines = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows]
     summary = f"Saved {source - output:,} of {source:,} tokens"

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Block, BlockKind, Extent, Flow, Mark, MarkKind, Page};
+use super::{Block, BlockKind, ContainerKind, Extent, Flow, Mark, MarkKind, Page};
 use crate::aria::Role;
 use crate::dom::NodeId;
 use crate::text::has_all_words;
@@ -120,7 +120,10 @@ impl Cutter<'_> {
     fn end_stretch(&mut self, block: &Block, stretch: Extent) {
         let mut links = std::mem::take(&mut self.links);
         let mut text = self.flow.trim(stretch);
-        let mut is_sentence = !text.is_empty();
+        // Breadcrumbs and menus often make an item of each separator.
+        let is_in_list = matches!(self.flow.container_of(block).kind, ContainerKind::Item { .. });
+        let mut is_sentence =
+            !(text.is_empty() || is_in_list && matches!(self.flow.str(text), "/" | "|" | ">" | "»" | "›" | "·" | "•"));
         if let (Some(&first), Some(&last)) = (links.first(), links.last()) {
             let extent = |link: usize| self.flow.marks[link].text;
             let starts = std::iter::once(stretch.start).chain(links.iter().map(|&link| extent(link).end));
