@@ -7,7 +7,7 @@ import zlib
 
 import brotli
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import semdom
@@ -154,6 +154,8 @@ def test_a_member_that_fails_its_checksum_gives_no_page(tmp_path):
 
 @given(st.booleans(), st.integers(0, 2000), st.integers(0, 40), st.binary(max_size=20))
 def test_damage_anywhere_ends_cleanly_and_doubles_nothing(tmp_path_factory, packed, at, removed, inserted):
+    # The first bytes say what kind of file it is, and one that claims to be another kind fails whole.
+    assume(packed or at > 0)
     records = responses(rows(6))
     content = members(records) if packed else b"".join(records)
     path = tmp_path_factory.getbasetemp() / ("damaged.warc.gz" if packed else "damaged.warc")

@@ -80,6 +80,12 @@ def test_equal_pages_have_no_changes_section():
             id="price in a card without a heading",
         ),
         pytest.param(
+            "<p>€14/day",
+            "<p>Includes a lock<p>€60/week",
+            ["Modified:", '[Text]: "€14/day" → "€60/week"', 'Added: [Text: "Includes a lock"]'],
+            id="new price beside new words",
+        ),
+        pytest.param(
             table(row(1), row(2)),
             table(row(1), row(2, "Shipped")),
             ["Modified:", '[Row]: "Status": "Pending" → "Shipped" (in row "#2, Guest 2")'],

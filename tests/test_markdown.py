@@ -74,6 +74,17 @@ CASES = {
         "```\nif x:\n  y\n```",
     ),
     "prose that keeps its newlines": ("<div style='white-space:pre-line'>Roses\nare red</div>", "Roses  \nare red"),
+    "lines that are boxes": (
+        "<pre><code><span style=display:block>a</span><span style=display:block>b</span></code></pre>",
+        "```\na\nb\n```",
+    ),
+    "text aligned by white-space": ("<div style='white-space: pre'>x  y\n  z</div>", "```\nx  y\n  z\n```"),
+    "numbers that cannot be selected": ("<pre><span style=user-select:none>1 </span>a</pre>", "```\na\n```"),
+    "language as a bare word": (
+        "<pre lang=ruby>a</pre><pre><code class=python>b</code></pre><pre lang=en class=wide>c</pre>",
+        "```ruby\na\n```\n\n```python\nb\n```\n\n```\nc\n```",
+    ),
+    "carousel's lazy image": ("<img src=/p.gif data-lazy=/real.jpg alt=Owl>", "![Owl](/real.jpg)"),
     "link in code": ("<code>Vec&lt;<a href=/t>T</a>&gt;</code>", "`Vec<`[`T`](/t)`>`"),
     "emphasis in a word": ("un<i>believ</i>able", "un*believ*able"),
     "bold that ends in punctuation before a letter": ("<b>Note:</b>text", "<b>Note:</b>text"),

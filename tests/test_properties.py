@@ -67,6 +67,6 @@ def test_no_page_forges_a_node_or_a_header_line(html, title):
     without_strings = re.sub(r"(?m)\\.|^\[More: .*", "", body)
     printed = re.findall(r'", id=(\d+)|\]\(#(\d+)\)', without_strings)
     with_ids = [node["id"] for node in nodes if node["role"] not in ("text", "row", "code", "image")]
-    ids = [int(a or b) for a, b in printed]
+    ids = sorted(int(a or b) for a, b in printed)
     # The view may leave out twins, which the JSON keeps.
     assert ids == [id for id in with_ids if id in ids]

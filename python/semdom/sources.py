@@ -23,7 +23,7 @@ Source: TypeAlias = (
     "LexborHTMLParser | LexborNode"
 )
 
-_LOCATION = r"(?i)https?://\S+|[^\n]{1,260}\.(?:x?html?|mht(?:ml)?|json|gz)|(?:\.{0,2}|~|[a-z]:)[/\\]\S+"
+_LOCATION = r"(?i)https?://\S+|[^\n]{1,260}\.(?:x?html?|mht(?:ml)?|json|gz)|(?:\.{0,2}|~|[a-z]:)[/\\]\w\S*"
 # What the parser drops unless it stands inside these.
 _PARENTS = {"td": "<table><tr>", "th": "<table><tr>"} | dict.fromkeys(
     ("tr", "thead", "tbody", "tfoot", "caption"), "<table>"

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 use std::hash::Hash;
+use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,7 +13,7 @@ use super::lines::{Lines, inner_nodes, target_as_written};
 use super::sequence::{Hunk, Sequences, words};
 use crate::aria::Role;
 use crate::dom::Attr;
-use crate::page::CELL_BREAK;
+use crate::page::{CELL_BREAK, SemanticNode};
 
 /// How far ahead a like line is looked for, which keeps the search linear.
 const LOOK_AHEAD: usize = 8;
@@ -53,8 +54,8 @@ impl Matching {
             matcher.pair_alike(hunk);
         }
         matcher.pair_by_key(content_key);
-        for hunk in &hunks {
-            matcher.pair_in_place(hunk);
+        for gap in matcher.gaps() {
+            matcher.pair_in_place(gap);
         }
         matcher.find_moves();
         Self { of_new: matcher.of_new }
@@ -144,17 +145,45 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// What is left of a hunk was rewritten, if it has the same shape on both sides. Rows are records, which come and go.
-    fn pair_in_place(&mut self, hunk: &Hunk) {
-        let (old, new) = self.free(hunk);
-        let shape = |lines: &Lines<'_>, line: usize| {
-            (lines.node(line).role, lines.page.dom.node(lines.node(line).element).tag())
+    /// The runs of free lines that lie between the same two pairs on both pages.
+    fn gaps(&self) -> Vec<Hunk> {
+        let mut gaps = Vec::new();
+        let (mut old_start, mut new_start) = (0, 0);
+        let pairs = self.of_new.iter().enumerate().filter_map(|(new, pair)| Some((pair.as_ref()?.old, new)));
+        for (old, new) in pairs.chain([(self.old.all.len(), self.new.all.len())]) {
+            if old_start < old && new_start < new && !self.is_taken[old_start..old].contains(&true) {
+                gaps.push((old_start..old, new_start..new));
+            }
+            (old_start, new_start) = (old + 1, new + 1);
+        }
+        gaps
+    }
+
+    /// A gap was rewritten if it has the same shape on both sides. In a small one that does not, a line was if no other
+    /// is like it, as a price is among words. Rows are records, which come and go.
+    fn pair_in_place(&mut self, (old, new): Hunk) {
+        const SMALL_GAP: usize = 4;
+        let shapes = |lines: &'a Lines<'a>, range: &Range<usize>| -> Vec<_> {
+            let shape = |node: &SemanticNode| {
+                let has_digit = lines.page.flow.str(node.text).contains(|c: char| c.is_ascii_digit());
+                ((node.role, lines.page.dom.node(node.element).tag()), has_digit)
+            };
+            range.clone().map(|line| shape(lines.node(line))).collect()
         };
-        if old.iter().map(|&line| shape(self.old, line)).eq(new.iter().map(|&line| shape(self.new, line))) {
-            for (old, new) in old.into_iter().zip(new) {
-                if self.old.node(old).role != Role::Row {
-                    self.pair(old, new, false);
-                }
+        let (before, after) = (shapes(self.old, &old), shapes(self.new, &new));
+        let is_same = before.iter().map(|shape| shape.0).eq(after.iter().map(|shape| shape.0));
+        for (to, shape) in after.iter().enumerate().filter(|(_, ((role, _), _))| *role != Role::Row) {
+            let only_in = |shapes: &[_]| {
+                let mut places = (0..shapes.len()).filter(|&place| shapes[place] == *shape);
+                places.next().filter(|_| places.next().is_none())
+            };
+            let from = match is_same {
+                true => Some(to),
+                false if before.len().max(after.len()) <= SMALL_GAP => only_in(&after).and(only_in(&before)),
+                false => None,
+            };
+            if let Some(from) = from {
+                self.pair(old.start + from, new.start + to, false);
             }
         }
     }

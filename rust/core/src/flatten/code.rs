@@ -1,4 +1,4 @@
-//! Code blocks: their exact text without gutters and buttons, and their language.
+//! Code blocks: their exact text without gutters and buttons.
 
 use super::Walker;
 use super::element::is_block_tag;
@@ -21,10 +21,22 @@ pub(super) fn is_listing(element: Node<'_>, style: &Style) -> bool {
         Tag::Pre | Tag::Listing | Tag::Xmp | Tag::Plaintext => true,
         Tag::Table => has_gutter_column(element),
         Tag::Html | Tag::Body => false,
+        _ if style.keeps_newlines && is_laid_out_by_hand(element) => has_lines(),
         tag => {
             style.preformatted && !holds_pre() && (is_block_tag(tag) || style.display == Display::Block || has_lines())
         }
     }
+}
+
+/// Plain text that its own `white-space: pre` keeps aligned, whatever its font. Prose uses `pre-wrap` or `pre-line`.
+fn is_laid_out_by_hand(element: Node<'_>) -> bool {
+    has_inline_style(element, "white-space", "pre")
+        && element.descendants().take(200).all(|node| matches!(node.tag(), Tag::Other | Tag::Span | Tag::Br | Tag::Div))
+}
+
+fn has_inline_style(element: Node<'_>, property: &str, value: &str) -> bool {
+    let mut declarations = element.attr(Attr::Style).unwrap_or_default().split(';').filter_map(|d| d.split_once(':'));
+    declarations.any(|(name, given)| name.trim_end().ends_with(property) && given.trim() == value)
 }
 
 fn has_gutter_column(table: Node<'_>) -> bool {
@@ -49,7 +61,7 @@ fn is_gutter(element: Node<'_>) -> bool {
         let class = class.to_ascii_lowercase();
         matches!(&*class, "ln" | "lnt" | "gl") || PARTS.iter().any(|part| class.contains(part))
     });
-    is_named
+    (is_named || has_inline_style(element, "user-select", "none"))
         && !matches!(element.tag(), Tag::Code)
         && element
             .descendants()
@@ -76,44 +88,6 @@ pub(super) fn is_copy_button(button: Node<'_>) -> bool {
             outer.child_elements().nth(4).is_none()
                 && outer.child_elements().any(|child| is_pre(child) || child.child_elements().take(3).any(is_pre))
         })
-}
-
-/// The language that a code block, its `code` child or a wrapper names.
-pub fn language(listing: Node<'_>) -> Option<&str> {
-    let inner = listing.descendants().take(40).filter(|node| matches!(node.tag(), Tag::Code | Tag::Pre));
-    let is_name = |name: &&str| {
-        (1..=24).contains(&name.len())
-            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+#-_.".contains(&byte))
-            && !matches!(*name, "none" | "default" | "text" | "plain" | "plaintext" | "undefined" | "auto")
-    };
-    let own = inner.chain([listing]).map(|element| named_language(element, true));
-    own.chain(listing.ancestors().take(3).map(|wrapper| named_language(wrapper, false))).flatten().find(is_name)
-}
-
-fn named_language(element: Node<'_>, is_code: bool) -> Option<&str> {
-    let after = |marker: &str| element.classes().skip_while(|class| *class != marker).nth(1);
-    let prefixed = |prefix: &str| element.classes().find_map(|class| class.strip_prefix(prefix));
-    let is_sphinx = || element.classes().any(|class| class == "notranslate") || element.classes().count() == 1;
-    if matches!(element.tag(), Tag::Html | Tag::Body) {
-        return None;
-    }
-    (element.attr(Attr::DataLanguage).or_else(|| element.attr(Attr::DataLang)))
-        .or_else(|| prefixed("language-"))
-        .or_else(|| prefixed("highlight-source-"))
-        .or_else(|| prefixed("mw-highlight-lang-"))
-        .or_else(|| {
-            prefixed("highlight-").filter(|name| is_sphinx() && !matches!(*name, "wrapper" | "container" | "wrap"))
-        })
-        .or_else(|| {
-            let own = prefixed("lang-")
-                .or_else(|| prefixed("lang:"))
-                .or_else(|| prefixed("brush:").filter(|n| !n.is_empty()));
-            own.or_else(|| after("brush:"))
-                .or_else(|| after("sourceCode"))
-                .or_else(|| after("hljs"))
-                .filter(|_| is_code)
-        })
-        .map(|name| name.trim_end_matches(';'))
 }
 
 impl<'a> Walker<'a> {
@@ -203,7 +177,10 @@ impl<'a> Walker<'a> {
             Tag::Td | Tag::Th | Tag::Tbody => false,
             Tag::Span => {
                 let is_named = |class| matches!(class, "line" | "code-line" | "token-line" | "cm-line" | "ec-line");
-                element.classes().any(is_named) || element.attr_named("data-line").is_some()
+                // Deeper boxes are the tokens of a line that is a flex container.
+                let is_box = self.styles.of(element.id()).display == Display::Block
+                    && element.parent().is_some_and(|parent| matches!(parent.tag(), Tag::Pre | Tag::Code));
+                is_box || element.classes().any(is_named) || element.attr_named("data-line").is_some()
             }
             tag => is_block_tag(tag),
         }

@@ -5,12 +5,13 @@
 mod code;
 mod containers;
 mod element;
+mod language;
 mod table;
 mod writer;
 
 use rustc_hash::FxHashSet;
 
-pub use code::language as code_language;
+pub use language::code_language;
 
 use crate::aria::Index;
 use crate::dom::{Dom, Node, NodeId, NodeKind};

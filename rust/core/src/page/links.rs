@@ -62,6 +62,7 @@ fn own_source(image: Node<'_>) -> Option<&str> {
     single(Attr::DataSrc)
         .or_else(|| single(Attr::DataLazySrc))
         .or_else(|| single(Attr::DataOriginal))
+        .or_else(|| image.attr_named("data-lazy").map(trim).filter(|source| source.contains('.')).filter(usable))
         .or_else(|| from_set(Attr::DataSrcset))
         .or_else(|| single(Attr::Src))
         .or_else(|| from_set(Attr::Srcset))

@@ -8,7 +8,7 @@ mod view;
 pub use json::Describer;
 pub use view::{ViewWriter, escape as escape_for_view, structure};
 
-use crate::page::{MarkKind, Page};
+use crate::page::{CELL_BREAK, MarkKind, OBJECT, Page};
 use crate::prune::Selection;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -149,6 +149,32 @@ impl Tables {
             _ => None,
         }
     }
+}
+
+/// What follows a run of words inside a block.
+#[derive(Clone, Copy)]
+enum Break {
+    Line,
+    Cell,
+    /// An object, or the end of the text.
+    None,
+}
+
+fn runs(text: &str) -> impl Iterator<Item = (&str, Break)> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest.take()?;
+        let Some(at) = memchr::memchr3(b'\n', CELL_BREAK as u8, OBJECT as u8, text.as_bytes()) else {
+            return Some((text, Break::None));
+        };
+        rest = Some(&text[at + 1..]);
+        let after = match char::from(text.as_bytes()[at]) {
+            '\n' => Break::Line,
+            CELL_BREAK => Break::Cell,
+            _ => Break::None,
+        };
+        Some((&text[..at], after))
+    })
 }
 
 /// The sign that keeps a raised or lowered number from fusing with what it follows, in a format with no markup for it.

@@ -6,8 +6,8 @@ use super::emphasis::{self, Delimiter};
 use super::escape::{self, Place};
 use crate::aria::{self, Role};
 use crate::dom::{Attr, Tag};
-use crate::page::{Block, BlockKind, ContainerKind, Extent, InlineSink, Mark, MarkKind, OBJECT, Page};
-use crate::render::RenderOptions;
+use crate::page::{Block, BlockKind, ContainerKind, Extent, InlineSink, Mark, MarkKind, Page};
+use crate::render::{Break, RenderOptions, runs};
 use crate::text::normalise;
 
 pub struct Inline<'a> {
@@ -234,21 +234,19 @@ impl<'a> InlineSink<'a> for Inline<'a> {
         }
     }
 
-    fn text(&mut self, mut text: &'a str) {
-        while let Some(at) = memchr::memchr3(b'\n', b'\t', OBJECT as u8, text.as_bytes()) {
-            self.words(&text[..at]);
-            match text.as_bytes()[at] {
-                b'\n' => (self.gap, self.has_breaks) = (Some('\n'), true),
-                b'\t' => {
+    fn text(&mut self, text: &'a str) {
+        for (words, after) in runs(text) {
+            self.words(words);
+            match after {
+                Break::Line => (self.gap, self.has_breaks) = (Some('\n'), true),
+                Break::Cell => {
                     self.flush_code();
                     self.out.push('\t');
                     (self.gap, self.run_start) = (None, self.out.len());
                 }
-                _ => {}
+                Break::None => {}
             }
-            text = &text[at + 1..];
         }
-        self.words(text);
     }
 
     fn close(&mut self, mark: usize) {

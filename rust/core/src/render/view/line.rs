@@ -2,9 +2,9 @@
 
 use crate::aria::{Role, State, StateValue};
 use crate::bytes::ByteSet;
-use crate::page::{BlockKind, Extent, InlineSink, MarkKind, MarkUse, OBJECT, Page};
+use crate::page::{BlockKind, Extent, InlineSink, MarkKind, MarkUse, Page};
 use crate::prune::Folding;
-use crate::render::{RenderOptions, script_sign};
+use crate::render::{Break, RenderOptions, runs, script_sign};
 use crate::text::normalise;
 
 /// Appends page text so that it cannot end its string, open a node or start a line.
@@ -262,23 +262,21 @@ impl<'a> InlineSink<'a> for ViewWriter<'a> {
         }
     }
 
-    fn text(&mut self, mut text: &'a str) {
+    fn text(&mut self, text: &'a str) {
         if self.is_quiet() {
             return;
         }
-        while let Some(at) = memchr::memchr3(b'\n', b'\t', OBJECT as u8, text.as_bytes()) {
-            self.words(&text[..at]);
-            match text.as_bytes()[at] {
-                b'\n' => self.gap = Some(if self.in_link { ' ' } else { '\n' }),
-                b'\t' => {
+        for (words, after) in runs(text) {
+            self.words(words);
+            match after {
+                Break::Line => self.gap = Some(if self.in_link { ' ' } else { '\n' }),
+                Break::Cell => {
                     self.out.push('\t');
                     (self.gap, self.run_start) = (None, self.out.len());
                 }
-                _ => {}
+                Break::None => {}
             }
-            text = &text[at + 1..];
         }
-        self.words(text);
     }
 
     fn close(&mut self, mark: usize) {
