@@ -170,6 +170,7 @@ def main() -> None:
     )
     parser.add_argument("--formats", nargs="+", choices=FORMATS, default=FORMATS)
     parser.add_argument("--cpu-time", action="store_true", help="estimate from CPU time, on a machine that is busy")
+    parser.add_argument("--rounds", type=int, default=3, help="each time is the best of this many")
     options = parser.parse_args()
     pages = options.pages * SCALE
 
@@ -185,8 +186,11 @@ def main() -> None:
         measure(2, "build", options.data, folder, options.pages, *options.formats)
         for format in options.formats:
             small, large = Path(folder, f"small.{format}"), Path(folder, f"large.{format}")
-            plain = measure(1, "loop", large)
-            one, two = (measure_batch(cores, large, pages) for cores in (1, 2))
+            rounds = [
+                (measure(1, "loop", large), measure_batch(1, large, pages), measure_batch(2, large, pages))
+                for _ in range(options.rounds)
+            ]
+            plain, one, two = (min(costs, key=lambda cost: cost.wall) for costs in zip(*rounds, strict=True))
             tenth = measure_batch(2, small, options.pages)
             overhead.append(seconds(plain) / seconds(one))
             scaling.append(seconds(one) / seconds(two, 2))

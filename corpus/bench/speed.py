@@ -79,7 +79,7 @@ def peak_megabytes(statement: str, html: bytes) -> float:
         file.write(html)
         file.flush()
         script = f"html = open({file.name!r}, 'rb').read(); {statement}; print(open('/proc/self/status').read())"
-        status = subprocess.check_output([sys.executable, "-c", script], text=True)
+        status = subprocess.check_output([sys.executable, "-W", "ignore", "-c", script], text=True)
     return int(status.partition("VmHWM:")[2].split()[0]) / 1e3
 
 

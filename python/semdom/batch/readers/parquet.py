@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -22,7 +23,9 @@ def divide(file: IO[bytes], source: Input, jobs: int, piece_bytes: int) -> tuple
     footer = _open(file, source).metadata
     groups = [footer.row_group(index) for index in range(footer.num_row_groups)]
     rows = max(group.num_rows for group in groups)
-    if rows > _MOST_SPAN_ROWS or len(groups) < 16 * jobs:
+    # Workers idle while the last groups finish, but dealing pages out from one reader costs more than a little of that.
+    busy = len(groups) / (math.ceil(len(groups) / jobs) * jobs)
+    if rows > _MOST_SPAN_ROWS or len(groups) == 1 or busy < 0.75:
         return None
     size = max(group.total_byte_size for group in groups)
     return len(groups), max(1, min(piece_bytes // max(size, 1), 256 // max(rows, 1)))
