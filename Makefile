@@ -4,6 +4,9 @@ BIN := $(VENV)/bin
 # Third-party pages and conformance tests. Tests that need them are skipped where they are absent.
 export SEMDOM_DATA ?= $(abspath ../shared/data)
 
+# The tests and the trainers need the bindings that wheels leave out.
+export MATURIN_PEP517_ARGS := --features dev
+
 SOURCES := Cargo.toml Cargo.lock $(shell find rust -type f -not -path '*/target/*' -not -path 'rust/fuzz/*')
 
 .PHONY: demo test test-python test-rust build clean
@@ -24,8 +27,8 @@ test-python: $(VENV)/dev
 
 test-rust: | $(BIN)/python
 	cargo fmt --check
-	PYO3_PYTHON=$(abspath $(BIN)/python) cargo clippy --locked --quiet --all-targets -- -D warnings
-	cargo test --locked --quiet -p semdom-core
+	PYO3_PYTHON=$(abspath $(BIN)/python) cargo clippy --locked --quiet --all-targets --all-features -- -D warnings
+	cargo test --locked --quiet -p semdom-core --features dev
 
 # A release build, installed so that edits to the Python files take effect at once. pip compiles no bytecode for such
 # an install, and under PYTHONDONTWRITEBYTECODE every command and worker would compile the package again.

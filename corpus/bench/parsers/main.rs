@@ -8,12 +8,13 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use semdom_core::source::{self, Input};
+use semdom_core::Input;
+use semdom_core::dev::read;
 
 const ROUNDS: usize = 7;
 
 fn semdom(page: &str) {
-    black_box(source::read(Input::Bytes(page.as_bytes()), &Default::default()).expect("a page"));
+    black_box(read(Input::Bytes(page.as_bytes().into()), &Default::default()).expect("a page"));
 }
 
 /// Tokens alone, through its cheapest interface.

@@ -1,31 +1,33 @@
 //! The core of semdom: from a page's bytes to the blocks that a task needs.
 //!
-//! A page goes one way: [`source`] reads it into a [`dom`], [`style`] says what is visible, `flatten` makes a
-//! [`page`] of that, [`prune`] chooses from the page, and [`render`] writes the choice.
+//! A page goes one way through the modules, and each imports only from those before it: `base`, `dom`, `read`,
+//! `style`, `semantics`, `flatten`, `content`, `page`, `view`, `prune`, `render`, `diff`, `report`.
 
-pub mod aria;
-pub mod audit;
-mod bytes;
-pub mod cdp;
-pub mod content;
-pub mod decode;
-pub mod diff;
-pub mod dom;
-pub mod error;
+mod base;
+mod content;
+#[cfg(feature = "dev")]
+pub mod dev;
+mod diff;
+mod dom;
 mod flatten;
-pub mod html;
-pub mod math;
-pub mod metadata;
-mod mhtml;
-pub mod page;
-pub mod prune;
-pub mod render;
-pub mod selector;
-mod shared;
-pub mod source;
-pub mod style;
-mod stylesheets;
-pub mod text;
+mod page;
+mod prune;
+mod read;
+mod render;
+mod report;
+mod semantics;
+mod style;
+mod view;
 
-pub use error::{Error, Result};
-pub use shared::Shared;
+pub use base::text::normalise;
+pub use base::{Error, Result, Shared};
+pub use content::{Lean, Options as ContentOptions};
+pub use diff::{Change, ChangeKind, Edit, Field, Side, diff};
+pub use dom::{COMPUTED_STYLES, SourceKey};
+pub use page::{Page, ParseOptions, Registry};
+pub use prune::{Plan, Policy, Request, Task, Term, estimate_tokens, relevant, stem};
+pub use read::cdp::FORMAT_VERSION as SNAPSHOT_VERSION;
+pub use read::{Input, ReadOptions};
+pub use render::{Columns, Describer, Kind, render, structure};
+pub use report::{Entry, entries, markup};
+pub use view::{Format, RenderOptions, escape};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use encoding_rs::Encoding;
-use semdom_core::{decode, html};
+use semdom_core::dev::{decode, html};
 
 /// Each case of each file in a folder, as the file's name and the bytes after `#data`.
 fn cases(folder: &str) -> Option<Vec<(String, Vec<u8>)>> {

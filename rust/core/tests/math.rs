@@ -1,7 +1,7 @@
 //! Each formula comes out once, as TeX.
 
-use semdom_core::html;
-use semdom_core::math::{delimited, delimited_with_dollars, formula, may_be_formula, uses_single_dollars};
+use semdom_core::dev::html;
+use semdom_core::dev::math::{delimited, delimited_with_dollars, formula, may_be_formula, uses_single_dollars};
 
 /// The page's text, with each formula between dollars.
 fn read(page: &str) -> String {

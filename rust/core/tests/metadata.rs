@@ -1,11 +1,11 @@
 //! What a page says about itself.
 
-use semdom_core::metadata::{Metadata, extract};
-use semdom_core::{html, style};
+use semdom_core::dev::metadata::{Metadata, extract};
+use semdom_core::dev::{html, resolve_styles};
 
 fn read_at(page: &str, url: Option<&str>) -> Metadata {
     let dom = html::parse(page.to_owned());
-    extract(&dom, &style::resolve(&dom, &|_| None), url)
+    extract(&dom, &resolve_styles(&dom, &|_| None), url)
 }
 
 #[track_caller]

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use semdom_core::diff::{Side, diff};
-use semdom_core::page::{Page, ParseOptions};
-use semdom_core::prune::{Plan, Policy, Request, Task, relevant};
-use semdom_core::render::{Format, RenderOptions, render};
-use semdom_core::source::{Input, ReadOptions};
+use semdom_core::{Side, diff};
+use semdom_core::{Page, ParseOptions};
+use semdom_core::{Plan, Policy, Request, Task, relevant};
+use semdom_core::{Format, RenderOptions, render};
+use semdom_core::{Input, ReadOptions};
 
 static POLICIES: LazyLock<[Policy; 5]> = LazyLock::new(|| {
     let terms = ["a", "the", "price", "é", "漢"].map(|word| vec![(word.to_owned(), 1.0)]);

@@ -1,7 +1,8 @@
 //! Any bytes are read or refused.
 #![no_main]
 
-use semdom_core::source::{Input, ReadOptions, read};
+use semdom_core::dev::read;
+use semdom_core::{Input, ReadOptions};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = read(Input::Bytes(bytes.into()), &ReadOptions { encoding: None, max_bytes: Some(1 << 20) });

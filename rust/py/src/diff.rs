@@ -1,8 +1,7 @@
 //! The changes between two pages, as tuples.
 
 use pyo3::prelude::*;
-use semdom_core::diff::{self, Change, ChangeKind, Edit, Field, Side};
-use semdom_core::prune;
+use semdom_core::{Change, ChangeKind, Edit, Field, Side, diff, relevant};
 
 use crate::page::Page;
 use crate::prune::Policy;
@@ -14,8 +13,8 @@ type ChangeRow = (&'static str, &'static str, &'static str, Option<u32>, String,
 #[pyfunction]
 pub fn compare(py: Python<'_>, old: &Page, new: &Page, policy: Option<&Policy>) -> (Vec<ChangeRow>, bool, bool) {
     py.detach(|| {
-        let [old_blocks, new_blocks] = [old, new].map(|page| policy.map(|policy| prune::relevant(&page.0, &policy.0)));
-        let found = diff::diff(
+        let [old_blocks, new_blocks] = [old, new].map(|page| policy.map(|policy| relevant(&page.0, &policy.0)));
+        let found = diff(
             Side { page: &old.0, relevant: old_blocks.as_deref() },
             Side { page: &new.0, relevant: new_blocks.as_deref() },
         );

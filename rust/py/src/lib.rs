@@ -1,6 +1,6 @@
 //! Python bindings for `semdom-core`, and nothing else. `python/semdom/_core.pyi` gives their types.
 
-mod audit;
+#[cfg(feature = "dev")]
 mod controls;
 mod diff;
 mod errors;
@@ -8,8 +8,11 @@ mod json;
 mod live;
 mod page;
 mod prune;
+mod report;
 mod tokens;
+#[cfg(feature = "dev")]
 mod training;
+#[cfg(feature = "dev")]
 mod tree;
 
 // A conversion makes thousands of small allocations and a few large ones, which the system's allocator maps afresh.
@@ -22,17 +25,20 @@ mod _core {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_export]
-    const SNAPSHOT_VERSION: u32 = semdom_core::cdp::FORMAT_VERSION;
+    const SNAPSHOT_VERSION: u32 = semdom_core::SNAPSHOT_VERSION;
 
     #[pymodule_export]
-    const COMPUTED_STYLES: &[&str] = semdom_core::dom::COMPUTED_STYLES;
+    const COMPUTED_STYLES: &[&str] = semdom_core::COMPUTED_STYLES;
 
+    #[cfg(feature = "dev")]
     #[pymodule_export]
     use super::training::{ContentSample, score_content_with};
 
+    #[cfg(feature = "dev")]
     #[pymodule_export]
     use super::tree::dump_tree;
 
+    #[cfg(feature = "dev")]
     #[pymodule_export]
     use super::controls::dump_controls;
 
@@ -43,7 +49,7 @@ mod _core {
     use super::diff::compare;
 
     #[pymodule_export]
-    use super::audit::{audit_entries, audit_markup};
+    use super::report::{audit_entries, audit_markup};
 
     #[pymodule_export]
     use super::page::{Columns, Page, escape};

@@ -3,19 +3,18 @@
 use std::collections::HashMap;
 
 use pyo3::prelude::*;
-use semdom_core::dom::SourceKey;
-use semdom_core::page;
+use semdom_core::SourceKey;
 
 use crate::page::Page;
 
 #[pyclass(module = "semdom._core")]
-pub struct Registry(page::Registry);
+pub struct Registry(semdom_core::Registry);
 
 #[pymethods]
 impl Registry {
     #[new]
     fn new(series: String) -> Self {
-        Self(page::Registry::new(series))
+        Self(semdom_core::Registry::new(series))
     }
 
     fn reserve(&mut self) -> u32 {

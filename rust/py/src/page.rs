@@ -5,10 +5,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyDict, PyList};
-use semdom_core::page::{Page as CorePage, ParseOptions};
-use semdom_core::render::{self, Describer};
-use semdom_core::source::{Input, ReadOptions};
-use semdom_core::{Shared, text};
+use semdom_core::{Describer, Input, Page as CorePage, ParseOptions, ReadOptions, Shared, normalise};
 
 use crate::errors::to_python;
 
@@ -89,7 +86,7 @@ impl Page {
     }
 
     fn structure(&self, is_brief: bool) -> Vec<String> {
-        render::structure(&self.0, is_brief)
+        semdom_core::structure(&self.0, is_brief)
     }
 
     fn element(&self, py: Python<'_>, id: u32) -> Option<String> {
@@ -106,7 +103,7 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn new(py: Python<'_>, columns: &render::Columns) -> PyResult<Self> {
+    pub fn new(py: Python<'_>, columns: &semdom_core::Columns) -> PyResult<Self> {
         Ok(Self {
             kinds: PyBytes::new(py, &columns.kinds).unbind(),
             depths: PyBytes::new(py, &columns.depths).unbind(),
@@ -120,6 +117,6 @@ impl Columns {
 #[pyfunction]
 pub fn escape(line: &str) -> String {
     let mut out = String::new();
-    render::escape_for_view(&mut out, &text::normalise(line), false);
+    semdom_core::escape(&mut out, &normalise(line), false);
     out
 }

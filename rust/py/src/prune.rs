@@ -1,29 +1,27 @@
 //! Policies, and a page ranked by one.
 
 use pyo3::prelude::*;
-use semdom_core::prune::{self, Request, Task, Term};
-use semdom_core::render::{self, Format, RenderOptions};
-use semdom_core::{Error, content};
+use semdom_core::{ContentOptions, Error, Format, Lean, RenderOptions, Request, Task, Term, render};
 
 use crate::errors::to_python;
 use crate::page::{Columns, Page};
 
 #[pyclass(frozen, module = "semdom._core")]
-pub struct Policy(pub prune::Policy);
+pub struct Policy(pub semdom_core::Policy);
 
 #[pymethods]
 impl Policy {
     #[new]
     fn new(task: &str, terms: Vec<Term>, hints: Vec<Term>, values: Vec<String>) -> PyResult<Self> {
         let task = Task::from_name(task).ok_or_else(|| unknown("task", task))?;
-        prune::Policy::new(task, &terms, &hints, &values).map(Self).map_err(to_python)
+        semdom_core::Policy::new(task, &terms, &hints, &values).map(Self).map_err(to_python)
     }
 }
 
 #[pyclass(frozen, module = "semdom._core")]
 pub struct Plan {
     page: Py<Page>,
-    plan: prune::Plan,
+    plan: semdom_core::Plan,
     options: RenderOptions,
 }
 
@@ -44,10 +42,10 @@ impl Plan {
     ) -> PyResult<Self> {
         let format = Format::from_name(format).ok_or_else(|| unknown("format", format))?;
         let options = RenderOptions { format, urls, images };
-        let lean = content::Lean::from_name(lean).ok_or_else(|| unknown("lean", lean))?;
-        let content = content::Options { comments, lean, plain: format == Format::Text };
+        let lean = Lean::from_name(lean).ok_or_else(|| unknown("lean", lean))?;
+        let content = ContentOptions { comments, lean, plain: format == Format::Text };
         let request = Request { policy: policy.map(|policy| &policy.0), focus, content, render: options };
-        let plan = py.detach(|| prune::Plan::new(&page.get().0, request)).map_err(to_python)?;
+        let plan = py.detach(|| semdom_core::Plan::new(&page.get().0, request)).map_err(to_python)?;
         Ok(Self { page, plan, options })
     }
 
@@ -61,7 +59,7 @@ impl Plan {
         let page = &self.page.get().0;
         let (columns, is_cut) = py.detach(|| {
             let selection = self.plan.select(page, budget);
-            (render::render(page, &selection, self.options), selection.is_cut)
+            (render(page, &selection, self.options), selection.is_cut)
         });
         Ok((Columns::new(py, &columns)?, is_cut))
     }
@@ -75,7 +73,7 @@ impl Plan {
 /// The stem of each word of a lower-case phrase.
 #[pyfunction]
 pub fn stem(phrase: &str) -> String {
-    phrase.split(' ').map(prune::stem).collect::<Vec<_>>().join(" ")
+    phrase.split(' ').map(semdom_core::stem).collect::<Vec<_>>().join(" ")
 }
 
 fn unknown(what: &str, name: &str) -> PyErr {

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 /// About how many tokens `text` has, without loading the vocabulary.
 #[pyfunction]
 pub fn estimate_tokens(text: &str) -> usize {
-    semdom_core::prune::estimate_tokens(text)
+    semdom_core::estimate_tokens(text)
 }
 
 /// The number of o200k_base tokens in `text`. The vocabulary is loaded on the first call.

@@ -1,7 +1,7 @@
 //! What `corpus/train` needs of the content scorer.
 
 use pyo3::prelude::*;
-use semdom_core::content::training::{self, Sample};
+use semdom_core::dev::{Sample, block_text};
 
 use crate::errors::to_python;
 use crate::page::Page;
@@ -17,8 +17,8 @@ pub struct ContentSample {
 impl ContentSample {
     #[new]
     fn new(page: &Page) -> Self {
-        let sample = Sample::new(&page.0);
-        Self { texts: sample.texts(&page.0), sample }
+        let sample = Sample::new(&page.0.flat());
+        Self { texts: sample.blocks().map(|block| block_text(&page.0, block)).collect(), sample }
     }
 
     fn peers(&self) -> &[u32] {
@@ -40,5 +40,5 @@ impl ContentSample {
 
 #[pyfunction]
 pub fn score_content_with(page: &Page, model: &[u8]) -> PyResult<()> {
-    training::score_with(&page.0, model).map_err(to_python)
+    page.0.score_content_with(model).map_err(to_python)
 }

@@ -1,8 +1,8 @@
 //! The tree that a source becomes, as text, for tests of the readers.
 
 use pyo3::prelude::*;
-use semdom_core::source::{self, Input, ReadOptions};
-use semdom_core::{decode, html};
+use semdom_core::dev::{decode, html, read};
+use semdom_core::{Input, ReadOptions};
 
 use crate::errors::to_python;
 
@@ -14,7 +14,7 @@ pub fn dump_tree(source: &[u8], light: bool, encoding: Option<&str>) -> PyResult
         let encoding = encoding.map(decode::encoding_named).transpose().map_err(to_python)?;
         html::parse_light_tree(decode::decode(source, encoding).into_owned())
     } else {
-        source::read(Input::Bytes(source.into()), &ReadOptions { encoding, max_bytes: None }).map_err(to_python)?.dom
+        read(Input::Bytes(source.into()), &ReadOptions { encoding, max_bytes: None }).map_err(to_python)?.dom
     };
     Ok(html::dump(&dom))
 }

@@ -2,19 +2,19 @@
 
 use super::hints::Hint;
 use super::survey::Survey;
-use super::{Lean, Options, extras};
-use crate::page::{BlockKind, ContainerKind, Flow, Fold, Page};
+use super::{Lean, Options, Scores, extras};
+use crate::flatten::{BlockKind, ContainerKind, FlatPage, Flow, Fold};
 
 /// For each block, whether it is main content. Some block is, if any is visible.
-pub fn main_blocks(page: &Page, options: &Options) -> Vec<bool> {
-    let (flow, survey) = (&page.flow, &page.content().survey);
+pub fn main_blocks(page: &FlatPage<'_>, found: &Scores, options: &Options) -> Vec<bool> {
+    let (flow, survey) = (page.flow, &found.survey);
     let passages = &survey.passages.all;
     if passages.is_empty() {
         let most_folded = flow.blocks.iter().map(|block| flow.container_of(block).fold).min();
         let most_folded = most_folded.unwrap_or(Fold::Open).max(Fold::Collapsed);
         return flow.blocks.iter().map(|block| flow.container_of(block).fold <= most_folded).collect();
     }
-    let mut scores: Vec<f32> = passages.iter().map(|passage| page.scores()[passage.block as usize]).collect();
+    let mut scores: Vec<f32> = passages.iter().map(|passage| found.by_block[passage.block as usize]).collect();
     pool_structures(flow, survey, &mut scores);
     if options.plain {
         doubt_captions(survey, &mut scores);

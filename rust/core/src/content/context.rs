@@ -4,7 +4,7 @@ use super::features::{Features, Row};
 use super::scale::{capped, fraction, log, odds, probability, share, signed_log};
 use super::survey::Survey;
 use super::words::{Word, mix};
-use crate::page::Extent;
+use crate::flatten::Extent;
 
 pub struct Context<'a> {
     features: &'a Features<'a>,

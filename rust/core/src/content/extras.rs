@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use super::hints::{Hint, Hints};
 use super::survey::Survey;
 use super::words;
-use crate::aria::Role;
 use crate::dom::{Attr, Node};
-use crate::page::{Block, BlockKind, ContainerKind, Flow, Fold, MarkKind, Page};
+use crate::flatten::{Block, BlockKind, ContainerKind, FlatPage, Flow, Fold, MarkKind};
+use crate::semantics::aria::Role;
 
 /// What is never a figure, though it has pictures.
 const CHROME: [Hint; 7] =
@@ -43,10 +43,10 @@ pub fn keep_title_and_captions(survey: &Survey, kept: &mut [bool]) {
 }
 
 /// Keeps the notes that the content refers to by a link such as `[1]` or `*`.
-pub fn keep_footnotes(page: &Page, survey: &Survey, kept: &mut [bool]) {
+pub fn keep_footnotes(page: &FlatPage<'_>, survey: &Survey, kept: &mut [bool]) {
     const MOST_MARKER_BYTES: usize = 6;
     const MOST_PASSAGES: usize = 5;
-    let (flow, outline) = (&page.flow, &survey.outline);
+    let (flow, outline) = (page.flow, &survey.outline);
     let mut wanted = FxHashSet::default();
     for part in outline.parts.iter().filter(|part| part.passages.len() <= MOST_PASSAGES) {
         let Some(first) = survey.passages.all.get(part.passages.start as usize) else { continue };
@@ -71,8 +71,8 @@ pub fn keep_footnotes(page: &Page, survey: &Survey, kept: &mut [bool]) {
 }
 
 /// Keeps the images, rules and empty rows that lie within the content.
-pub fn keep_wordless(page: &Page, survey: &Survey, kept: &[bool], blocks: &mut [bool]) {
-    let (flow, passages) = (&page.flow, &survey.passages.all);
+pub fn keep_wordless(page: &FlatPage<'_>, survey: &Survey, kept: &[bool], blocks: &mut [bool]) {
+    let (flow, passages) = (page.flow, &survey.passages.all);
     let Some(first) = kept.iter().position(|&is_kept| is_kept) else { return };
     let mut next = 0;
     for (index, block) in flow.blocks.iter().enumerate() {
@@ -101,7 +101,7 @@ pub fn keep_wordless(page: &Page, survey: &Survey, kept: &[bool], blocks: &mut [
 }
 
 /// The part that a block is in, if the block shows a picture that is no icon and nothing calls it chrome.
-fn holder_of_figure(page: &Page, survey: &Survey, block: &Block) -> Option<usize> {
+fn holder_of_figure(page: &FlatPage<'_>, survey: &Survey, block: &Block) -> Option<usize> {
     const MOST_WRAPPERS: usize = 12;
     const MOST_ICON_PIXELS: u32 = 64;
     let is_icon = |image: Node<'_>| {

@@ -5,7 +5,7 @@ use super::model::Model;
 use super::passage::Amounts;
 use super::scale::{capped, log, odds, share, signed_log};
 use super::survey::{Survey, words_in};
-use crate::page::Extent;
+use crate::flatten::Extent;
 
 /// The features of one passage, in the order that the model was trained on.
 pub struct Row {

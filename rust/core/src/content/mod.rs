@@ -12,16 +12,17 @@ mod hints;
 mod model;
 mod outline;
 mod passage;
+#[cfg(feature = "dev")]
+pub mod sample;
 mod scale;
 mod scorer;
 mod survey;
 mod tokens;
-pub mod training;
 mod words;
 
 pub use choice::main_blocks;
 
-use crate::page::Page;
+use crate::flatten::FlatPage;
 use features::Features;
 use model::Model;
 use survey::Survey;
@@ -61,18 +62,18 @@ pub struct Options {
 }
 
 /// What the model makes of a page.
-pub(crate) struct Scores {
+pub struct Scores {
     /// For each block, the probability that it is main content.
     pub by_block: Vec<f32>,
     survey: Survey,
 }
 
 impl Scores {
-    pub fn new(page: &Page) -> Self {
+    pub fn new(page: &FlatPage<'_>) -> Self {
         Self::with_model(page, &Model::read(MODEL).expect("the shipped model is well formed"))
     }
 
-    fn with_model(page: &Page, model: &Model<'_>) -> Self {
+    fn with_model(page: &FlatPage<'_>, model: &Model<'_>) -> Self {
         let survey = Survey::new(page);
         let mut by_block = vec![0.0; page.flow.blocks.len()];
         if !survey.passages.all.is_empty() {

@@ -2,7 +2,7 @@
 
 use super::passage::Passages;
 use crate::dom::NodeId;
-use crate::page::{Extent, Page};
+use crate::flatten::{Extent, FlatPage};
 
 /// One passage, or a group of several parts.
 pub struct Part {
@@ -27,7 +27,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn new(page: &Page, passages: &Passages) -> Self {
+    pub fn new(page: &FlatPage<'_>, passages: &Passages) -> Self {
         let count = passages.all.len();
         let mut places = vec![0; page.dom.node_count()];
         places[NodeId::ROOT.index()] = 1;

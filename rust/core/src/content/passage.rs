@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::scale::{capped, log, share};
 use super::words::{self, Word};
-use crate::aria::Role;
-use crate::page::{Block, BlockKind, ContainerKind, Extent, Flow, Fold, MarkKind};
+use crate::flatten::{Block, BlockKind, ContainerKind, Extent, Flow, Fold, MarkKind};
+use crate::semantics::aria::Role;
 
 /// Amounts that add up over a run of passages. Sizes are in Latin letters or what says as much.
 #[derive(Debug, Clone, Copy, Default)]

@@ -8,9 +8,9 @@ use super::passage::{Passage, Passages};
 use super::scale::share;
 use super::tokens::{self, Bags, Markup};
 use super::words::{WordSet, mix};
-use crate::aria::Role;
 use crate::dom::{Attr, Tag};
-use crate::page::{BlockKind, ContainerKind, Extent, Flow, Page};
+use crate::flatten::{BlockKind, ContainerKind, Extent, FlatPage, Flow};
+use crate::semantics::aria::Role;
 
 struct Section {
     /// From a heading to the next one.
@@ -42,11 +42,11 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn new(page: &Page) -> Self {
-        let passages = Passages::new(&page.flow);
+    pub fn new(page: &FlatPage<'_>) -> Self {
+        let passages = Passages::new(page.flow);
         let outline = Outline::new(page, &passages);
 
-        let is_chrome = find_chrome(&page.flow, &passages);
+        let is_chrome = find_chrome(page.flow, &passages);
         let head = Head::new(page);
         let title = find_title(&passages, &head);
         let (bags, markups) = tokens::read(page, &passages, &outline, title);
@@ -90,6 +90,7 @@ impl Survey {
     }
 
     /// The bags that bear on a passage: its words and shape, its headings', and the markup of every part around it.
+    #[cfg(feature = "dev")]
     pub fn bags_of(&self, passage: usize) -> impl Iterator<Item = usize> {
         let leaf = self.outline.leaves[passage] as usize;
         let parts = std::iter::successors(Some(leaf), |&part| (part != 0).then(|| self.outline.parent(part)));
@@ -119,10 +120,10 @@ pub struct Head {
 }
 
 impl Head {
-    fn new(page: &Page) -> Self {
+    fn new(page: &FlatPage<'_>) -> Self {
         const MOST_ELEMENTS: usize = 400;
         let mut head = Self::default();
-        head.title.add(&page.title);
+        head.title.add(page.title);
         for meta in page.dom.elements().take(MOST_ELEMENTS).filter(|element| element.tag() == Tag::Meta) {
             let content = meta.attr(Attr::Content).unwrap_or_default();
             match meta.attr(Attr::Property).or(meta.attr(Attr::Name)).unwrap_or_default() {

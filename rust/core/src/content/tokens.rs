@@ -5,9 +5,9 @@ use super::outline::{Outline, Part};
 use super::passage::Passages;
 use super::scale::{share, signed_log};
 use super::words::{self, Word, mix};
-use crate::aria::Role;
 use crate::dom::{Attr, Node, Tag};
-use crate::page::{BlockKind, Extent, MarkKind, Page};
+use crate::flatten::{BlockKind, Extent, FlatPage, MarkKind};
+use crate::semantics::aria::Role;
 
 /// Where a word stands. The same word is another token in each place.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ pub struct Markup {
     pub path: u64,
 }
 
-pub fn read(page: &Page, passages: &Passages, outline: &Outline, title: Option<usize>) -> (Bags, Vec<Markup>) {
+pub fn read(page: &FlatPage<'_>, passages: &Passages, outline: &Outline, title: Option<usize>) -> (Bags, Vec<Markup>) {
     let mut bags = Bags {
         tokens: Vec::with_capacity(outline.elements.len() * 6 + passages.words.len() * 2),
         ends: Vec::with_capacity(outline.parts.len() + 3 * passages.all.len()),
@@ -141,7 +141,7 @@ impl Reader<'_> {
     }
 
     /// A short passage is often all one `span` or link, which says more than the block around it.
-    fn read_inline(&mut self, page: &Page, passages: &Passages, leaf: &Part) {
+    fn read_inline(&mut self, page: &FlatPage<'_>, passages: &Passages, leaf: &Part) {
         const MOST_SIZE: u32 = 120;
         let passage = &passages.all[leaf.passages.start as usize];
         if passage.amounts.size > MOST_SIZE {

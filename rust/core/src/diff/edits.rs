@@ -4,8 +4,9 @@ use super::excerpt::excerpts;
 use super::lines::{inner_nodes, target_as_written};
 use super::place::Places;
 use super::sequence::Sequences;
-use crate::aria::{Role, StateValue};
-use crate::page::{BlockKind, CELL_BREAK, InlineSink, MarkKind, OBJECT, Page};
+use crate::flatten::{BlockKind, CELL_BREAK, InlineSink, MarkKind, OBJECT};
+use crate::page::Page;
+use crate::semantics::aria::{Role, StateValue};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Field {

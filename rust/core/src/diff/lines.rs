@@ -2,8 +2,9 @@
 
 use super::VIEW;
 use crate::dom::Attr;
-use crate::page::{Extent, Fold, Page, SemanticNode};
-use crate::render::ViewWriter;
+use crate::flatten::{Extent, Fold};
+use crate::page::{Page, SemanticNode};
+use crate::view::ViewWriter;
 
 pub struct Line {
     pub node: usize,

@@ -11,9 +11,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lines::{Lines, inner_nodes, target_as_written};
 use super::sequence::{Hunk, Sequences, words};
-use crate::aria::Role;
 use crate::dom::Attr;
-use crate::page::{CELL_BREAK, SemanticNode};
+use crate::flatten::CELL_BREAK;
+use crate::page::SemanticNode;
+use crate::semantics::aria::Role;
 
 /// How far ahead a like line is looked for, which keeps the search linear.
 const LOOK_AHEAD: usize = 8;

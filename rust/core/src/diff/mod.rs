@@ -10,9 +10,10 @@ mod sequence;
 
 pub use edits::{Edit, Field};
 
-use crate::aria::Role;
-use crate::page::{Container, Extent, Page};
-use crate::render::{Format, RenderOptions, ViewWriter, escape_for_view};
+use crate::flatten::{Container, Extent};
+use crate::page::Page;
+use crate::semantics::aria::Role;
+use crate::view::{Format, RenderOptions, ViewWriter, escape};
 use lines::Lines;
 use matching::Matching;
 use place::Places;
@@ -168,7 +169,7 @@ impl<'a> Reporter<'a> {
     fn dialog(&mut self, kind: ChangeKind, modal: &Container) -> Change {
         let name = self.places.name_of(modal);
         let mut line = String::from("[Dialog: \"");
-        escape_for_view(&mut line, &name, false);
+        escape(&mut line, &name, false);
         line.push_str("\"]");
         let is_announcement = kind == ChangeKind::Added;
         let place = if is_announcement { "modal: the rest of the page is blocked" } else { "" }.to_owned();

@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::aria::{self, Role};
+use crate::base::text::{clip, normalise};
 use crate::dom::{Attr, Node, NodeId, Tag};
-use crate::page::{BlockKind, CELL_BREAK, Container, ContainerKind, Page};
-use crate::render::escape_for_view;
-use crate::text::{clip, normalise};
+use crate::flatten::{BlockKind, CELL_BREAK, Container, ContainerKind};
+use crate::page::Page;
+use crate::semantics::aria::{self, Role};
+use crate::view::escape;
 
 const MOST_CHARS: usize = 50;
 const MOST_COLUMN_CHARS: usize = 40;
@@ -174,6 +175,6 @@ fn quote(preposition: &str, name: &str) -> String {
         return String::new();
     }
     let mut place = format!("{preposition} \"");
-    escape_for_view(&mut place, &clip(name, MOST_CHARS), false);
+    escape(&mut place, &clip(name, MOST_CHARS), false);
     place + "\""
 }

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use super::{AttributeList, ClassLists, Dom, Listed, Namespace, NodeData, NodeId, NodeKind, Scope, Span, Tag};
-use crate::Shared;
+use crate::base::Shared;
 
 impl Dom {
     /// A tree that holds only its root.

@@ -23,7 +23,7 @@ pub use names::{Attr, Tag};
 pub use node::Node;
 pub use saved_ids::{SavedFrameIds, SavedIds};
 
-use crate::Shared;
+use crate::base::Shared;
 
 /// A node's place in its arena. Ids follow the order of creation, which is not always document order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

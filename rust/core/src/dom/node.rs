@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use super::{Attr, Attribute, ClassListId, Dom, KeyFilter, Namespace, NodeData, NodeId, NodeKind, Scope, Tag};
-use crate::bytes::Words;
+use crate::base::bytes::Words;
 
 /// A node together with its arena: cheap to copy, and able to reach its relatives.
 #[derive(Clone, Copy)]

@@ -1,9 +1,9 @@
 //! Opens and closes the containers around blocks, and numbers the items of lists.
 
+use super::{Container, ContainerKind, Extent, Flow, Fold};
 use super::{Step, Walker};
-use crate::aria::Role;
 use crate::dom::{Attr, Dom, Node, NodeId, Tag};
-use crate::page::{Container, ContainerKind, Extent, Flow, Fold};
+use crate::semantics::aria::Role;
 
 pub(super) struct OpenList {
     container: u32,

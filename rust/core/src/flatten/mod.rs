@@ -5,17 +5,23 @@
 mod code;
 mod containers;
 mod element;
+mod flow;
+mod inline;
 mod language;
 mod table;
 mod writer;
 
 use rustc_hash::FxHashSet;
 
+pub use flow::{
+    Block, BlockKind, CELL_BREAK, Container, ContainerKind, Extent, FlatPage, Flow, Fold, HiddenNode, Mark, MarkKind,
+    OBJECT,
+};
+pub use inline::InlineSink;
 pub use language::code_language;
 
-use crate::aria::Index;
 use crate::dom::{Dom, Node, NodeId, NodeKind};
-use crate::page::{BlockKind, Flow, HiddenNode};
+use crate::semantics::aria::Index;
 use crate::style::{Hidden, Styles, Visibility};
 use writer::{Evidence, Gap, Writer};
 

@@ -3,12 +3,12 @@
 use super::containers::integer;
 use super::element::is_heading_tag;
 use super::writer::Gap;
+use super::{BlockKind, ContainerKind, Extent, Fold};
 use super::{Exit, Step as WalkStep, Walker};
-use crate::aria::{self, Role};
+use crate::base::text;
 use crate::dom::{Attr, Node, Tag};
-use crate::page::{BlockKind, ContainerKind, Extent, Fold};
+use crate::semantics::aria::{self, Role};
 use crate::style::Hidden;
-use crate::text;
 
 /// Header rows past this many are taken for data.
 const MOST_HEADER_ROWS: usize = 4;

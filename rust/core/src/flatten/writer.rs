@@ -1,9 +1,9 @@
 //! Writes text into blocks: collapses whitespace, and keeps marks tight around what they cover.
 
-use crate::aria::Role;
+use super::{Block, BlockKind, CELL_BREAK, Extent, Flow, Mark, MarkKind, OBJECT};
+use crate::base::text::{CharClass, classify, normal_prefix};
 use crate::dom::NodeId;
-use crate::page::{Block, BlockKind, CELL_BREAK, Extent, Flow, Mark, MarkKind, OBJECT};
-use crate::text::{CharClass, classify, normal_prefix};
+use crate::semantics::aria::Role;
 
 /// More open marks than any real page has. Each is reopened in every block, so there must be a bound.
 const MOST_OPEN_MARKS: usize = 24;

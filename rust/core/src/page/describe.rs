@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{ContainerKind, MarkKind, Page, SemanticNode};
-use crate::aria::{Role, State, StateValue};
+use super::{Page, SemanticNode};
+use crate::base::text::{has_all_words, normalise};
 use crate::dom::{Attr, NodeId, Tag};
-use crate::math;
-use crate::text::{has_all_words, normalise};
+use crate::flatten::{ContainerKind, MarkKind};
+use crate::semantics::aria::{Role, State, StateValue};
+use crate::semantics::math;
 
 /// Which delimiters a script would turn into formulas once the page ran.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::{Page, SemanticNode};
-use crate::aria::Role;
 use crate::dom::{SavedFrameIds, SavedIds, SourceKey};
+use crate::semantics::aria::Role;
 
 /// How many ids a [`Registry`] remembers for nodes that are not on the page, and may come back.
 const SPARE_IDS: usize = 20_000;

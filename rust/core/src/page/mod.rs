@@ -1,28 +1,23 @@
 //! A parsed page: its tree, its visible content, and what is worked out from them on demand.
 
 mod describe;
-mod flow;
 mod ids;
-mod inline;
 mod links;
 mod nodes;
 
 use std::sync::OnceLock;
 
-pub use flow::{
-    Block, BlockKind, CELL_BREAK, Container, ContainerKind, Extent, Flow, Fold, HiddenNode, Mark, MarkKind, OBJECT,
-};
 pub use ids::Registry;
-pub use inline::InlineSink;
 pub use nodes::{MarkUse, Nodes, SemanticNode};
 
-use crate::aria::{Index, Names};
+use crate::base::{Result, text};
+use crate::content;
 use crate::dom::{Attr, Dom, Namespace, Scope, Tag};
-use crate::flatten::{self, Limits};
-use crate::metadata::{self, Metadata};
-use crate::source::{self, Input, ReadOptions};
+use crate::flatten::{self, Container, Extent, FlatPage, Flow, Limits, MarkKind};
+use crate::read::{self, Input, ReadOptions, stylesheets};
+use crate::semantics::aria::{Index, Names};
+use crate::semantics::metadata::{self, Metadata};
 use crate::style::{self, Selector, Styles};
-use crate::{Result, content, stylesheets, text};
 use links::Base;
 
 #[derive(Default)]
@@ -49,7 +44,7 @@ pub struct Page {
     metadata: OnceLock<Metadata>,
     nodes: OnceLock<Nodes>,
     ids: OnceLock<Option<ids::LiveIds>>,
-    pub(crate) content: OnceLock<content::Scores>,
+    content: OnceLock<content::Scores>,
     openers: OnceLock<rustc_hash::FxHashSet<crate::dom::NodeId>>,
     tex_delimiters: OnceLock<describe::TexDelimiters>,
 }
@@ -58,9 +53,9 @@ impl Page {
     pub fn parse(input: Input, options: &ParseOptions<'_>) -> Result<Self> {
         let select = options.select.map(Selector::parse).transpose()?;
         let exclude = options.exclude.map(Selector::parse).transpose()?;
-        let document = source::read(input, &options.read)?;
+        let document = read::read(input, &options.read)?;
         let dom = document.dom;
-        let has_saved_images = options.url.is_none() && source::saved_from(&dom).is_some();
+        let has_saved_images = options.url.is_none() && read::saved_from(&dom).is_some();
         let url = options.url.map(str::to_owned).or(document.url);
         let (title, base_href) = title_and_base(&dom);
         let base = Base::new(url.as_deref(), base_href);
@@ -106,8 +101,24 @@ impl Page {
         &self.content().by_block
     }
 
-    pub(crate) fn content(&self) -> &content::Scores {
-        self.content.get_or_init(|| content::Scores::new(self))
+    /// For each block, whether it is main content.
+    pub fn main_blocks(&self, options: &content::Options) -> Vec<bool> {
+        content::main_blocks(&self.flat(), self.content(), options)
+    }
+
+    fn content(&self) -> &content::Scores {
+        self.content.get_or_init(|| content::Scores::new(&self.flat()))
+    }
+
+    /// Scores a fresh page with another model than the shipped one, so that cross-validation runs what users run.
+    #[cfg(feature = "dev")]
+    pub fn score_content_with(&self, model: &[u8]) -> Result<()> {
+        let scores = content::sample::scores(&self.flat(), model)?;
+        self.content.set(scores).map_err(|_| crate::base::Error::Option("the page has been scored already".into()))
+    }
+
+    pub fn flat(&self) -> FlatPage<'_> {
+        FlatPage { dom: &self.dom, flow: &self.flow, title: &self.title }
     }
 
     pub fn metadata(&self) -> &Metadata {

@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Block, BlockKind, ContainerKind, Extent, Flow, Mark, MarkKind, Page};
-use crate::aria::Role;
+use super::Page;
+use crate::base::text::has_all_words;
 use crate::dom::NodeId;
-use crate::text::has_all_words;
+use crate::flatten::{Block, BlockKind, ContainerKind, Extent, Flow, Mark, MarkKind};
+use crate::semantics::aria::Role;
 
 #[derive(Debug, Clone)]
 pub struct SemanticNode {
@@ -185,7 +186,10 @@ impl Cutter<'_> {
             return false;
         }
         let field = self.page.dom.node(mark.element);
-        let muted = has_all_words(&self.page.names().name(field, crate::aria::role(field)), self.flow.str(mark.text));
+        let muted = has_all_words(
+            &self.page.names().name(field, crate::semantics::aria::role(field)),
+            self.flow.str(mark.text),
+        );
         if muted {
             self.nodes.mark_uses[index] = MarkUse::Muted;
         }

@@ -8,7 +8,8 @@ use super::scope::Scope;
 use super::twins::Twin;
 use super::units::{Shape, Unit};
 use super::{Fate, Piece, sentences};
-use crate::page::{BlockKind, ContainerKind, Extent, Page};
+use crate::flatten::{BlockKind, ContainerKind, Extent};
+use crate::page::Page;
 
 /// So many picks in a row that do not fit mean that the budget is as good as spent.
 const MOST_MISSES: usize = 24;
@@ -20,7 +21,7 @@ const RUN_SAMPLE: usize = 5;
 /// Text this long that cannot be cut is data, and must not keep the prose after it out of a budget.
 const BLOB_BYTES: usize = 1000;
 
-pub(super) struct Basket<'a> {
+pub(super) struct Picker<'a> {
     page: &'a Page,
     scope: &'a Scope,
     units: &'a [Unit],
@@ -36,7 +37,7 @@ pub(super) struct Basket<'a> {
     pub is_full: bool,
 }
 
-impl<'a> Basket<'a> {
+impl<'a> Picker<'a> {
     pub fn new(page: &'a Page, scope: &'a Scope, units: &'a [Unit], costs: Costs<'a>, budget: Option<usize>) -> Self {
         Self {
             page,

@@ -1,11 +1,11 @@
 //! About how many tokens a unit takes, without a tokenizer.
 
-use super::Folding;
 use super::units::{Shape, Unit};
-use crate::aria;
 use crate::dom::Tag;
-use crate::page::{MarkKind, Page};
-use crate::render::{RenderOptions, ViewWriter};
+use crate::flatten::MarkKind;
+use crate::page::Page;
+use crate::semantics::aria;
+use crate::view::{OptionFilter, RenderOptions, ViewWriter};
 
 /// What `[Text: "…"]` and its line break cost, which a sentence saves by joining the one beside it.
 const LINE_TOKENS: usize = 5;
@@ -17,8 +17,8 @@ pub(super) struct Costs<'a> {
 }
 
 impl<'a> Costs<'a> {
-    pub fn new(page: &'a Page, options: RenderOptions, folding: &'a Folding) -> Self {
-        Self { page, options, writer: ViewWriter::new(page, options).folding(folding) }
+    pub fn new(page: &'a Page, options: RenderOptions, option_filter: &'a OptionFilter) -> Self {
+        Self { page, options, writer: ViewWriter::new(page, options).filtering(option_filter) }
     }
 
     /// `joins` says that another sentence of the same line is printed next to this one.

@@ -7,9 +7,10 @@
 use super::scope::Scope;
 use super::twins::Twin;
 use super::{Fate, Piece};
-use crate::aria::Role;
-use crate::page::{ContainerKind, Fold, Page};
-use crate::text::clip;
+use crate::base::text::clip;
+use crate::flatten::{ContainerKind, Fold};
+use crate::page::Page;
+use crate::semantics::aria::Role;
 
 /// About what a marker costs, and what each heading that it names adds.
 const MARKER_TOKENS: usize = 11;

@@ -8,9 +8,9 @@ use std::borrow::Cow;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::letters::{accents, fold, is_break, is_combining, is_unspaced};
-use crate::page::Extent;
-use crate::{Error, Result};
+use crate::base::letters::{accents, fold, is_break, is_combining, is_unspaced};
+use crate::base::{Error, Result};
+use crate::flatten::Extent;
 
 /// How well a word matches when it has the same stem, and when it only starts alike.
 const SAME_STEM: f32 = 0.92;

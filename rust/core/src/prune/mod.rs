@@ -5,8 +5,6 @@
 
 mod budget;
 mod cost;
-mod folding;
-mod letters;
 mod markers;
 mod matcher;
 mod panels;
@@ -16,19 +14,20 @@ mod scope;
 mod sentences;
 mod twins;
 mod units;
-mod values;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use cost::estimate as estimate_tokens;
-pub use folding::Folding;
 pub use matcher::stem;
 pub use policy::{Policy, Task, Term};
 
-use crate::page::{Extent, Page};
-use crate::render::{Format, RenderOptions};
-use crate::{Error, Result, content};
-use budget::Basket;
+use crate::base::{Error, Result};
+use crate::content;
+use crate::flatten::Extent;
+use crate::page::Page;
+use crate::view::OptionFilter;
+use crate::view::{Format, RenderOptions};
+use budget::Picker;
 use cost::Costs;
 use rank::Ranking;
 use scope::Scope;
@@ -36,10 +35,10 @@ use twins::Twin;
 use units::Unit;
 
 /// What survives, in document order.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Selection {
     pub pieces: Vec<Piece>,
-    pub folding: Folding,
+    pub option_filter: OptionFilter,
     /// Whether a larger budget would have kept more.
     pub is_cut: bool,
 }
@@ -99,7 +98,7 @@ pub struct Plan {
     /// Only a search or a budget needs them.
     units: OnceLock<Vec<Unit>>,
     ranking: Option<Ranking>,
-    folding: Folding,
+    option_filter: OptionFilter,
     render: RenderOptions,
 }
 
@@ -117,8 +116,10 @@ impl Plan {
             let units: &Vec<Unit> = units.get_or_init(|| units::cut(page));
             Ranking::new(page, units, &scope, policy, request.render.format)
         });
-        let folding = Folding { opened: None, sought: search.map(|policy| policy.matcher.clone()) };
-        Self { scope, units, ranking, folding, render: request.render }
+        let matcher = search.map(|policy| policy.matcher.clone());
+        let is_sought = matcher.map(|terms| Arc::new(move |option: &str| terms.is_in(option)) as _);
+        let option_filter = OptionFilter { opened: None, is_sought };
+        Self { scope, units, ranking, option_filter, render: request.render }
     }
 
     /// Whether a search found nothing, so that the selection is the page's outline.
@@ -133,24 +134,25 @@ impl Plan {
         let allowance = budget.filter(|_| has_markers).map(markers::allowance);
         let room = budget.map(|budget| budget.saturating_sub(allowance.unwrap_or(0)));
         let opened = self.scope.focus.map(|node| (node, room.map_or(usize::MAX, |room| room / TOKENS_PER_OPTION)));
-        let folding = Folding { opened, ..self.folding.clone() };
+        let option_filter = OptionFilter { opened, ..self.option_filter.clone() };
         let (mut pieces, is_cut) = match (&self.ranking, room) {
             (None, None) => (self.scope.pieces(page), false),
             (ranking, _) => {
                 let units = self.units.get_or_init(|| units::cut(page));
-                let mut basket = Basket::new(page, &self.scope, units, Costs::new(page, self.render, &folding), room);
+                let mut picker =
+                    Picker::new(page, &self.scope, units, Costs::new(page, self.render, &option_filter), room);
                 match ranking {
-                    Some(ranking) => basket.take_best(ranking),
-                    None => basket.take_in_order(has_markers && self.scope.is_overview),
+                    Some(ranking) => picker.take_best(ranking),
+                    None => picker.take_in_order(has_markers && self.scope.is_overview),
                 }
-                let is_cut = basket.is_full;
-                (basket.into_pieces(), is_cut)
+                let is_cut = picker.is_full;
+                (picker.into_pieces(), is_cut)
             }
         };
         if has_markers {
             pieces = markers::insert(page, &self.scope, pieces, allowance);
         }
-        Selection { pieces, folding, is_cut }
+        Selection { pieces, option_filter, is_cut }
     }
 
     /// By block: what became of it under `budget`, and its rank from 0 to 1 if there was a search.
@@ -189,7 +191,7 @@ impl Plan {
 /// For each block, whether it matters to a task that has no budget. A modal dialog limits nothing here.
 pub fn relevant(page: &Page, policy: &Policy) -> Vec<bool> {
     if policy.task == Task::Read {
-        return content::main_blocks(page, &content::Options::default());
+        return page.main_blocks(&content::Options::default());
     }
     let render = RenderOptions { format: Format::Text, urls: false, images: true };
     let request = Request { policy: Some(policy), focus: None, content: content::Options::default(), render };

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::dom::{NodeId, Tag};
-use crate::page::{ContainerKind, MarkKind, MarkUse, Page};
+use crate::flatten::{ContainerKind, MarkKind};
+use crate::page::{MarkUse, Page};
 
 /// By container: the node that opens it, where it is a panel and its control is in the view.
 pub(super) fn openers(page: &Page) -> FxHashMap<u32, u32> {

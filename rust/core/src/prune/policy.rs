@@ -1,8 +1,8 @@
 //! What an intent asks for: plain data from Python, compiled once and used for many pages.
 
 use super::matcher::{Form, Matcher};
-use super::values::ValueKinds;
-use crate::{Error, Result};
+use crate::base::{Error, Result};
+use crate::semantics::values::ValueKinds;
 
 /// The kind of task, which decides what is worth keeping.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

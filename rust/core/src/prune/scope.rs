@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::twins::{self, Twin};
 use super::{Fate, Piece, Request, Task, panels};
-use crate::aria::Role;
-use crate::content;
-use crate::page::{BlockKind, ContainerKind, Extent, Fold, Page};
-use crate::render::Format;
+use crate::flatten::{BlockKind, ContainerKind, Extent, Fold};
+use crate::page::Page;
+use crate::semantics::aria::Role;
+use crate::view::Format;
 
 pub(super) struct Scope {
     /// By block.
@@ -44,7 +44,7 @@ impl Scope {
         if let Some(modal) = modal {
             scope.keep_only(Fate::Blocked, |block| modal.blocks.contains(block));
         } else if task == Some(Task::Read) {
-            let main = content::main_blocks(page, &request.content);
+            let main = page.main_blocks(&request.content);
             scope.keep_only(Fate::Boilerplate, |block| main[block]);
         }
         if task.is_none() || (modal.is_some() && !is_ranked) {

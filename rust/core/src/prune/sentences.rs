@@ -1,7 +1,7 @@
 //! Where a long text may be cut: between sentences if possible, and never inside a word, link, formula or code span.
 
-use super::letters::is_unspaced;
-use crate::page::{Block, BlockKind, Extent, Flow, MarkKind};
+use crate::base::letters::is_unspaced;
+use crate::flatten::{Block, BlockKind, Extent, Flow, MarkKind};
 
 /// A shorter sentence stays with the next, as it seldom makes sense alone.
 const LEAST_BYTES: usize = 40;

@@ -4,10 +4,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::aria::Role;
+use crate::base::text::has_all_words;
 use crate::dom::Attr;
-use crate::page::{BlockKind, ContainerKind, Fold, Page, SemanticNode};
-use crate::text::has_all_words;
+use crate::flatten::{BlockKind, ContainerKind, Fold};
+use crate::page::{Page, SemanticNode};
+use crate::semantics::aria::Role;
 
 /// How many nodes apart a picture and its title may be.
 const CARD_NODES: usize = 6;

@@ -1,8 +1,9 @@
 //! The smallest parts of a page that are chosen or left: a line of the view, or a sentence of a long one.
 
 use super::sentences;
-use crate::aria::Role;
-use crate::page::{BlockKind, Extent, Page, SemanticNode};
+use crate::flatten::{BlockKind, Extent};
+use crate::page::{Page, SemanticNode};
+use crate::semantics::aria::Role;
 
 /// A longer row is prose in a table, and is cut as prose is.
 const MOST_ROW_BYTES: usize = 500;

@@ -3,12 +3,14 @@
 use serde_json::{Map, Value, json};
 
 use super::view::nodes_in;
-use super::{Columns, Kind, RenderOptions};
-use crate::aria::{Role, StateValue};
-use crate::page::{BlockKind, CELL_BREAK, Extent, Page};
+use super::{Columns, Kind};
+use crate::base::text::{clip, normalise};
+use crate::flatten::{BlockKind, CELL_BREAK, Extent};
+use crate::page::Page;
 use crate::prune::{Piece, Selection};
-use crate::selector::Paths;
-use crate::text::{clip, normalise};
+use crate::semantics::aria::{Role, StateValue};
+use crate::style::selector::Paths;
+use crate::view::RenderOptions;
 
 /// The attributes that identify an element. `value` is not one, as it may be a secret.
 const ATTRIBUTES: [&str; 7] = ["id", "name", "type", "href", "role", "aria-label", "data-testid"];

@@ -3,49 +3,16 @@
 mod json;
 mod markdown;
 mod plain;
+mod structure;
 mod view;
 
 pub use json::Describer;
-pub use view::{ViewWriter, escape as escape_for_view, structure};
+pub use structure::structure;
 
-use crate::bytes::ByteSet;
-use crate::page::{CELL_BREAK, MarkKind, OBJECT, Page};
+use crate::flatten::{Block, ContainerKind};
+use crate::page::Page;
 use crate::prune::Selection;
-
-/// Room for all but the longest blocks, so that a writer's buffer seldom grows.
-const USUAL_BLOCK_BYTES: usize = 2048;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    Semantic,
-    Markdown,
-    Text,
-    Json,
-}
-
-impl Format {
-    pub fn from_name(name: &str) -> Option<Self> {
-        Some(match name {
-            "semantic" => Self::Semantic,
-            "markdown" => Self::Markdown,
-            "text" => Self::Text,
-            "json" => Self::Json,
-            _ => return None,
-        })
-    }
-
-    /// Whether the format prints nodes that an agent can act on, rather than the content alone.
-    pub fn has_ids(self) -> bool {
-        matches!(self, Self::Semantic | Self::Json)
-    }
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct RenderOptions {
-    pub format: Format,
-    pub urls: bool,
-    pub images: bool,
-}
+use crate::view::{Format, RenderOptions, USUAL_BLOCK_BYTES};
 
 /// What an entry of [`Columns`] is. `semdom/markdown/kinds.py` has the same numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -158,65 +125,17 @@ pub fn render(page: &Page, selection: &Selection, options: RenderOptions) -> Col
     columns
 }
 
-/// The cell breaks that put a part of a row in its own column.
-fn skipped_cells(page: &Page, block: &crate::page::Block, text: crate::page::Extent) -> String {
-    let before = &page.flow.text[block.text.start as usize..text.start as usize];
-    "\t".repeat(memchr::memchr_iter(b'\t', before.as_bytes()).count())
-}
-
 /// Follows which table the rows are in.
 #[derive(Default)]
 struct Tables(Option<u32>);
 
 impl Tables {
     /// The number of columns, if this block is a row that does not continue the table of the block before it.
-    fn starts(&mut self, page: &Page, block: &crate::page::Block) -> Option<usize> {
+    fn starts(&mut self, page: &Page, block: &Block) -> Option<usize> {
         let previous = std::mem::replace(&mut self.0, block.kind.is_row().then_some(block.container));
         match page.flow.container_of(block).kind {
-            crate::page::ContainerKind::Table { columns } if previous != self.0 => Some(columns as usize),
+            ContainerKind::Table { columns } if previous != self.0 => Some(columns as usize),
             _ => None,
         }
-    }
-}
-
-/// What follows a run of words inside a block.
-#[derive(Clone, Copy)]
-enum Break {
-    Line,
-    Cell,
-    /// An object, or the end of the text.
-    None,
-}
-
-fn runs(text: &str) -> impl Iterator<Item = (&str, Break)> {
-    const BREAKS: ByteSet<3> = ByteSet::of(&[b'\n', CELL_BREAK as u8, OBJECT as u8]);
-    let mut rest = Some(text);
-    std::iter::from_fn(
-        #[inline(always)]
-        move || {
-            let text = rest.take()?;
-            let Some(at) = BREAKS.find(text.as_bytes()) else {
-                return Some((text, Break::None));
-            };
-            rest = Some(&text[at + 1..]);
-            let after = match char::from(text.as_bytes()[at]) {
-                '\n' => Break::Line,
-                CELL_BREAK => Break::Cell,
-                _ => Break::None,
-            };
-            Some((&text[..at], after))
-        },
-    )
-}
-
-/// The sign that keeps a raised or lowered number from fusing with what it follows, in a format with no markup for it.
-fn script_sign(kind: MarkKind, before: &str, script: &str) -> Option<char> {
-    let last = before.chars().next_back()?;
-    let is_number = script.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '+' | '−'));
-    let is_variable = script.len() == 1 && script.starts_with(|c: char| c.is_ascii_lowercase());
-    match kind {
-        MarkKind::Superscript if last.is_ascii_digit() && (is_number || is_variable) => Some('^'),
-        MarkKind::Subscript if last.is_ascii_digit() && is_number => Some('_'),
-        _ => None,
     }
 }

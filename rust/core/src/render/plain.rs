@@ -1,8 +1,10 @@
 //! The text format: the words alone.
 
-use super::{Columns, Kind, script_sign};
-use crate::page::{BlockKind, ContainerKind, InlineSink, MarkKind, OBJECT, Page};
+use super::{Columns, Kind};
+use crate::flatten::{BlockKind, ContainerKind, InlineSink, MarkKind, OBJECT};
+use crate::page::Page;
 use crate::prune::{Piece, Selection};
+use crate::view::script_sign;
 
 pub(super) fn render(page: &Page, selection: &Selection, columns: &mut Columns) {
     let flow = &page.flow;
@@ -42,9 +44,9 @@ impl<'a> InlineSink<'a> for Words<'a> {
         let mark = &self.page.flow.marks[mark];
         match mark.kind {
             MarkKind::Math { display } => self.out.push_str(if display { "$$" } else { "$" }),
-            MarkKind::Control { role, .. } if role != crate::aria::Role::Link => {
-                let value = crate::aria::shown_value(self.page.dom.node(mark.element));
-                self.out.push_str(&crate::text::normalise(&value.unwrap_or_default()));
+            MarkKind::Control { role, .. } if role != crate::semantics::aria::Role::Link => {
+                let value = crate::semantics::aria::shown_value(self.page.dom.node(mark.element));
+                self.out.push_str(&crate::base::text::normalise(&value.unwrap_or_default()));
             }
             kind => self.out.extend(script_sign(kind, &self.out, self.page.flow.str(mark.text))),
         }

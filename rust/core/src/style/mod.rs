@@ -9,14 +9,15 @@ mod css;
 mod facts;
 mod judge;
 mod properties;
+pub mod selector;
 mod value;
 
 use rustc_hash::FxHashMap;
 pub use value::{Display, Hidden, Style, Visibility};
 
 use crate::dom::{Dom, Node, NodeId};
-pub use crate::selector::Selector;
-use crate::selector::matching::Budget;
+pub use crate::style::selector::Selector;
+use crate::style::selector::matching::Budget;
 use captured::Captured;
 use cascade::{Cascade, Sheets};
 

@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use semdom_core::aria::role;
+use semdom_core::dev::aria::role;
 
 use crate::inspect;
 

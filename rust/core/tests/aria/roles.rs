@@ -1,4 +1,4 @@
-use semdom_core::aria::{Role, role};
+use semdom_core::dev::aria::{Role, role};
 
 use crate::inspect;
 

@@ -1,4 +1,4 @@
-use semdom_core::aria::{State, StateValue, role};
+use semdom_core::dev::aria::{State, StateValue, role};
 
 use crate::inspect;
 

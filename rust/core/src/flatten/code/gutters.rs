@@ -1,8 +1,8 @@
 //! The line numbers beside a block of code.
 
 use super::has_inline_style;
+use crate::base::text::mentions;
 use crate::dom::{Attr, Node, Tag};
-use crate::text::mentions;
 
 pub(super) fn has_gutter_column(table: Node<'_>) -> bool {
     let first_cell = table.descendants().take(12).find(|node| matches!(node.tag(), Tag::Td | Tag::Th));

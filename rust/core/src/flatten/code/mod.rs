@@ -5,11 +5,11 @@ mod gutters;
 use super::Walker;
 use super::element::is_block_tag;
 use super::writer::Gap;
-use crate::bytes::ByteSet;
+use super::{BlockKind, MarkKind};
+use crate::base::bytes::ByteSet;
+use crate::base::text::{CharClass, classify};
 use crate::dom::{Attr, Node, Tag};
-use crate::page::{BlockKind, MarkKind};
 use crate::style::{Display, Style};
-use crate::text::{CharClass, classify};
 use gutters::{counts_lines, has_gutter_column, is_gutter, numbers_its_row};
 
 /// Whether an element is shown as a block of code.

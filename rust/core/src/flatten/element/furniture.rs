@@ -2,10 +2,9 @@
 
 use std::iter::{once, successors};
 
-use crate::aria::Role;
 use crate::dom::{Attr, Node, Tag};
-use crate::flatten::{Walker, code};
-use crate::page::BlockKind;
+use crate::flatten::{BlockKind, Walker, code};
+use crate::semantics::aria::Role;
 use crate::style::{Style, Visibility};
 
 impl<'a> Walker<'a> {

@@ -6,11 +6,11 @@ mod spacing;
 
 use super::containers::integer;
 use super::writer::{Evidence, Gap};
+use super::{BlockKind, ContainerKind, Fold, MarkKind};
 use super::{Exit, Step, Walker, code};
-use crate::aria::{self, Role};
 use crate::dom::{Attr, Namespace, Node, NodeKind, Tag};
-use crate::math;
-use crate::page::{BlockKind, ContainerKind, Fold, MarkKind};
+use crate::semantics::aria::{self, Role};
+use crate::semantics::math;
 use crate::style::{Display, Style, Visibility};
 
 impl<'a> Walker<'a> {

@@ -1,10 +1,9 @@
 //! What has no text of its own to write: rules, images and formulas.
 
 use crate::dom::{Attr, Node, Tag};
-use crate::flatten::Walker;
 use crate::flatten::containers::integer;
-use crate::math;
-use crate::page::{BlockKind, MarkKind};
+use crate::flatten::{BlockKind, MarkKind, Walker};
+use crate::semantics::math;
 
 impl<'a> Walker<'a> {
     pub(super) fn write_rule(&mut self, rule: Node<'a>) {

@@ -4,8 +4,7 @@ use std::iter::successors;
 
 use crate::dom::{Attr, Node, Tag};
 use crate::flatten::writer::Gap;
-use crate::flatten::{Exit, Walker};
-use crate::page::MarkKind;
+use crate::flatten::{Exit, MarkKind, Walker};
 use crate::style::{Display, Style, Visibility};
 
 impl<'a> Walker<'a> {

@@ -6,11 +6,11 @@ use super::outline::falling;
 use super::relevance::Relevance;
 use super::setting::{Side, Zone, outwards};
 use super::{Pick, Survey, passages};
-use crate::aria::Role;
 use crate::dom::{Attr, NodeId, Tag};
-use crate::page::{ContainerKind, Extent};
+use crate::flatten::{ContainerKind, Extent};
 use crate::prune::Policy;
 use crate::prune::units::{self, Shape};
+use crate::semantics::aria::Role;
 
 /// A `form` element with more units than this for each field wraps a page, and is not what a person calls a form.
 const MOST_UNITS_PER_FIELD: usize = 25;

@@ -1,10 +1,11 @@
 //! What controls say outside the page's text: their names, placeholders, options and addresses.
 
-use crate::aria::Role;
 use crate::dom::{Attr, Node, Tag};
-use crate::page::{Extent, Page, SemanticNode};
+use crate::flatten::Extent;
+use crate::page::{Page, SemanticNode};
 use crate::prune::matcher::{Hit, Matcher};
 use crate::prune::units::Unit;
+use crate::semantics::aria::Role;
 
 /// How much a match counts in each place, where one in the text counts 1.
 const IN_ATTRIBUTE: f32 = 0.7;

@@ -15,11 +15,12 @@ use rustc_hash::FxBuildHasher;
 use super::scope::Scope;
 use super::twins::{Twin, plain_target};
 use super::units::{Shape, Unit};
-use super::values::ValueKinds;
 use super::{Fate, Policy, Task};
-use crate::aria::Role;
-use crate::page::{ContainerKind, Extent, Fold, Page};
-use crate::render::Format;
+use crate::flatten::{ContainerKind, Extent, Fold};
+use crate::page::Page;
+use crate::semantics::aria::Role;
+use crate::semantics::values::ValueKinds;
+use crate::view::Format;
 use relevance::Relevance;
 use setting::{Setting, Zone};
 

@@ -2,7 +2,7 @@
 
 use super::setting::Zone;
 use super::{Pick, Survey};
-use crate::page::Fold;
+use crate::flatten::Fold;
 use crate::prune::units::Shape;
 
 /// Falls from 1 as `rank` grows, to a half at `half`.

@@ -7,10 +7,10 @@ use super::relevance::{Relevance, is_figure};
 use super::setting::Zone;
 use super::{Pick, Survey, forms, normalise};
 use crate::dom::Attr;
-use crate::page::{BlockKind, ContainerKind, Fold};
+use crate::flatten::{BlockKind, ContainerKind, Fold};
 use crate::prune::units::Shape;
-use crate::prune::values::ValueKinds;
 use crate::prune::{Policy, Task};
+use crate::semantics::values::ValueKinds;
 
 /// What a value of the wanted kind multiplies a match by, and what a rare one is worth with no match at all.
 const VALUE_GAIN: f32 = 1.9;

@@ -6,10 +6,10 @@ use super::outline::falling;
 use super::relevance::Relevance;
 use super::setting::{Side, Zone, outwards};
 use super::{Pick, Survey, passages};
-use crate::page::Fold;
+use crate::flatten::Fold;
 use crate::prune::Policy;
 use crate::prune::units::Shape;
-use crate::prune::values::ValueKinds;
+use crate::semantics::values::ValueKinds;
 
 /// How many units may lie between a price and its name.
 const CARD_UNITS: usize = 24;

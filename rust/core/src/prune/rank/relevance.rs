@@ -56,7 +56,7 @@ impl Relevance {
         }
         let is_firm = terms.iter().flatten().any(|&(_, strength)| strength > FAINT);
         terms.iter_mut().for_each(|found| weigh_by_rarity(found, units.len()));
-        let title = std::iter::once(crate::page::Extent::new(0, page.title.len()));
+        let title = std::iter::once(crate::flatten::Extent::new(0, page.title.len()));
         let mut in_title: Vec<u32> = policy.matcher.find(&page.title, title).iter().map(|hit| hit.term).collect();
         in_title.sort_unstable();
         in_title.dedup();

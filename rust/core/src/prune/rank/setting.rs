@@ -1,10 +1,11 @@
 //! Where each unit stands: in which part of the page, under which heading, and how close to its neighbours.
 
-use crate::aria::Role;
 use crate::dom::NodeId;
-use crate::page::{ContainerKind, Extent, Fold, Page};
+use crate::flatten::{ContainerKind, Extent, Fold};
+use crate::page::Page;
 use crate::prune::scope::{Scope, header_row};
 use crate::prune::units::{self, Shape, Unit};
+use crate::semantics::aria::Role;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Zone {

@@ -3,7 +3,7 @@
 //! Asterisks only work where they are "flanking" (<https://spec.commonmark.org/0.31.2/#emphasis-and-strong-emphasis>),
 //! which they are not between a letter and punctuation, as is usual in Chinese and Japanese. There we write HTML.
 
-use crate::page::MarkKind;
+use crate::flatten::MarkKind;
 
 /// Where a stretch of emphasis opens or closes in text that does not hold its delimiters yet.
 #[derive(Clone, Copy)]

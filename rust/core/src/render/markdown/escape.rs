@@ -1,6 +1,6 @@
 //! Escapes only what CommonMark or GFM would read as syntax, since every backslash costs a token.
 
-use crate::bytes::ByteSet;
+use crate::base::bytes::ByteSet;
 
 /// Where text is being written.
 #[derive(Clone, Copy)]
@@ -140,7 +140,7 @@ pub fn destination(out: &mut String, url: &str) {
             '(' | ')' if depth != Some(0) => out.extend(['\\', c]),
             '&' if starts_like_entity(&url[at + 1..]) => out.push_str("\\&"),
             c if matches!(c, '<' | '>' | '\\' | '|' | '`')
-                || crate::text::classify(c) != crate::text::CharClass::Printed =>
+                || crate::base::text::classify(c) != crate::base::text::CharClass::Printed =>
             {
                 out.extend(c.encode_utf8(&mut [0; 4]).bytes().map(percent_encoding::percent_encode_byte));
             }

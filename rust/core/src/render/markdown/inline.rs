@@ -4,12 +4,13 @@ use std::borrow::Cow;
 
 use super::emphasis::{self, Delimiter};
 use super::escape::{self, Place};
-use crate::aria::{self, Role};
-use crate::bytes::ByteSet;
+use crate::base::bytes::ByteSet;
+use crate::base::text::normalise;
 use crate::dom::{Attr, Tag};
-use crate::page::{Block, BlockKind, ContainerKind, Extent, InlineSink, Mark, MarkKind, Page};
-use crate::render::{Break, RenderOptions, USUAL_BLOCK_BYTES, runs};
-use crate::text::normalise;
+use crate::flatten::{Block, BlockKind, ContainerKind, Extent, InlineSink, Mark, MarkKind};
+use crate::page::Page;
+use crate::semantics::aria::{self, Role};
+use crate::view::{Break, RenderOptions, USUAL_BLOCK_BYTES, runs};
 
 pub struct Inline<'a> {
     page: &'a Page,

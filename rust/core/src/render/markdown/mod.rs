@@ -4,11 +4,12 @@ mod emphasis;
 mod escape;
 mod inline;
 
-use super::{Columns, Kind, RenderOptions, Tables};
-use crate::bytes::ByteSet;
-use crate::flatten::code_language;
-use crate::page::{Block, BlockKind, ContainerKind, Flow, Page};
+use super::{Columns, Kind, Tables};
+use crate::base::bytes::ByteSet;
+use crate::flatten::{Block, BlockKind, ContainerKind, Flow, code_language};
+use crate::page::Page;
 use crate::prune::{Piece, Selection};
+use crate::view::RenderOptions;
 use inline::Inline;
 
 /// Deeper nesting is printed at this depth, so that output stays in proportion to the page.
@@ -51,7 +52,7 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
                 columns.push(Kind::Code, depth, &[language, written].join("\n"));
             }
             BlockKind::HeaderRow | BlockKind::Row => {
-                let skipped = super::skipped_cells(page, block, text);
+                let skipped = crate::view::skipped_cells(page, block, text);
                 let row = if skipped.is_empty() { written } else { &(skipped + written) };
                 columns.push_row(row, block.kind == BlockKind::HeaderRow, starts_table, depth);
             }

@@ -8,7 +8,7 @@ use memchr::memmem::Finder;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::dom::{Attr, Dom, NodeId, Scope};
-use crate::selector::matching::Budget;
+use crate::style::selector::matching::Budget;
 
 pub struct AttributeValues<'a> {
     dom: &'a Dom,

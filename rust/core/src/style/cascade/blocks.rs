@@ -8,11 +8,11 @@ use std::ops::Range;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::numbering::Numbering;
-use crate::bytes::ByteSet;
-use crate::selector::matching::Budget;
+use crate::base::bytes::ByteSet;
 use crate::style::css::{self, closing_bracket, lowercase};
 use crate::style::facts::Facts;
 use crate::style::properties::{self, Reader};
+use crate::style::selector::matching::Budget;
 
 /// Variables can refer to each other in a circle, or double in length at each step.
 const MAX_SUBSTITUTIONS: u8 = 16;

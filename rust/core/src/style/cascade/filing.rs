@@ -11,10 +11,10 @@ use super::keys::{Key, Keys, Name};
 use super::numbering::Numbering;
 use super::sheets::{Sheet, Sheets, join};
 use super::sketch::{self, Sketch, Stage};
-use crate::bytes::ByteSet;
+use crate::base::bytes::ByteSet;
 use crate::dom::Scope;
-use crate::selector::matching::Budget;
 use crate::style::css::{self, Layer, Layers};
+use crate::style::selector::matching::Budget;
 
 const MAX_IMPORT_DEPTH: usize = 8;
 const EXPECTED_RULES: usize = 512;

@@ -11,9 +11,9 @@ use smallvec::SmallVec;
 use super::blocks::BlockId;
 use super::keys::Key;
 use crate::dom::Node;
-use crate::selector::matching::{Budget, Matcher};
-use crate::selector::syntax::{self, List};
 use crate::style::css::Layer;
+use crate::style::selector::matching::{Budget, Matcher};
+use crate::style::selector::syntax::{self, List};
 
 /// A selector or a stage of one.
 pub struct Rule<'a> {

@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::attribute_values::AttributeValues;
 use super::numbering::Numbering;
-use crate::bytes::Words;
+use crate::base::bytes::Words;
 use crate::dom::{Attr, ClassListId, Dom, Node, Scope, Tag};
-use crate::selector::matching::Budget;
 use crate::style::css::lowercase;
+use crate::style::selector::matching::Budget;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Name<'a> {

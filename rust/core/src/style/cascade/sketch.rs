@@ -7,7 +7,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::keys::{Key, Keys, Name};
-use crate::bytes::ByteSet;
+use crate::base::bytes::ByteSet;
 use crate::dom::Scope;
 use crate::style::css::{closing_bracket, lowercase, split};
 

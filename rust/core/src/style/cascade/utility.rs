@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::bytes::{ByteSet, Words};
+use crate::base::bytes::{ByteSet, Words};
 use crate::style::facts::{Fact, Facts};
 
 /// What a list of classes would do at a desktop's width.

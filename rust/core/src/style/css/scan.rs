@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use memchr::{memchr, memchr3};
 
-use crate::bytes::{ByteSet, find_either};
+use crate::base::bytes::{ByteSet, find_either};
 
 /// Leaps from brace to brace.
 pub struct Braces<'a> {

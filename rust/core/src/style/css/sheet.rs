@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::condition::{container_matches, is_supported, media_matches};
 use super::scan::{Braces, split, trim, without_comments};
 use super::values::{function, lowercase, words};
-use crate::bytes::ByteSet;
+use crate::base::bytes::ByteSet;
 
 const MAX_NESTING: u8 = 24;
 /// Each `&` copies its parent's selector, so their length could double at each level.

@@ -1,7 +1,7 @@
 //! What an element's own names say it is.
 
+use crate::base::text::mentions;
 use crate::dom::{Attr, Node, Tag};
-use crate::text::mentions;
 
 /// Longer lists of classes describe looks, not purpose.
 const MAX_BYTES: usize = 400;

@@ -1,0 +1,10 @@
+//! What every stage uses: errors, byte scans and text helpers.
+
+pub mod bytes;
+mod error;
+pub mod letters;
+mod shared;
+pub mod text;
+
+pub use error::{Error, Result};
+pub use shared::Shared;

@@ -1,0 +1,78 @@
+//! What the trainer in `corpus/train` reads, so that it learns from the very features that are used.
+
+use super::context::Context;
+use super::features::{Features, Row};
+use super::model::Model;
+use super::survey::Survey;
+use super::{Scores, scorer};
+use crate::base::{Error, Result};
+use crate::flatten::FlatPage;
+
+/// A page's passages, with their tokens.
+pub struct Sample(Survey);
+
+/// What the trees learn from, given a model's token weights.
+#[derive(Default)]
+pub struct Table {
+    /// A row for each passage.
+    pub features: Vec<u8>,
+    /// The log-odds from the tokens alone.
+    pub logits: Vec<f32>,
+    /// Whether the trees would be asked about each passage.
+    pub open: Vec<bool>,
+}
+
+impl Sample {
+    pub fn new(page: &FlatPage<'_>) -> Self {
+        Self(Survey::new(page))
+    }
+
+    /// The block of each passage.
+    pub fn blocks(&self) -> impl Iterator<Item = u32> {
+        self.0.passages.all.iter().map(|passage| passage.block)
+    }
+
+    /// For each passage, the first that has the same path from the root.
+    pub fn peers(&self) -> &[u32] {
+        &self.0.first_peer
+    }
+
+    /// The tokens of all bags, and where each bag ends.
+    pub fn bags(&self) -> (&[u32], &[u32]) {
+        (&self.0.bags.tokens, &self.0.bags.ends)
+    }
+
+    /// The bags that bear on each passage, and where each passage's end.
+    pub fn bags_of_passages(&self) -> (Vec<u32>, Vec<u32>) {
+        let (mut bags, mut ends) = (Vec::new(), Vec::new());
+        for passage in self.0.passages.whole().range() {
+            bags.extend(self.0.bags_of(passage).map(|bag| bag as u32));
+            ends.push(bags.len() as u32);
+        }
+        (bags, ends)
+    }
+
+    pub fn table(&self, model: &[u8]) -> Result<Table> {
+        let model = read(model)?;
+        if self.0.passages.all.is_empty() {
+            return Ok(Table::default());
+        }
+        let features = Features::new(&self.0, &model);
+        let logits = scorer::first_guesses(&features);
+        let context = Context::new(&features, &logits);
+        let (mut rows, mut row) = (Vec::new(), Row::new());
+        for index in 0..logits.len() {
+            context.write(index, &mut row);
+            rows.extend_from_slice(&row.values[..row.len]);
+        }
+        Ok(Table { features: rows, open: logits.iter().map(|&logit| scorer::is_open(logit)).collect(), logits })
+    }
+}
+
+pub fn scores(page: &FlatPage<'_>, model: &[u8]) -> Result<Scores> {
+    Ok(Scores::with_model(page, &read(model)?))
+}
+
+fn read(model: &[u8]) -> Result<Model<'_>> {
+    Model::read(model).ok_or_else(|| Error::Input("not a content model".into()))
+}

@@ -1,0 +1,147 @@
+//! The result of the Chrome DevTools Protocol's `DOMSnapshot.captureSnapshot`. See docs/snapshots.md.
+
+mod check;
+mod clickable;
+mod columns;
+mod controls;
+mod format;
+mod json;
+mod modal;
+mod other_json;
+mod scopes;
+mod strings;
+mod table;
+mod tree;
+
+use std::collections::VecDeque;
+
+use format::File;
+pub(crate) use other_json::{archive_in, looks_like_json};
+use rustc_hash::{FxHashMap, FxHashSet};
+use strings::Strings;
+use table::Table;
+
+use super::Document;
+use crate::base::{Error, Result};
+use crate::dom::{self, COMPUTED_STYLES, Dom, SavedIds, SourceKey};
+
+/// The newest version of semdom's own saved form, which is written under the key `semdom`.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// One call's result: a process's documents, the first of which holds the others in its frames.
+struct Capture {
+    documents: Vec<format::Document>,
+    strings: Strings,
+}
+
+struct Snapshot<'a> {
+    json: &'a str,
+    /// The page's own capture, then those of the frames in other processes.
+    captures: Vec<Capture>,
+    /// The frame id and backend node id of the element that holds each of those frames.
+    owners: Vec<(String, u32)>,
+    style_names: Option<Vec<String>>,
+    ids: Option<SavedIds>,
+}
+
+/// `limit` bounds the page's text, which can far exceed the file's because nodes share their strings.
+pub(crate) fn read(json: &str, limit: usize) -> Result<Document> {
+    let snapshot = Snapshot::parse(json)?;
+    let mut dom = snapshot.build(limit)?;
+    dom.limit_depth();
+    dom.set_interaction(&clickable::find(&dom), modal::find(&dom));
+    let page = &snapshot.captures[0];
+    let url = page.documents[0].url.map(|url| page.strings.get(json, url)).filter(|url| crate::read::is_address(url));
+    Ok(Document { dom, url: url.map(Into::into), stylesheets: FxHashMap::default() })
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::Input(format!("the snapshot is damaged: {cause}"))
+}
+
+impl<'a> Snapshot<'a> {
+    fn parse(json: &'a str) -> Result<Self> {
+        let mut file: File<File<()>> = json::read(json).map_err(|at| other_json::explain(json, Some(at)))?;
+        if let Some(inner) = file.result.take() {
+            (file.documents, file.strings) = (inner.documents, inner.strings);
+            file.semdom = file.semdom.or(inner.semdom);
+            file.computed_styles = file.computed_styles.or(inner.computed_styles);
+            file.frames.extend(inner.frames);
+            file.ids = file.ids.or(inner.ids);
+        }
+        let (Some(documents), Some(strings), ..=FORMAT_VERSION) =
+            (file.documents, file.strings, file.semdom.unwrap_or(0))
+        else {
+            return Err(other_json::explain(json, None));
+        };
+        let mut snapshot = Self {
+            json,
+            captures: vec![Capture { documents, strings }],
+            owners: Vec::new(),
+            style_names: file.computed_styles.filter(|names| !names.is_empty()),
+            ids: file.ids,
+        };
+        for frame in file.frames {
+            snapshot.owners.push((frame.owner_frame_id, frame.owner_backend_node_id));
+            snapshot.captures.push(Capture { documents: frame.documents, strings: frame.strings });
+        }
+        snapshot.check()?;
+        Ok(snapshot)
+    }
+
+    fn check(&self) -> Result<()> {
+        for capture in &self.captures {
+            if capture.documents.is_empty() {
+                return Err(damaged("it has no documents"));
+            }
+            for (index, document) in capture.documents.iter().enumerate() {
+                check::document(self.json, document, capture, self.style_names.as_ref().map(Vec::len))
+                    .map_err(|cause| damaged(format_args!("in document {index}, {cause}")))?;
+            }
+        }
+        self.ids.as_ref().map_or(Ok(()), SavedIds::check).map_err(damaged)
+    }
+
+    fn build(&self, limit: usize) -> Result<Dom> {
+        let (mut dom, mut facts) = (Dom::new(String::new().into()), dom::Capture::default());
+        let mut tables: Vec<_> = self.captures.iter().map(|capture| Table::new(self.json, &capture.strings)).collect();
+        let names = self.style_names.as_deref().unwrap_or_default();
+        let style_columns: Vec<_> =
+            COMPUTED_STYLES.iter().map(|known| names.iter().position(|name| name == known)).collect();
+        let page = &self.captures[0];
+        let page_base = page.documents[0].base_url.map(|url| page.strings.get(self.json, url)).unwrap_or_default();
+        let mut room = limit;
+
+        let joined: FxHashMap<_, _> = (self.owners.iter().zip(1..))
+            .map(|(&(ref frame_id, backend_node_id), capture)| (SourceKey { frame_id, backend_node_id }, capture))
+            .collect();
+        let mut placed = FxHashSet::default();
+        let mut waiting = VecDeque::from([(0, 0, None)]);
+        while let Some((capture, index, owner)) = waiting.pop_front() {
+            if !placed.insert((capture, index)) {
+                return Err(damaged(format_args!("the frames form a cycle, or share document {index}")));
+            }
+            let document = &self.captures[capture].documents[index];
+            let builder = tree::Builder {
+                dom: &mut dom,
+                facts: &mut facts,
+                table: &mut tables[capture],
+                document,
+                style_columns: &style_columns,
+                known_styles: vec![None; document.layout.styles.distinct.len()],
+                page_base: &page_base,
+                room: &mut room,
+            };
+            for (element, content) in builder.build(owner).ok_or(Error::TooLarge { limit })? {
+                match (content, facts.source_key(element).and_then(|key| joined.get(&key))) {
+                    (Some(index), _) => waiting.push_back((capture, index, Some(element))),
+                    (None, Some(&capture)) => waiting.push_back((capture, 0, Some(element))),
+                    (None, None) => {}
+                }
+            }
+        }
+        facts.saved_ids = self.ids.clone();
+        dom.set_capture(facts);
+        Ok(dom)
+    }
+}

@@ -1,0 +1,100 @@
+//! From whatever the caller has to a [`Document`]. The content decides the format; a file's name does not.
+
+mod binary;
+pub mod cdp;
+pub mod decode;
+mod gzip;
+pub mod html;
+mod mhtml;
+pub mod stylesheets;
+
+use std::borrow::Cow;
+
+use encoding_rs::Encoding;
+use rustc_hash::FxHashMap;
+
+use crate::base::{Error, Result, Shared};
+use crate::dom::{Dom, NodeKind};
+
+pub const DEFAULT_MAX_BYTES: usize = 100_000_000;
+/// Spans have 32 bits, and decoding can triple a page.
+const HIGHEST_MAX_BYTES: usize = 1_000_000_000;
+
+#[derive(Debug, Clone)]
+pub enum Input {
+    Bytes(Shared<[u8]>),
+    /// Already decoded, so whatever it says of its own encoding is ignored.
+    Text(Shared<str>),
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ReadOptions<'a> {
+    pub encoding: Option<&'a str>,
+    /// The limit after decompression; `None` is [`DEFAULT_MAX_BYTES`].
+    pub max_bytes: Option<usize>,
+}
+
+#[derive(Debug)]
+pub struct Document {
+    pub dom: Dom,
+    /// The page's address, where the source records it.
+    pub url: Option<String>,
+    /// The stylesheets that the source holds besides the page, by absolute URL.
+    pub stylesheets: FxHashMap<String, String>,
+}
+
+pub fn read(input: Input, options: &ReadOptions) -> Result<Document> {
+    let limit = options.max_bytes.unwrap_or(DEFAULT_MAX_BYTES).min(HIGHEST_MAX_BYTES);
+    let encoding = options.encoding.map(decode::encoding_named).transpose()?;
+    let document = match input {
+        Input::Bytes(bytes) if bytes.len() <= limit => {
+            read_bytes(bytes.try_map(|bytes| gzip::unwrap(bytes, limit))?, encoding, limit)
+        }
+        Input::Text(text) if text.len() <= limit => {
+            read_text(text.map(|text| Cow::Borrowed(text.trim_start_matches('\u{FEFF}'))), limit)
+        }
+        _ => Err(Error::TooLarge { limit }),
+    }?;
+    if document.dom.overflowed() {
+        return Err(Error::Input("the page holds more than 4 GB of text once decoded".into()));
+    }
+    Ok(document)
+}
+
+fn read_bytes(bytes: Shared<[u8]>, encoding: Option<&'static Encoding>, limit: usize) -> Result<Document> {
+    // An archive's parts each have their own encoding, and may be binary.
+    if mhtml::is_archive(&bytes) {
+        return mhtml::read(&bytes, encoding);
+    }
+    binary::refuse(&bytes, encoding)?;
+    read_text(bytes.map(|bytes| decode::decode(bytes, encoding)), limit)
+}
+
+fn read_text(text: Shared<str>, limit: usize) -> Result<Document> {
+    if cdp::looks_like_json(&text) {
+        return match cdp::archive_in(&text) {
+            Some(archive) => mhtml::read(archive.as_bytes(), None),
+            None => cdp::read(&text, limit),
+        };
+    }
+    if mhtml::is_archive(text.as_bytes()) {
+        return mhtml::read(text.as_bytes(), None);
+    }
+    let dom = html::parse(text);
+    Ok(Document { url: saved_from(&dom), dom, stylesheets: FxHashMap::default() })
+}
+
+/// The address in the comment that browsers put atop a saved page: `<!-- saved from url=(0019)https://example.com -->`.
+pub(crate) fn saved_from(dom: &Dom) -> Option<String> {
+    let before_html = dom.root().children();
+    let before_head = dom.root().child_elements().flat_map(|html| html.children());
+    before_html.chain(before_head).filter(|node| node.kind() == NodeKind::Comment).find_map(|comment| {
+        let (_length, url) = comment.data().trim_ascii().strip_prefix("saved from url=(")?.split_once(')')?;
+        is_address(url).then(|| url.to_owned())
+    })
+}
+
+/// Whether a recorded URL says where a page is, as `about:blank` and `data:` URLs do not.
+pub(crate) fn is_address(url: &str) -> bool {
+    url::Url::parse(url).is_ok_and(|url| !url.cannot_be_a_base())
+}

@@ -1,0 +1,102 @@
+//! What a page shows to its reader: headings, bylines and dates.
+
+use super::text::{MAX_CHARS, mentions, tidy};
+use crate::dom::{Attr, Dom, Node, Tag};
+use crate::semantics::aria::{self, Role};
+use crate::style::{Display, Styles, Visibility};
+
+/// A heading or byline with more nodes than this is a wrapper around something else.
+const LINE_NODES: usize = 120;
+
+/// Parts of the classes and ids of boxes whose names and dates belong to other pages or people.
+const ASIDES: [&str; 7] =
+    ["related", "comment-list", "comments-area", "commentlist", "recent-", "cookie", "breadcrumb"];
+
+/// A visible node outside the navigation.
+#[derive(Clone, Copy)]
+pub(super) struct Placed<'a> {
+    pub node: Node<'a>,
+    /// How many bytes of visible text come before it.
+    pub position: usize,
+    index: usize,
+}
+
+pub(super) struct Shown<'a> {
+    styles: &'a Styles,
+    /// The elements and the text that is not blank, in document order.
+    pub nodes: Vec<Placed<'a>>,
+}
+
+impl<'a> Shown<'a> {
+    pub fn gather(dom: &'a Dom, styles: &'a Styles) -> Self {
+        let mut shown = Self { styles, nodes: Vec::new() };
+        let mut position = 0;
+        let root = dom.root();
+        let mut next = root.first_child();
+        while let Some(node) = next {
+            let is_entered = node.is_element() && shown.is_visible(node) && !is_apart(node);
+            let length = shown.own_text(node).map_or(0, |text| text.trim().len());
+            if is_entered || length > 0 {
+                shown.nodes.push(Placed { node, position, index: shown.nodes.len() });
+            }
+            position += length;
+            next = node.first_child().filter(|_| is_entered).or_else(|| node.next_outside(root));
+        }
+        shown
+    }
+
+    /// The nodes from `before` bytes of text ahead of a position to `after` bytes past it: those past it first.
+    pub fn around(&self, position: usize, before: usize, after: usize) -> impl Iterator<Item = Placed<'a>> {
+        let index = |position: usize| self.nodes.partition_point(|placed| placed.position < position);
+        let (start, middle, end) =
+            (index(position.saturating_sub(before)), index(position), index(position.saturating_add(after)));
+        self.nodes[middle..end].iter().chain(&self.nodes[start..middle]).copied()
+    }
+
+    fn is_visible(&self, element: Node) -> bool {
+        !matches!(self.styles.of(element.id()).visibility, Visibility::Hidden(_) | Visibility::CollapsedMenu)
+    }
+
+    fn own_text(&self, node: Node<'a>) -> Option<&'a str> {
+        node.text().filter(|_| node.parent().is_some_and(|parent| self.styles.of(parent.id()).text_hidden.is_none()))
+    }
+
+    /// The visible texts from this node on, in document order.
+    pub fn texts_from(&self, start: Placed<'a>) -> impl Iterator<Item = Node<'a>> {
+        self.nodes[start.index..].iter().take(LINE_NODES).map(|placed| placed.node).filter(|node| node.text().is_some())
+    }
+
+    /// The visible text of a small element, on one line.
+    pub fn text(&self, element: Node<'a>) -> Option<String> {
+        let mut text = String::new();
+        let mut next = element.first_child();
+        for _ in 0..LINE_NODES {
+            let Some(node) = next else { return tidy(&text) };
+            if self.is_block(node) || node.previous_sibling().is_some_and(|previous| self.is_block(previous)) {
+                text.push(' ');
+            }
+            text.extend(self.own_text(node).unwrap_or_default().chars().take(MAX_CHARS));
+            let is_extra = matches!(node.tag(), Tag::Svg | Tag::Button | Tag::Time)
+                || self.styles.of(node.id()).visibility == Visibility::ScreenReaderOnly && !text.trim().is_empty();
+            next = node
+                .first_child()
+                .filter(|_| self.is_visible(node) && !is_extra)
+                .or_else(|| node.next_outside(element));
+        }
+        None
+    }
+
+    fn is_block(&self, node: Node) -> bool {
+        use Tag::*;
+        self.styles.of(node.id()).display == Display::Block
+            || matches!(node.tag(), Br | Dd | Div | Dt | H1 | H2 | H3 | H4 | H5 | H6 | Li | P | Td)
+    }
+}
+
+fn is_apart(element: Node) -> bool {
+    let names_aside = |name: &str| ASIDES.iter().any(|part| mentions(name, part));
+    let is_box = matches!(element.tag(), Tag::Div | Tag::Section | Tag::Ol | Tag::Ul | Tag::Aside);
+    matches!(element.tag(), Tag::Iframe | Tag::Svg | Tag::Select | Tag::Pre)
+        || matches!(aria::role(element), Role::Navigation | Role::Dialog | Role::Menu)
+        || (is_box && element.classes().next().into_iter().chain(element.attr(Attr::Id)).any(names_aside))
+}

@@ -1,0 +1,6 @@
+//! What elements and words mean: roles and names, formulas, metadata, and values such as prices and dates.
+
+pub mod aria;
+pub mod math;
+pub mod metadata;
+pub mod values;
