@@ -35,7 +35,7 @@ pub struct Matching {
     pub of_new: Vec<Option<Pair>>,
 }
 
-struct Matcher<'a> {
+struct LinePairer<'a> {
     old: &'a Lines<'a>,
     new: &'a Lines<'a>,
     of_new: Vec<Option<Pair>>,
@@ -44,7 +44,8 @@ struct Matcher<'a> {
 
 impl Matching {
     pub fn new(old: &Lines<'_>, new: &Lines<'_>, live: bool) -> Self {
-        let mut matcher = Matcher { old, new, of_new: vec![None; new.all.len()], is_taken: vec![false; old.all.len()] };
+        let mut matcher =
+            LinePairer { old, new, of_new: vec![None; new.all.len()], is_taken: vec![false; old.all.len()] };
         if live {
             matcher.pair_by_key(live_id);
         }
@@ -65,7 +66,7 @@ impl Matching {
     }
 }
 
-impl<'a> Matcher<'a> {
+impl<'a> LinePairer<'a> {
     fn pair(&mut self, old: usize, new: usize, is_alike: bool) {
         if !self.is_taken[old] && self.of_new[new].is_none() {
             let is_equal = self.old.content(old) == self.new.content(new);

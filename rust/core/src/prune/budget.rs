@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::cost::Costs;
+use super::eligibility::Eligibility;
 use super::rank::Ranking;
-use super::scope::Scope;
 use super::twins::Twin;
 use super::units::{Shape, Unit};
 use super::{Fate, Piece, sentences};
@@ -23,7 +23,7 @@ const BLOB_BYTES: usize = 1000;
 
 pub(super) struct Picker<'a> {
     page: &'a Page,
-    scope: &'a Scope,
+    eligibility: &'a Eligibility,
     units: &'a [Unit],
     costs: Costs<'a>,
     left: Option<usize>,
@@ -38,10 +38,16 @@ pub(super) struct Picker<'a> {
 }
 
 impl<'a> Picker<'a> {
-    pub fn new(page: &'a Page, scope: &'a Scope, units: &'a [Unit], costs: Costs<'a>, budget: Option<usize>) -> Self {
+    pub fn new(
+        page: &'a Page,
+        eligibility: &'a Eligibility,
+        units: &'a [Unit],
+        costs: Costs<'a>,
+        budget: Option<usize>,
+    ) -> Self {
         Self {
             page,
-            scope,
+            eligibility,
             units,
             costs,
             left: budget,
@@ -53,12 +59,12 @@ impl<'a> Picker<'a> {
     }
 
     pub fn take_best(&mut self, ranking: &Ranking) {
-        let mut said = FxHashSet::default();
+        let mut printed = FxHashSet::default();
         let mut misses = 0;
         let is_limited = self.left.is_some();
         for pick in ranking.picks.iter().filter(|pick| is_limited || !pick.is_filler) {
-            let saying = ranking.saying(self.page, self.units, pick);
-            if saying.is_some_and(|saying| said.contains(&saying))
+            let repeat_key = ranking.repeat_key(self.page, self.units, pick);
+            if repeat_key.is_some_and(|repeat_key| printed.contains(&repeat_key))
                 || pick.leader().is_some_and(|unit| !self.chosen[unit])
             {
                 continue;
@@ -66,7 +72,7 @@ impl<'a> Picker<'a> {
             let bundle = ranking.bundle(pick);
             // The best answer is worth printing bare if its heading does not fit.
             if self.take(&bundle) || (self.is_empty && self.take(&[pick.unit])) {
-                said.extend(saying);
+                printed.extend(repeat_key);
                 misses = 0;
             } else {
                 misses += 1;
@@ -82,12 +88,12 @@ impl<'a> Picker<'a> {
     }
 
     pub fn take_in_order(&mut self, folds_runs: bool) {
-        let (scope, units) = (self.scope, self.units);
+        let (eligibility, units) = (self.eligibility, self.units);
         let is_late = if folds_runs { late_in_runs(self.page) } else { Vec::new() };
         let is_wanted = |unit: &Unit| {
-            scope.fates[unit.block as usize] == Fate::Kept
-                && (unit.text.is_empty() || !scope.past_focus(unit.text).is_empty())
-                && (unit.shape == Shape::Silent || scope.twin(unit.node as usize) == Twin::No)
+            eligibility.fates[unit.block as usize] == Fate::Kept
+                && (unit.text.is_empty() || !eligibility.past_focus(unit.text).is_empty())
+                && (unit.shape == Shape::Silent || eligibility.twin(unit.node as usize) == Twin::No)
         };
         let turn = |late: bool| {
             let is_late = &is_late;
@@ -95,14 +101,15 @@ impl<'a> Picker<'a> {
                 is_wanted(&units[index]) && is_late.get(units[index].block as usize).is_some_and(|&is| is) == late
             })
         };
-        let is_blob = |unit: &Unit| unit.shape == Shape::Text && unit.text.len() > BLOB_BYTES && scope.focus.is_none();
+        let is_blob =
+            |unit: &Unit| unit.shape == Shape::Text && unit.text.len() > BLOB_BYTES && eligibility.focus.is_none();
         let is_stop = |&index: &usize| !self.take(&[index as u32]) && !is_blob(&units[index]);
         let Some(stop) = turn(false).chain(turn(true)).find(is_stop) else { return };
         // A heading with nothing under it is better left to the marker.
         let first = self.chosen.iter().position(|&chosen| chosen).unwrap_or(stop);
         for last in (first + 1..stop).rev().take_while(|&last| units[last].shape.is_heading()) {
             self.chosen[last] =
-                scope.focus.is_some_and(|focus| units[last].node as usize <= focus) && self.chosen[last];
+                eligibility.focus.is_some_and(|focus| units[last].node as usize <= focus) && self.chosen[last];
         }
         self.take_fragment_if_empty(stop);
     }
@@ -126,7 +133,7 @@ impl<'a> Picker<'a> {
     /// What a unit costs, if that is at most `most`.
     fn cost(&mut self, index: usize, most: usize) -> Option<usize> {
         const MOST_BYTES_PER_TOKEN: usize = 16;
-        let unit = Unit { text: self.scope.past_focus(self.units[index].text), ..self.units[index] };
+        let unit = Unit { text: self.eligibility.past_focus(self.units[index].text), ..self.units[index] };
         if unit.text.len() > (most + 1) * MOST_BYTES_PER_TOKEN && unit.shape != Shape::Silent {
             return None;
         }
@@ -145,7 +152,7 @@ impl<'a> Picker<'a> {
         let Some(left) = self.left.filter(|_| unit.shape == Shape::Text && self.is_empty) else {
             return;
         };
-        let text = self.scope.past_focus(unit.text);
+        let text = self.eligibility.past_focus(unit.text);
         let end = sentences::words_end(flow, &flow.blocks[unit.block as usize], text, left * BYTES_PER_TOKEN);
         self.fragment = end.map(|end| Piece::Text { block: unit.block, text: Extent { end, ..text } });
     }
@@ -164,7 +171,7 @@ impl<'a> Picker<'a> {
                 }
                 _ => in_block = 1,
             }
-            pieces.push(Piece::Text { block: unit.block, text: self.scope.past_focus(unit.text) });
+            pieces.push(Piece::Text { block: unit.block, text: self.eligibility.past_focus(unit.text) });
         }
         pieces
     }

@@ -4,7 +4,7 @@
 //! alone leads everywhere, and others go to the largest gaps as room allows. Each counts all that is left out between it
 //! and the next.
 
-use super::scope::Scope;
+use super::eligibility::Eligibility;
 use super::twins::Twin;
 use super::{Fate, Piece};
 use crate::base::text::clip;
@@ -32,14 +32,14 @@ struct Gap {
 }
 
 /// `pieces` with markers for about `tokens`, or for every gap.
-pub(super) fn insert(page: &Page, scope: &Scope, pieces: Vec<Piece>, tokens: Option<usize>) -> Vec<Piece> {
-    let (left_out, gaps) = find_gaps(page, scope, &pieces);
+pub(super) fn insert(page: &Page, eligibility: &Eligibility, pieces: Vec<Piece>, tokens: Option<usize>) -> Vec<Piece> {
+    let (left_out, gaps) = find_gaps(page, eligibility, &pieces);
     if gaps.is_empty() {
         return pieces;
     }
     let mut chosen: Vec<usize> = (0..gaps.len()).collect();
     // A panel can come before its control, and the way on from the control must be marked too.
-    let onward = gaps.iter().position(|gap| Some(left_out[gap.nodes.start] as usize) > scope.focus).unwrap_or(0);
+    let onward = gaps.iter().position(|gap| Some(left_out[gap.nodes.start] as usize) > eligibility.focus).unwrap_or(0);
     let mut spare = usize::MAX;
     if let Some(tokens) = tokens {
         // Without a marker after it, the last piece would pass for the end of the page.
@@ -55,7 +55,7 @@ pub(super) fn insert(page: &Page, scope: &Scope, pieces: Vec<Piece>, tokens: Opt
     let mut end = left_out.len();
     for gap in chosen.into_iter().rev().map(|gap| &gaps[gap]) {
         let nodes = &left_out[gap.nodes.start..end];
-        markers.push((gap.place, Piece::More { node: nodes[0], label: label(page, scope, nodes, &mut spare) }));
+        markers.push((gap.place, Piece::More { node: nodes[0], label: label(page, eligibility, nodes, &mut spare) }));
         end = gap.nodes.start;
     }
     let mut marked = Vec::with_capacity(pieces.len() + markers.len());
@@ -68,28 +68,28 @@ pub(super) fn insert(page: &Page, scope: &Scope, pieces: Vec<Piece>, tokens: Opt
     marked
 }
 
-fn find_gaps(page: &Page, scope: &Scope, pieces: &[Piece]) -> (Vec<u32>, Vec<Gap>) {
+fn find_gaps(page: &Page, eligibility: &Eligibility, pieces: &[Piece]) -> (Vec<u32>, Vec<Gap>) {
     let (flow, nodes) = (&page.flow, &page.nodes().all);
     let piece = |index: usize| match pieces.get(index) {
         Some(&Piece::Text { block, text }) => Some((&flow.blocks[block as usize], text)),
         _ => None,
     };
-    let has_control = has_control(page, scope);
+    let has_control = has_control(page, eligibility);
     let (mut left_out, mut gaps) = (Vec::new(), Vec::<Gap>::new());
     let (mut next, mut table_end) = (0, 0);
-    for (index, node) in scope.marked.range().zip(&nodes[scope.marked.range()]) {
+    for (index, node) in eligibility.marked.range().zip(&nodes[eligibility.marked.range()]) {
         // The nodes of a heading are not in the order of its text, but they are all printed or all left out.
         while piece(next).is_some_and(|(_, text)| text.end <= node.text.start) {
             next += 1;
         }
         let covers = piece(next).filter(|(_, text)| text.start <= node.text.start);
         let block = node.block as usize;
-        let is_excused = match scope.fates[block] {
-            _ if scope.focus == Some(index) => true,
+        let needs_no_marker = match eligibility.fates[block] {
+            _ if eligibility.focus == Some(index) => true,
             Fate::Collapsed => has_control[flow.blocks[block].container as usize],
-            _ => scope.is_overview && scope.twin(index) == Twin::Copy,
+            _ => eligibility.is_overview && eligibility.twin(index) == Twin::Copy,
         };
-        if is_excused || covers.is_some_and(|(_, text)| text.end >= node.text.end) {
+        if needs_no_marker || covers.is_some_and(|(_, text)| text.end >= node.text.end) {
             continue;
         }
         // A marker among rows would end their table, so it follows the last of them.
@@ -100,7 +100,7 @@ fn find_gaps(page: &Page, scope: &Scope, pieces: &[Piece]) -> (Vec<u32>, Vec<Gap
             table_end = place;
         }
         match gaps.last_mut() {
-            Some(gap) if gap.place >= place && !starts_past_focus(scope, &left_out, index) => gap.nodes.end += 1,
+            Some(gap) if gap.place >= place && !starts_past_focus(eligibility, &left_out, index) => gap.nodes.end += 1,
             _ => gaps.push(Gap { nodes: left_out.len()..left_out.len() + 1, place }),
         }
         left_out.push(index as u32);
@@ -108,23 +108,23 @@ fn find_gaps(page: &Page, scope: &Scope, pieces: &[Piece]) -> (Vec<u32>, Vec<Gap
     (left_out, gaps)
 }
 
-fn starts_past_focus(scope: &Scope, left_out: &[u32], node: usize) -> bool {
-    scope.focus.zip(left_out.last()).is_some_and(|(focus, &last)| (last as usize..node).contains(&focus))
+fn starts_past_focus(eligibility: &Eligibility, left_out: &[u32], node: usize) -> bool {
+    eligibility.focus.zip(left_out.last()).is_some_and(|(focus, &last)| (last as usize..node).contains(&focus))
 }
 
 /// By container: whether a control that the view shows opens it, or a panel around it.
-fn has_control(page: &Page, scope: &Scope) -> Vec<bool> {
+fn has_control(page: &Page, eligibility: &Eligibility) -> Vec<bool> {
     let flow = &page.flow;
-    let is_shown = |&node: &u32| scope.fates[page.nodes().all[node as usize].block as usize] == Fate::Kept;
+    let is_shown = |&node: &u32| eligibility.fates[page.nodes().all[node as usize].block as usize] == Fate::Kept;
     let mut has = vec![false; flow.containers.len()];
     for (index, container) in flow.containers.iter().enumerate().filter(|(_, container)| container.fold != Fold::Open) {
-        has[index] = has[container.parent as usize] || scope.openers.get(&(index as u32)).is_some_and(is_shown);
+        has[index] = has[container.parent as usize] || eligibility.openers.get(&(index as u32)).is_some_and(is_shown);
     }
     has
 }
 
 /// Says what the nodes are, as "45 rows" or "3 sections: Routes, Repairs, Reviews". Names are paid for from `spare`.
-fn label(page: &Page, scope: &Scope, left_out: &[u32], spare: &mut usize) -> String {
+fn label(page: &Page, eligibility: &Eligibility, left_out: &[u32], spare: &mut usize) -> String {
     let (flow, nodes) = (&page.flow, &page.nodes().all);
     let all = || left_out.iter().map(|&node| &nodes[node as usize]);
     let lines = || all().filter(|node| !node.inline);
@@ -134,7 +134,7 @@ fn label(page: &Page, scope: &Scope, left_out: &[u32], spare: &mut usize) -> Str
         let container = flow.container_of(&flow.blocks[block as usize]);
         matches!(container.kind, ContainerKind::Item { .. }) && container.blocks.len() == 1
     };
-    if left_out.iter().all(|&node| scope.twin(node as usize) == Twin::Repeat) {
+    if left_out.iter().all(|&node| eligibility.twin(node as usize) == Twin::Repeat) {
         return format!("{} more of the same", left_out.len());
     }
     if headings().next().is_some() && *spare >= NAME_TOKENS {

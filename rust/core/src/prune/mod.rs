@@ -1,16 +1,16 @@
 //! Chooses what of a page is printed.
 //!
-//! A [`Plan`] first limits the page to a scope: what is visible, in focus or main content. A search then ranks that
-//! scope's units. A budget is spent on the best of them, or on the first, and markers stand for the rest.
+//! A [`Plan`] first limits the page to what is eligible: what is visible, in focus or main content. A search then
+//! ranks those units. A budget is spent on the best of them, or on the first, and markers stand for the rest.
 
 mod budget;
 mod cost;
+mod eligibility;
 mod markers;
 mod matcher;
 mod panels;
 mod policy;
 mod rank;
-mod scope;
 mod sentences;
 mod twins;
 mod units;
@@ -29,8 +29,8 @@ use crate::view::OptionFilter;
 use crate::view::{Format, RenderOptions};
 use budget::Picker;
 use cost::Costs;
+use eligibility::Eligibility;
 use rank::Ranking;
-use scope::Scope;
 use twins::Twin;
 use units::Unit;
 
@@ -94,7 +94,7 @@ pub struct Request<'a> {
 
 /// A page ranked for one request, from which a selection can be made for any budget.
 pub struct Plan {
-    scope: Scope,
+    eligibility: Eligibility,
     /// Only a search or a budget needs them.
     units: OnceLock<Vec<Unit>>,
     ranking: Option<Ranking>,
@@ -110,16 +110,16 @@ impl Plan {
     }
 
     fn for_node(page: &Page, request: &Request<'_>, focus: Option<usize>) -> Self {
-        let (scope, units) = (Scope::new(page, request, focus), OnceLock::new());
+        let (eligibility, units) = (Eligibility::new(page, request, focus), OnceLock::new());
         let search = request.policy.filter(|policy| policy.task != Task::Read && focus.is_none());
         let ranking = search.map(|policy| {
             let units: &Vec<Unit> = units.get_or_init(|| units::cut(page));
-            Ranking::new(page, units, &scope, policy, request.render.format)
+            Ranking::new(page, units, &eligibility, policy, request.render.format)
         });
         let matcher = search.map(|policy| policy.matcher.clone());
         let is_sought = matcher.map(|terms| Arc::new(move |option: &str| terms.is_in(option)) as _);
         let option_filter = OptionFilter { opened: None, is_sought };
-        Self { scope, units, ranking, option_filter, render: request.render }
+        Self { eligibility, units, ranking, option_filter, render: request.render }
     }
 
     /// Whether a search found nothing, so that the selection is the page's outline.
@@ -133,24 +133,25 @@ impl Plan {
         let has_markers = self.render.format.has_ids();
         let allowance = budget.filter(|_| has_markers).map(markers::allowance);
         let room = budget.map(|budget| budget.saturating_sub(allowance.unwrap_or(0)));
-        let opened = self.scope.focus.map(|node| (node, room.map_or(usize::MAX, |room| room / TOKENS_PER_OPTION)));
+        let opened =
+            self.eligibility.focus.map(|node| (node, room.map_or(usize::MAX, |room| room / TOKENS_PER_OPTION)));
         let option_filter = OptionFilter { opened, ..self.option_filter.clone() };
         let (mut pieces, is_cut) = match (&self.ranking, room) {
-            (None, None) => (self.scope.pieces(page), false),
+            (None, None) => (self.eligibility.pieces(page), false),
             (ranking, _) => {
                 let units = self.units.get_or_init(|| units::cut(page));
                 let mut picker =
-                    Picker::new(page, &self.scope, units, Costs::new(page, self.render, &option_filter), room);
+                    Picker::new(page, &self.eligibility, units, Costs::new(page, self.render, &option_filter), room);
                 match ranking {
                     Some(ranking) => picker.take_best(ranking),
-                    None => picker.take_in_order(has_markers && self.scope.is_overview),
+                    None => picker.take_in_order(has_markers && self.eligibility.is_overview),
                 }
                 let is_cut = picker.is_full;
                 (picker.into_pieces(), is_cut)
             }
         };
         if has_markers {
-            pieces = markers::insert(page, &self.scope, pieces, allowance);
+            pieces = markers::insert(page, &self.eligibility, pieces, allowance);
         }
         Selection { pieces, option_filter, is_cut }
     }
@@ -164,9 +165,11 @@ impl Plan {
             let score = scores.as_ref().map(|scores| scores[index]);
             let fate = match kept[index] {
                 Some(bytes) if bytes == page.flow.blocks[index].text.len() => Fate::Kept,
-                _ if nodes.peek().is_some() && nodes.all(|node| self.scope.twin(node) != Twin::No) => Fate::Duplicate,
+                _ if nodes.peek().is_some() && nodes.all(|node| self.eligibility.twin(node) != Twin::No) => {
+                    Fate::Duplicate
+                }
                 Some(_) => Fate::PartlyKept,
-                None if self.scope.fates[index] != Fate::Kept => self.scope.fates[index],
+                None if self.eligibility.fates[index] != Fate::Kept => self.eligibility.fates[index],
                 None if unlimited[index].is_some() => Fate::OverBudget,
                 None if score.is_some_and(|(_, is_wanted)| is_wanted) => Fate::Duplicate,
                 None => Fate::OffIntent,

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::outline::falling;
+use super::outline::decay;
 use super::relevance::Relevance;
 use super::setting::{Side, Zone, outwards};
-use super::{Pick, Survey, passages};
+use super::{Pick, RankInput, passages};
 use crate::dom::{Attr, NodeId, Tag};
 use crate::flatten::{ContainerKind, Extent};
 use crate::prune::Policy;
@@ -29,7 +29,7 @@ struct Form {
     element: Option<NodeId>,
 }
 
-pub(super) fn pick(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy) -> Vec<Pick> {
+pub(super) fn pick(survey: &RankInput<'_>, relevance: &Relevance, policy: &Policy) -> Vec<Pick> {
     let forms = find(survey);
     let mut scores: Vec<f32> = forms.iter().map(|form| aptness(survey, relevance, policy, form)).collect();
     let is_named = scores.iter().any(|&score| score > 0.0);
@@ -63,23 +63,23 @@ pub(super) fn pick(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy) 
 }
 
 /// The rest of each form that one of the best picks is a field or button of.
-pub(super) fn mates(survey: &Survey<'_>, picks: &[Pick]) -> Vec<Pick> {
+pub(super) fn rest_of_forms(survey: &RankInput<'_>, picks: &[Pick]) -> Vec<Pick> {
     let is_lead =
         |pick: &&Pick| pick.score >= RIVAL && matches!(survey.shape(pick.unit as usize), Shape::Field | Shape::Button);
     let leads: Vec<&Pick> = picks.iter().filter(is_lead).collect();
-    let mut mates = Vec::new();
+    let mut rest_of_forms = Vec::new();
     for form in if leads.is_empty() { Vec::new() } else { find(survey) } {
         let inside = leads[leads.partition_point(|pick| (pick.unit as usize) < form.units.start)..].iter();
         let scores = inside.take_while(|pick| form.units.contains(&(pick.unit as usize))).map(|pick| pick.score);
         if let Some(score) = scores.reduce(f32::max) {
-            offer(survey, &form, score * 0.7, None, &mut mates);
+            offer(survey, &form, score * 0.7, None, &mut rest_of_forms);
         }
     }
-    mates
+    rest_of_forms
 }
 
 /// The page's forms, in order and apart.
-fn find(survey: &Survey<'_>) -> Vec<Form> {
+fn find(survey: &RankInput<'_>) -> Vec<Form> {
     let is_field = |unit: usize| survey.is_open(unit) && has_field(survey, unit);
     let mut fields_before = vec![0];
     fields_before.extend((0..survey.units.len()).scan(0, |sum, unit| {
@@ -118,7 +118,7 @@ fn find(survey: &Survey<'_>) -> Vec<Form> {
     forms
 }
 
-fn has_field(survey: &Survey<'_>, unit: usize) -> bool {
+fn has_field(survey: &RankInput<'_>, unit: usize) -> bool {
     let nodes = survey.page.nodes();
     let in_row = || {
         nodes.all[nodes.of_block(survey.units[unit].block as usize).range()]
@@ -130,7 +130,7 @@ fn has_field(survey: &Survey<'_>, unit: usize) -> bool {
 }
 
 /// Extends a form that has no button of its own to the ones that follow it, short of the unit `next`.
-fn reach_button(survey: &Survey<'_>, form: &mut Form, next: usize) {
+fn reach_button(survey: &RankInput<'_>, form: &mut Form, next: usize) {
     let is_button = |unit: usize| survey.shape(unit) == Shape::Button;
     if form.element.is_some() && form.units.clone().any(is_button) {
         return;
@@ -142,7 +142,7 @@ fn reach_button(survey: &Survey<'_>, form: &mut Form, next: usize) {
 }
 
 /// How well a form matches: each term counts once, wherever in the form or just before it that it is strongest.
-fn aptness(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy, form: &Form) -> f32 {
+fn aptness(survey: &RankInput<'_>, relevance: &Relevance, policy: &Policy, form: &Form) -> f32 {
     let lead = form.units.start.saturating_sub(LEAD_UNITS);
     let attributes = form.element.map(|element| {
         let element = survey.page.dom.node(element);
@@ -168,7 +168,7 @@ fn aptness(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy, form: &F
 }
 
 /// How likely a form is to be the page's own, from 0 to 1.
-fn likelihood(survey: &Survey<'_>, form: &Form) -> f32 {
+fn likelihood(survey: &RankInput<'_>, form: &Form) -> f32 {
     let takes_text = |&unit: &usize| {
         survey.shape(unit) == Shape::Row
             || !matches!(
@@ -181,11 +181,11 @@ fn likelihood(survey: &Survey<'_>, form: &Form) -> f32 {
         Zone::Body | Zone::Dialog => 1.0,
         _ => 0.5,
     };
-    place * survey.prominence(form.units.start) * (1.0 - 0.8 * falling(fields, 2.0))
+    place * survey.prominence(form.units.start) * (1.0 - 0.8 * decay(fields, 2.0))
 }
 
 /// Offers the parts of a form. In a form too long for the budget, those near a match come first.
-fn offer(survey: &Survey<'_>, form: &Form, score: f32, relevance: Option<&Relevance>, picks: &mut Vec<Pick>) {
+fn offer(survey: &RankInput<'_>, form: &Form, score: f32, relevance: Option<&Relevance>, picks: &mut Vec<Pick>) {
     let (page, flow) = (survey.page, &survey.page.flow);
     let element = |unit: usize| page.dom.node(page.nodes().all[survey.units[unit].node as usize].element);
     let submits = |unit: usize| {
@@ -213,7 +213,7 @@ fn offer(survey: &Survey<'_>, form: &Form, score: f32, relevance: Option<&Releva
                 if element(unit).attr_is(Attr::Type, "radio") || element(unit).attr_is(Attr::Type, "checkbox") =>
             {
                 choices += 1;
-                0.5 + 0.48 * falling(choices - 1, 12.0)
+                0.5 + 0.48 * decay(choices - 1, 12.0)
             }
             _ if has_field(survey, unit) => 0.99,
             Shape::Button => 0.85,

@@ -12,7 +12,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::scope::Scope;
+use super::eligibility::Eligibility;
 use super::twins::{Twin, plain_target};
 use super::units::{Shape, Unit};
 use super::{Fate, Policy, Task};
@@ -78,17 +78,17 @@ pub(super) struct Ranking {
 }
 
 /// What every ranker reads.
-struct Survey<'a> {
+struct RankInput<'a> {
     page: &'a Page,
     units: &'a [Unit],
-    scope: &'a Scope,
+    eligibility: &'a Eligibility,
     settings: Vec<Setting>,
     format: Format,
     /// The blocks that are taken for the main content, where the content model is not worth its time.
     main: Option<Extent>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> RankInput<'a> {
     fn words(&self, unit: usize) -> &'a str {
         self.page.flow.str(self.page.flow.trim(self.units[unit].text))
     }
@@ -102,11 +102,11 @@ impl<'a> Survey<'a> {
         self.units[unit].shape
     }
 
-    /// Whether a unit is in scope and no twin.
+    /// Whether a unit is eligible and no twin.
     fn is_open(&self, unit: usize) -> bool {
         let unit = &self.units[unit];
-        self.scope.fates[unit.block as usize] == Fate::Kept
-            && (unit.shape == Shape::Silent || self.scope.twin(unit.node as usize) == Twin::No)
+        self.eligibility.fates[unit.block as usize] == Fate::Kept
+            && (unit.shape == Shape::Silent || self.eligibility.twin(unit.node as usize) == Twin::No)
     }
 
     /// The units that can be picked.
@@ -139,9 +139,15 @@ impl<'a> Survey<'a> {
 }
 
 impl Ranking {
-    pub fn new(page: &Page, units: &[Unit], scope: &Scope, policy: &Policy, format: Format) -> Self {
-        let mut survey =
-            Survey { page, units, scope, settings: setting::survey(page, units, scope), format, main: None };
+    pub fn new(page: &Page, units: &[Unit], eligibility: &Eligibility, policy: &Policy, format: Format) -> Self {
+        let mut survey = RankInput {
+            page,
+            units,
+            eligibility,
+            settings: setting::survey(page, units, eligibility),
+            format,
+            main: None,
+        };
         let relevance = Relevance::new(&survey, policy);
         let mut picks = match policy.task {
             Task::Pricing => {
@@ -171,9 +177,9 @@ impl Ranking {
             picks.extend(outline::page(&survey));
             if policy.task == Task::Navigate && format.has_ids() {
                 // The way on is likely there under another name, so the links rank with the outline's headings.
-                let mut ways = passages::ways(&survey, true);
-                normalise(&mut ways);
-                picks.extend(ways.into_iter().map(|way| Pick { score: way.score * 0.75, ..way }));
+                let mut links = passages::site_links(&survey, true);
+                normalise(&mut links);
+                picks.extend(links.into_iter().map(|way| Pick { score: way.score * 0.75, ..way }));
             }
         } else if format.has_ids() && matches!(policy.task, Task::Find | Task::Navigate) {
             picks.extend(outline::navigation(&survey));
@@ -181,7 +187,7 @@ impl Ranking {
         picks.retain(|pick| survey.is_printable(pick.unit as usize));
         picks.sort_by(|a, b| a.is_filler.cmp(&b.is_filler).then(b.score.total_cmp(&a.score)));
         let mut settings = survey.settings;
-        let is_blocked = |unit: &u32| scope.fates[units[*unit as usize].block as usize] != Fate::Kept;
+        let is_blocked = |unit: &u32| eligibility.fates[units[*unit as usize].block as usize] != Fate::Kept;
         settings.iter_mut().for_each(|setting| _ = setting.title.take_if(|title| is_blocked(title)));
         picks.iter_mut().for_each(|pick| _ = pick.partner.take_if(|partner| is_blocked(partner)));
         Self { picks, is_outline, settings }
@@ -202,7 +208,7 @@ impl Ranking {
     }
 
     /// A key that two picks share if the second would add nothing. None for a pick that is never a repeat.
-    pub fn saying(&self, page: &Page, units: &[Unit], pick: &Pick) -> Option<u64> {
+    pub fn repeat_key(&self, page: &Page, units: &[Unit], pick: &Pick) -> Option<u64> {
         const SELF_CONTAINED_BYTES: usize = 60;
         let words = |unit: u32| page.flow.str(page.flow.trim(units[unit as usize].text));
         let (unit, own) = (&units[pick.unit as usize], words(pick.unit));

@@ -1,17 +1,17 @@
 //! Picks that need no match: a page's outline, its navigation, and the whole of a dialog.
 
 use super::setting::Zone;
-use super::{Pick, Survey};
+use super::{Pick, RankInput};
 use crate::flatten::Fold;
 use crate::prune::units::Shape;
 
 /// Falls from 1 as `rank` grows, to a half at `half`.
-pub(super) fn falling(rank: usize, half: f32) -> f32 {
+pub(super) fn decay(rank: usize, half: f32) -> f32 {
     half / (half + rank as f32)
 }
 
 /// What a page is and what can be done on it: its headings and fields, and the first few of everything else.
-pub(super) fn page(survey: &Survey<'_>) -> Vec<Pick> {
+pub(super) fn page(survey: &RankInput<'_>) -> Vec<Pick> {
     let mut seen = [0; 5];
     let shown = survey.printable().filter(|&unit| survey.settings[unit].fold == Fold::Open);
     let pick = |unit: usize| {
@@ -26,7 +26,7 @@ pub(super) fn page(survey: &Survey<'_>) -> Vec<Pick> {
         };
         let is_central = matches!(zone, Zone::Body | Zone::Dialog) || (zone == Zone::Navigation && kind == 2);
         let is_counted = is_central && weight > 0.3;
-        let score = weight * if is_counted { falling(seen[kind], half) } else { 0.2 };
+        let score = weight * if is_counted { decay(seen[kind], half) } else { 0.2 };
         seen[kind] += usize::from(is_counted);
         let pick = Pick::new(unit, score).bare();
         Some(if score >= 0.3 || kind == 0 { pick } else { pick.filler() })
@@ -35,7 +35,7 @@ pub(super) fn page(survey: &Survey<'_>) -> Vec<Pick> {
 }
 
 /// The first links of the site's navigation, to fill a budget.
-pub(super) fn navigation(survey: &Survey<'_>) -> impl Iterator<Item = Pick> {
+pub(super) fn navigation(survey: &RankInput<'_>) -> impl Iterator<Item = Pick> {
     const MOST_LINKS: usize = 12;
     let is_shown_link = |&unit: &usize| {
         let setting = &survey.settings[unit];
@@ -45,7 +45,7 @@ pub(super) fn navigation(survey: &Survey<'_>) -> impl Iterator<Item = Pick> {
 }
 
 /// All of a modal dialog. If it is too long, its controls come before its prose.
-pub(super) fn dialog(survey: &Survey<'_>) -> impl Iterator<Item = Pick> {
+pub(super) fn dialog(survey: &RankInput<'_>) -> impl Iterator<Item = Pick> {
     let fold = survey.page.modal().map_or(Fold::Open, |modal| modal.fold);
     survey.printable().filter(move |&unit| survey.settings[unit].fold <= fold).map(|unit| {
         let is_needed = matches!(survey.shape(unit), Shape::Field | Shape::Button | Shape::Heading(_));

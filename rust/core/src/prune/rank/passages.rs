@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::outline::falling;
+use super::outline::decay;
 use super::relevance::{Relevance, is_figure};
 use super::setting::Zone;
-use super::{Pick, Survey, forms, normalise};
+use super::{Pick, RankInput, forms, normalise};
 use crate::dom::Attr;
 use crate::flatten::{BlockKind, ContainerKind, Fold};
 use crate::prune::units::Shape;
@@ -36,27 +36,27 @@ const ROW_BYTES: usize = 100;
 /// A line shorter than this may need the one before it as its label.
 const BARE_VALUE_BYTES: usize = 32;
 
-pub(super) fn pick(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy) -> Vec<Pick> {
+pub(super) fn pick(survey: &RankInput<'_>, relevance: &Relevance, policy: &Policy) -> Vec<Pick> {
     let mut picks = matches(survey, relevance, policy);
     if survey.format.has_ids() {
-        let mates = forms::mates(survey, &picks);
-        picks.extend(mates);
+        let rest_of_forms = forms::rest_of_forms(survey, &picks);
+        picks.extend(rest_of_forms);
     }
     if policy.task == Task::Navigate && (policy.subjects == 0 || !picks.is_empty()) {
-        picks.extend(ways(survey, policy.subjects == 0));
+        picks.extend(site_links(survey, policy.subjects == 0));
     }
     picks
 }
 
 /// The units that match, or that are near a match, with the best scoring 1.
-pub(super) fn matches(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy) -> Vec<Pick> {
+pub(super) fn matches(survey: &RankInput<'_>, relevance: &Relevance, policy: &Policy) -> Vec<Pick> {
     let count = survey.units.len();
     let has_value: Vec<bool> = match policy.values {
         ValueKinds::NONE => vec![false; count],
         kinds => (0..count).map(|unit| kinds.is_in(survey.words(unit)) || links_to(survey, unit, kinds)).collect(),
     };
     let is_contact = policy.values.meets(ValueKinds::CONTACT);
-    let alone = falling(has_value.iter().filter(|&&has| has).count(), 6.0)
+    let alone = decay(has_value.iter().filter(|&&has| has).count(), 6.0)
         * if is_contact { 2.0 * VALUE_ALONE } else { VALUE_ALONE };
     let pick = |unit: usize| {
         let (own, total, shape) = (relevance.own[unit], relevance.total[unit], survey.shape(unit));
@@ -73,7 +73,7 @@ pub(super) fn matches(survey: &Survey<'_>, relevance: &Relevance, policy: &Polic
         };
         // Lines of about one length, and rows, stay in their order.
         let length = if shape == Shape::Row { ROW_BYTES } else { survey.units[unit].text.len().max(BARE_VALUE_BYTES) };
-        let brevity = falling(length, HALVING_BYTES);
+        let brevity = decay(length, HALVING_BYTES);
         let pick = Pick::new(unit, matched * worth * brevity * survey.prominence(unit));
 
         let stands_alone = match shape {
@@ -93,7 +93,7 @@ pub(super) fn matches(survey: &Survey<'_>, relevance: &Relevance, policy: &Polic
 }
 
 /// The unit that says what another is about: the label of a bare value, or the start of a long row or of a stanza of code.
-fn label_of(survey: &Survey<'_>, relevance: &Relevance, unit: usize) -> Option<usize> {
+fn label_of(survey: &RankInput<'_>, relevance: &Relevance, unit: usize) -> Option<usize> {
     const MOST_UNITS_BACK: usize = 12;
     let (units, text) = (survey.units, |unit: usize| survey.page.flow.str(survey.units[unit].text));
     let mut own_line = (0..=unit).rev().take(MOST_UNITS_BACK);
@@ -114,19 +114,19 @@ fn label_of(survey: &Survey<'_>, relevance: &Relevance, unit: usize) -> Option<u
 
 /// Lowers each pick by how many better ones match the same terms. The tenth such is less likely to be the answer than
 /// the first that matches others.
-fn favour_variety(survey: &Survey<'_>, relevance: &Relevance, picks: &mut [Pick]) {
+fn favour_variety(survey: &RankInput<'_>, relevance: &Relevance, picks: &mut [Pick]) {
     let mut order: Vec<usize> = (0..picks.len()).collect();
     order.sort_by(|&a, &b| picks[b].score.total_cmp(&picks[a].score));
     let mut seen: FxHashMap<(u64, bool), usize> = FxHashMap::default();
     for pick in order {
         let unit = picks[pick].unit as usize;
         let better = seen.entry((relevance.matched[unit], survey.shape(unit).is_control())).or_default();
-        picks[pick].score *= falling(*better, HALVING_REPEATS);
+        picks[pick].score *= decay(*better, HALVING_REPEATS);
         *better += 1;
     }
 }
 
-fn worth_as_answer(survey: &Survey<'_>, unit: usize) -> f32 {
+fn worth_as_answer(survey: &RankInput<'_>, unit: usize) -> f32 {
     let form = match survey.shape(unit) {
         Shape::Heading(_) => SIGNPOST,
         Shape::Text if survey.words(unit).ends_with('?') => SIGNPOST,
@@ -141,7 +141,7 @@ fn worth_as_answer(survey: &Survey<'_>, unit: usize) -> f32 {
     form * (BOILERPLATE + (1.0 - BOILERPLATE) * survey.content(unit))
 }
 
-fn worth_as_way(survey: &Survey<'_>, relevance: &Relevance, unit: usize) -> f32 {
+fn worth_as_way(survey: &RankInput<'_>, relevance: &Relevance, unit: usize) -> f32 {
     let exactness = 1.0 + WHOLE_NAME * relevance.share[unit];
     match survey.shape(unit) {
         shape if shape.is_control() => exactness,
@@ -150,14 +150,14 @@ fn worth_as_way(survey: &Survey<'_>, relevance: &Relevance, unit: usize) -> f32 
     }
 }
 
-fn href<'a>(survey: &Survey<'a>, unit: usize) -> Option<&'a str> {
+fn href<'a>(survey: &RankInput<'a>, unit: usize) -> Option<&'a str> {
     let link =
         (survey.shape(unit) == Shape::Link).then(|| &survey.page.nodes().all[survey.units[unit].node as usize])?;
     survey.page.dom.node(link.element).attr(Attr::Href)
 }
 
 /// Whether a link dials a number or writes a letter, where one of those is wanted.
-fn links_to(survey: &Survey<'_>, unit: usize, kinds: ValueKinds) -> bool {
+fn links_to(survey: &RankInput<'_>, unit: usize, kinds: ValueKinds) -> bool {
     href(survey, unit).is_some_and(|href| {
         (kinds.meets(ValueKinds::PHONE) && href.starts_with("tel:"))
             || (kinds.meets(ValueKinds::EMAIL) && href.starts_with("mailto:"))
@@ -165,7 +165,7 @@ fn links_to(survey: &Survey<'_>, unit: usize, kinds: ValueKinds) -> bool {
 }
 
 /// The page's ways out, for when the words of the request are not the page's: navigation first, then the footer.
-pub(super) fn ways(survey: &Survey<'_>, are_wanted: bool) -> Vec<Pick> {
+pub(super) fn site_links(survey: &RankInput<'_>, are_wanted: bool) -> Vec<Pick> {
     let is_way = |&unit: &usize| match survey.shape(unit) {
         Shape::Link => true,
         Shape::Button => survey.settings[unit].zone == Zone::Navigation,
@@ -181,14 +181,14 @@ pub(super) fn ways(survey: &Survey<'_>, are_wanted: bool) -> Vec<Pick> {
         };
         // A site's sections come before the pages of its first section, and before the buttons that unfold them.
         let depth = lists_around(survey, unit).saturating_sub(1) + usize::from(survey.shape(unit) == Shape::Button);
-        let score = ANY_WAY * worth * falling(survey.words(unit).len().max(16), 100.0) * falling(depth, 6.0);
+        let score = ANY_WAY * worth * decay(survey.words(unit).len().max(16), 100.0) * decay(depth, 6.0);
         let pick = Pick::new(unit, score).bare();
         if are_wanted && worth > 0.3 { pick } else { pick.filler() }
     };
     survey.printable().filter(is_way).map(pick).collect()
 }
 
-fn lists_around(survey: &Survey<'_>, unit: usize) -> usize {
+fn lists_around(survey: &RankInput<'_>, unit: usize) -> usize {
     const NEAR_CONTAINERS: usize = 8;
     let flow = &survey.page.flow;
     let around = flow.containers_around(&flow.blocks[survey.units[unit].block as usize]).take(NEAR_CONTAINERS);

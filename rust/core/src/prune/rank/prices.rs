@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::outline::falling;
+use super::outline::decay;
 use super::relevance::Relevance;
 use super::setting::{Side, Zone, outwards};
-use super::{Pick, Survey, passages};
+use super::{Pick, RankInput, passages};
 use crate::flatten::Fold;
 use crate::prune::Policy;
 use crate::prune::units::Shape;
@@ -34,7 +34,7 @@ const IN_SENTENCE: f32 = 0.7;
 const NO_TAG: f32 = 0.4;
 
 struct Prices<'a> {
-    survey: &'a Survey<'a>,
+    survey: &'a RankInput<'a>,
     /// By unit.
     is_price: Vec<bool>,
     /// How often each short line occurs. One that is on every card names none of them.
@@ -42,12 +42,12 @@ struct Prices<'a> {
 }
 
 /// By unit: whether it holds a price.
-pub(super) fn find(survey: &Survey<'_>, policy: &Policy) -> Vec<bool> {
+pub(super) fn find(survey: &RankInput<'_>, policy: &Policy) -> Vec<bool> {
     let kinds = policy.values | ValueKinds::PRICE;
     (0..survey.units.len()).map(|unit| survey.is_printable(unit) && is_price(survey, unit, kinds)).collect()
 }
 
-pub(super) fn pick(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy, is_price: Vec<bool>) -> Vec<Pick> {
+pub(super) fn pick(survey: &RankInput<'_>, relevance: &Relevance, policy: &Policy, is_price: Vec<bool>) -> Vec<Pick> {
     let mut prices = Prices { survey, is_price, repeats: FxHashMap::default() };
     if !prices.is_price.contains(&true) {
         // All that can be offered is a way to the prices, such as a link to their page.
@@ -66,7 +66,7 @@ pub(super) fn pick(survey: &Survey<'_>, relevance: &Relevance, policy: &Policy, 
     picks
 }
 
-fn is_price(survey: &Survey<'_>, unit: usize, kinds: ValueKinds) -> bool {
+fn is_price(survey: &RankInput<'_>, unit: usize, kinds: ValueKinds) -> bool {
     let words = survey.words(unit);
     let node = || &survey.page.nodes().all[survey.units[unit].node as usize];
     match survey.shape(unit) {
@@ -110,9 +110,9 @@ impl Prices<'_> {
             let mut pick = self.named(unit, 1.0);
             let earlier = earlier_of_name.entry(pick.partner.unwrap_or(unit as u32)).or_default();
             let is_under_title = title.is_none_or(|title| title < unit + 4);
-            let place = if is_under_title { falling(rank, 12.0) } else { 0.5 };
+            let place = if is_under_title { decay(rank, 12.0) } else { 0.5 };
             pick.score = (0.4 + 0.6 * place)
-                * falling(*earlier, 6.0)
+                * decay(*earlier, 6.0)
                 * self.worth(unit)
                 * (0.6 + 0.4 * survey.content(unit))
                 * (1.0 + 0.2 * relevance.total[unit])
@@ -166,11 +166,9 @@ impl Prices<'_> {
             let is_name = survey.words(subject).len() < MOST_NAME_BYTES && !survey.words(subject).ends_with('.');
             let mut score = worth(subject) / best * if is_name { 1.05 } else { 0.7 };
             for price in self.nearest(subject) {
-                let pick = Pick::new(
-                    price,
-                    score * self.worth(price).max(IN_SENTENCE) * falling(price.abs_diff(subject), 80.0),
-                )
-                .with(Some(subject));
+                let pick =
+                    Pick::new(price, score * self.worth(price).max(IN_SENTENCE) * decay(price.abs_diff(subject), 80.0))
+                        .with(Some(subject));
                 let pick = if is_name && survey.shape(subject) != Shape::Text { pick.bare() } else { pick };
                 self.offer(if pick.score < 0.4 { pick.filler() } else { pick }, relevance, &mut picks);
                 score *= 0.92;
@@ -210,9 +208,8 @@ impl Prices<'_> {
             if best.is_some() && depth < best_depth && (best_quality >= 0.6 || self.is_price[other]) {
                 break;
             }
-            let quality = self.name_quality(other)
-                * if other < price { 1.0 } else { 0.55 }
-                * falling(other.abs_diff(price), 12.0);
+            let quality =
+                self.name_quality(other) * if other < price { 1.0 } else { 0.55 } * decay(other.abs_diff(price), 12.0);
             if quality > best_quality * if depth < best_depth { 1.5 } else { 1.0 } && quality > 0.15 {
                 (best, best_quality, best_depth) = (Some(other), quality, depth);
             }
@@ -236,7 +233,7 @@ impl Prices<'_> {
         };
         let repeats = self.repeats.get(without_count(words)).copied().unwrap_or(1);
         let is_subject = letters > 4 && self.survey.page.title.contains(words);
-        if is_subject { form.max(1.0) } else { form * falling(repeats.saturating_sub(2) as usize, 2.0) }
+        if is_subject { form.max(1.0) } else { form * decay(repeats.saturating_sub(2) as usize, 2.0) }
     }
 
     /// Offers a price, and after it what its card says of it: a subtitle, terms such as "per month", a button.

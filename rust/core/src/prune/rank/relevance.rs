@@ -1,6 +1,6 @@
 //! How well each unit matches a policy's terms, in its own words and in those around it.
 
-use super::{Survey, labels};
+use super::{RankInput, labels};
 use crate::prune::matcher::Hit;
 use crate::prune::units::Shape;
 use crate::prune::{Policy, Task};
@@ -43,8 +43,8 @@ pub(super) struct Relevance {
 }
 
 impl Relevance {
-    pub fn new(survey: &Survey<'_>, policy: &Policy) -> Self {
-        let Survey { page, units, .. } = *survey;
+    pub fn new(survey: &RankInput<'_>, policy: &Policy) -> Self {
+        let RankInput { page, units, .. } = *survey;
         let mut hits = policy.matcher.find(&page.flow.text, units.iter().map(|unit| unit.text));
         let in_text = hits.len();
         if policy.task != Task::Pricing || policy.subjects > 0 {
@@ -78,7 +78,7 @@ impl Relevance {
         relevance
     }
 
-    fn add_terms(&mut self, survey: &Survey<'_>) {
+    fn add_terms(&mut self, survey: &RankInput<'_>) {
         let count = survey.units.len();
         let passes: Vec<(f32, f32)> = (0..count).map(|unit| passes(survey, unit)).collect();
         let (mut own, mut near, mut titled) = (vec![0.0_f32; count], vec![0.0_f32; count], vec![0.0_f32; count]);
@@ -102,7 +102,7 @@ impl Relevance {
         }
     }
 
-    fn add_phrases(&mut self, survey: &Survey<'_>, hits: &[Hit]) {
+    fn add_phrases(&mut self, survey: &RankInput<'_>, hits: &[Hit]) {
         let worth = |hit: &Hit| {
             let found = &self.terms[hit.term as usize];
             found.binary_search_by_key(&hit.span, |&(unit, _)| unit).map_or(0.0, |at| found[at].1)
@@ -154,7 +154,7 @@ fn faded(worth: f32) -> f32 {
 }
 
 /// How much of a match passes to a unit from the one before it, and back.
-fn passes(survey: &Survey<'_>, unit: usize) -> (f32, f32) {
+fn passes(survey: &RankInput<'_>, unit: usize) -> (f32, f32) {
     let Some(before) = unit.checked_sub(1) else { return (0.0, 0.0) };
     let (this, that) = (&survey.units[unit], &survey.units[before]);
     match (that.shape, this.shape) {

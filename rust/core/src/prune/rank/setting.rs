@@ -3,7 +3,7 @@
 use crate::dom::NodeId;
 use crate::flatten::{ContainerKind, Extent, Fold};
 use crate::page::Page;
-use crate::prune::scope::{Scope, header_row};
+use crate::prune::eligibility::{Eligibility, header_row};
 use crate::prune::units::{self, Shape, Unit};
 use crate::semantics::aria::Role;
 
@@ -30,9 +30,9 @@ pub(super) struct Setting {
 }
 
 /// By unit.
-pub(super) fn survey(page: &Page, units: &[Unit], scope: &Scope) -> Vec<Setting> {
+pub(super) fn survey(page: &Page, units: &[Unit], eligibility: &Eligibility) -> Vec<Setting> {
     let flow = &page.flow;
-    let places = places(page, units, scope);
+    let places = places(page, units, eligibility);
     let mut path = Path { page, elements: Vec::new(), depths: vec![0; page.dom.node_count()], climbed: Vec::new() };
     // Each open heading's level and unit, and the block that its reach ends at.
     let mut headings: Vec<(u8, u32, u32)> = Vec::new();
@@ -79,7 +79,7 @@ struct Place {
 }
 
 /// By container.
-fn places(page: &Page, units: &[Unit], scope: &Scope) -> Vec<Place> {
+fn places(page: &Page, units: &[Unit], eligibility: &Eligibility) -> Vec<Place> {
     let containers = &page.flow.containers;
     let mut places = vec![Place { zone: Zone::Body, reach: containers[0].blocks, opener: None }; containers.len()];
     for (index, container) in containers.iter().enumerate().skip(1) {
@@ -96,7 +96,7 @@ fn places(page: &Page, units: &[Unit], scope: &Scope) -> Vec<Place> {
         };
         let confines = zone != outer.zone
             || matches!(container.kind, ContainerKind::Panel | ContainerKind::Item { .. } | ContainerKind::Quote);
-        let opener = scope.openers.get(&(index as u32)).map(|&node| page.nodes().all[node as usize].text.start);
+        let opener = eligibility.openers.get(&(index as u32)).map(|&node| page.nodes().all[node as usize].text.start);
         let opener = opener.map(|at| units::at(units, at) as u32).or(outer.opener);
         let is_own_title = container.kind == ContainerKind::Panel || zone != outer.zone;
         let start = if is_own_title { container.blocks.start } else { outer.reach.start };

@@ -9,7 +9,7 @@ use crate::page::Page;
 use crate::semantics::aria::Role;
 use crate::view::Format;
 
-pub(super) struct Scope {
+pub(super) struct Eligibility {
     /// By block.
     pub fates: Vec<Fate>,
     /// By node, or empty where twins are kept.
@@ -26,38 +26,38 @@ pub(super) struct Scope {
     pub is_overview: bool,
 }
 
-impl Scope {
+impl Eligibility {
     pub fn new(page: &Page, request: &Request<'_>, focus: Option<usize>) -> Self {
         let flow = &page.flow;
         let (format, task) = (request.render.format, request.policy.map(|policy| policy.task));
         let modal = page.modal().filter(|_| format.has_ids() && focus.is_none());
         let is_ranked = task.is_some_and(|task| task != Task::Read) && focus.is_none();
-        let mut scope = Self::of_everything(page);
+        let mut eligibility = Self::of_everything(page);
         if format.has_ids() || is_ranked || focus.is_some() {
-            scope.openers = panels::openers(page);
-            scope.marked = page.nodes().of_blocks(modal.unwrap_or(&flow.containers[0]).blocks);
+            eligibility.openers = panels::openers(page);
+            eligibility.marked = page.nodes().of_blocks(modal.unwrap_or(&flow.containers[0]).blocks);
         }
         if let Some(node) = focus {
-            scope.focus_on(page, node);
-            return scope;
+            eligibility.focus_on(page, node);
+            return eligibility;
         }
         if let Some(modal) = modal {
-            scope.keep_only(Fate::Blocked, |block| modal.blocks.contains(block));
+            eligibility.keep_only(Fate::Blocked, |block| modal.blocks.contains(block));
         } else if task == Some(Task::Read) {
             let main = page.main_blocks(&request.content);
-            scope.keep_only(Fate::Boilerplate, |block| main[block]);
+            eligibility.keep_only(Fate::Boilerplate, |block| main[block]);
         }
         if task.is_none() || (modal.is_some() && !is_ranked) {
             // Collapsed panels are content, so only the formats that can open them leave them shut.
             let most = if format.has_ids() { modal.map_or(Fold::Open, |modal| modal.fold) } else { Fold::Collapsed };
-            scope.keep_only(Fate::Collapsed, |block| flow.container_of(&flow.blocks[block]).fold <= most);
-            scope.is_overview = true;
+            eligibility.keep_only(Fate::Collapsed, |block| flow.container_of(&flow.blocks[block]).fold <= most);
+            eligibility.is_overview = true;
         }
         // JSON is for programs, which expect every node.
         if is_ranked || format == Format::Semantic {
-            scope.twins = twins::find(page, &scope.openers, scope.is_overview && modal.is_none());
+            eligibility.twins = twins::find(page, &eligibility.openers, eligibility.is_overview && modal.is_none());
         }
-        scope
+        eligibility
     }
 
     fn of_everything(page: &Page) -> Self {
@@ -114,7 +114,7 @@ impl Scope {
         if self.skipped.contains(text.start as usize) { Extent { start: self.skipped.end, ..text } } else { text }
     }
 
-    /// All of the scope.
+    /// All that is eligible.
     pub fn pieces(&self, page: &Page) -> Vec<Piece> {
         let mut pieces = Vec::with_capacity(self.fates.len());
         for (index, block) in page.flow.blocks.iter().enumerate().filter(|&(index, _)| self.fates[index] == Fate::Kept)
