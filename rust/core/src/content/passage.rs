@@ -6,6 +6,7 @@ use super::scale::{capped, log, share};
 use super::words::{self, Word};
 use crate::flatten::{Block, BlockKind, ContainerKind, Extent, Flow, Fold, MarkKind};
 use crate::semantics::aria::Role;
+use crate::semantics::values::currency::MODEL_SIGNS;
 
 /// Amounts that add up over a run of passages. Sizes are in Latin letters or what says as much.
 #[derive(Debug, Clone, Copy, Default)]
@@ -224,9 +225,8 @@ fn measure(
     words::of_text(sample, |word| {
         words.push(word);
         match word {
-            // $ £ ¥ € ₹ 円, as `of_text` packs them.
-            0x24 | 0xC2A3 | 0xC2A5 | 0xE2_82AC | 0xE2_82B9 | 0xE5_8686 => is_price = digits > 0,
-            // 、 ， and 。
+            _ if digits > 0 && const { words::signs(MODEL_SIGNS) }.contains(&word) => is_price = true,
+            // 、 ， and 。 as `of_text` packs them.
             0xE3_8081 | 0xEF_BC8C => commas += 1,
             0xE3_8082 => stops += 1,
             _ => has_year |= word == const { words::word("0000") },

@@ -12,6 +12,18 @@ pub const fn word(text: &str) -> Word {
     packed
 }
 
+/// The words that [`of_text`] makes of signs.
+pub const fn signs<const N: usize>(signs: [char; N]) -> [Word; N] {
+    let (mut packed, mut at) = ([0; N], 0);
+    while at < N {
+        let mut bytes = [0; 4];
+        let length = signs[at].encode_utf8(&mut bytes).len();
+        packed[at] = (u32::from_be_bytes(bytes) >> (8 * (4 - length))) as Word;
+        at += 1;
+    }
+    packed
+}
+
 /// Mixes a value into a hash. The high bits are the good ones.
 #[inline]
 pub const fn mix(hash: u64, value: u64) -> u64 {

@@ -4,6 +4,7 @@ use super::{Block, BlockKind, CELL_BREAK, Extent, Flow, Mark, MarkKind, OBJECT};
 use crate::base::text::{CharClass, classify, normal_prefix};
 use crate::dom::NodeId;
 use crate::semantics::aria::Role;
+use crate::semantics::values::currency::COMMON_SIGNS;
 
 /// More open marks than any real page has. Each is reopened in every block, so there must be a bound.
 const MOST_OPEN_MARKS: usize = 24;
@@ -322,8 +323,7 @@ impl Writer {
 /// Whether two characters are plainly of different words, as in "PlansPricing" or "12comments".
 fn would_fuse(last: char, next: char) -> bool {
     let is_cased = |c: char| c.is_lowercase() || c.is_uppercase();
-    let is_currency = |c: char| matches!(c, '$' | '€' | '£' | '¥');
     ((last.is_lowercase() || matches!(last, '.' | ':' | '!' | '?' | ')' | '%')) && next.is_uppercase())
         || (last.is_ascii_digit() && (is_cased(next) || next == '$'))
-        || (last.is_lowercase() && (next.is_ascii_digit() || is_currency(next)))
+        || (last.is_lowercase() && (next.is_ascii_digit() || COMMON_SIGNS.contains(&next)))
 }

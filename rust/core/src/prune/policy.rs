@@ -48,7 +48,7 @@ impl Policy {
     /// `terms` name the subject, in the order of the request. `hints` are words that pages use for this kind of task.
     pub fn new(task: Task, terms: &[Term], hints: &[Term], values: &[String]) -> Result<Self> {
         let kind = |name: &String| {
-            ValueKinds::from_name(name).ok_or_else(|| Error::Option(format!("unknown kind of value {name:?}")))
+            ValueKinds::named(name).ok_or_else(|| Error::Option(format!("unknown kind of value {name:?}")))
         };
         let values = values.iter().try_fold(ValueKinds::NONE, |all, name| Ok(all | kind(name)?))?;
         let forms = (terms.iter().chain(hints).enumerate()).flat_map(|(term, forms)| {

@@ -166,7 +166,7 @@ impl Ranking {
         // A price or a phone number answers by itself, but any other value needs a word that ties it to the subject.
         let needs_words = matches!(policy.task, Task::Find | Task::Navigate)
             && policy.subjects > 0
-            && !policy.values.meets(ValueKinds::CONTACT);
+            && !policy.values.intersects(ValueKinds::CONTACT);
         let is_outline = !is_modal && (picks.is_empty() || (needs_words && !relevance.is_firm));
         if is_modal {
             picks.iter_mut().for_each(|pick| (pick.is_filler, pick.score) = (false, pick.score + 1.0));

@@ -55,7 +55,7 @@ pub(super) fn matches(survey: &RankInput<'_>, relevance: &Relevance, policy: &Po
         ValueKinds::NONE => vec![false; count],
         kinds => (0..count).map(|unit| kinds.is_in(survey.words(unit)) || links_to(survey, unit, kinds)).collect(),
     };
-    let is_contact = policy.values.meets(ValueKinds::CONTACT);
+    let is_contact = policy.values.intersects(ValueKinds::CONTACT);
     let alone = decay(has_value.iter().filter(|&&has| has).count(), 6.0)
         * if is_contact { 2.0 * VALUE_ALONE } else { VALUE_ALONE };
     let pick = |unit: usize| {
@@ -159,8 +159,8 @@ fn href<'a>(survey: &RankInput<'a>, unit: usize) -> Option<&'a str> {
 /// Whether a link dials a number or writes a letter, where one of those is wanted.
 fn links_to(survey: &RankInput<'_>, unit: usize, kinds: ValueKinds) -> bool {
     href(survey, unit).is_some_and(|href| {
-        (kinds.meets(ValueKinds::PHONE) && href.starts_with("tel:"))
-            || (kinds.meets(ValueKinds::EMAIL) && href.starts_with("mailto:"))
+        (kinds.intersects(ValueKinds::PHONE) && href.starts_with("tel:"))
+            || (kinds.intersects(ValueKinds::EMAIL) && href.starts_with("mailto:"))
     })
 }
 

@@ -11,6 +11,7 @@ use super::value::range_value;
 use super::{Names, Role, role, shown_value};
 use crate::dom::{Attr, Namespace, Node, Tag};
 use crate::semantics::math;
+use crate::semantics::values::currency::COMMON_SIGNS;
 use crate::style::{Display, Hidden, Visibility};
 
 /// The work that one name may spend on other elements, in bytes read.
@@ -353,7 +354,7 @@ fn is_widget(element: Node) -> bool {
 
 fn is_decoration(element: Node) -> bool {
     let is_sign = |text: &str| {
-        text.len() < 64 && !text.contains(|c: char| c.is_alphanumeric() || matches!(c, '$' | '€' | '£' | '¥' | '%'))
+        text.len() < 64 && !text.contains(|c: char| c.is_alphanumeric() || c == '%' || COMMON_SIGNS.contains(&c))
     };
     let only_text = element.first_child().filter(|child| child.next_sibling().is_none()).and_then(Node::text);
     matches!(element.tag(), Tag::Svg | Tag::Img | Tag::Picture | Tag::I)

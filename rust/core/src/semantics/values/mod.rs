@@ -2,86 +2,72 @@
 //!
 //! Nearly all of them hold a number, so the text is searched for digits and each number is judged by its neighbours.
 
-use std::ops::BitOr;
+pub mod currency;
 
 use crate::base::letters::is_unspaced;
 
-/// A set of kinds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub struct ValueKinds(u16);
+bitflags::bitflags! {
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+    pub struct ValueKinds: u16 {
+        const PRICE = 1;
+        const PERCENT = 1 << 1;
+        const DATE = 1 << 2;
+        const TIME = 1 << 3;
+        const DURATION = 1 << 4;
+        /// Any number.
+        const QUANTITY = 1 << 5;
+        const LENGTH = 1 << 6;
+        const WEIGHT = 1 << 7;
+        const VERSION = 1 << 8;
+        const PHONE = 1 << 9;
+        const EMAIL = 1 << 10;
+        const ADDRESS = 1 << 11;
+        /// A price that is no saving, threshold or vast sum.
+        const PRICE_TAG = 1 << 12;
+    }
+}
 
 impl ValueKinds {
-    pub const NONE: Self = Self(0);
-    pub const PRICE: Self = Self(1);
-    pub const PERCENT: Self = Self(1 << 1);
-    pub const DATE: Self = Self(1 << 2);
-    pub const TIME: Self = Self(1 << 3);
-    pub const DURATION: Self = Self(1 << 4);
-    /// Any number.
-    pub const QUANTITY: Self = Self(1 << 5);
-    pub const LENGTH: Self = Self(1 << 6);
-    pub const WEIGHT: Self = Self(1 << 7);
-    pub const VERSION: Self = Self(1 << 8);
-    pub const PHONE: Self = Self(1 << 9);
-    pub const EMAIL: Self = Self(1 << 10);
-    pub const ADDRESS: Self = Self(1 << 11);
-    /// A price that is no saving, threshold or vast sum.
-    pub const PRICE_TAG: Self = Self(1 << 12);
+    pub const NONE: Self = Self::empty();
     /// The kinds that are as likely to be in the footer as in the content.
-    pub const CONTACT: Self = Self(Self::PHONE.0 | Self::EMAIL.0 | Self::ADDRESS.0);
+    pub const CONTACT: Self = Self::PHONE.union(Self::EMAIL).union(Self::ADDRESS);
 
-    pub fn from_name(name: &str) -> Option<Self> {
-        Some(match name {
-            "price" => Self::PRICE,
-            "percent" => Self::PERCENT,
-            "date" => Self::DATE,
-            "time" => Self::TIME,
-            "duration" => Self::DURATION,
-            "quantity" => Self::QUANTITY,
-            "length" => Self::LENGTH,
-            "weight" => Self::WEIGHT,
-            "version" => Self::VERSION,
-            "phone" => Self::PHONE,
-            "email" => Self::EMAIL,
-            "address" => Self::ADDRESS,
-            _ => return None,
-        })
-    }
-
-    pub fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
+    /// The kind that an intent's rule names, in lower case.
+    pub fn named(name: &str) -> Option<Self> {
+        let mut kinds = (Self::all() - Self::PRICE_TAG).iter_names();
+        kinds.find(|(own, _)| own.to_ascii_lowercase() == name).map(|(_, kind)| kind)
     }
 
     /// Whether `text` holds a value of one of these kinds.
     pub fn is_in(self, text: &str) -> bool {
-        (self.meets(Self::EMAIL) && has_email(text))
-            || numbers(text).any(|number| self.describes(&number))
-            || (self.meets(Self::DURATION | Self::QUANTITY | Self::DATE) && self.is_spelt_out_in(text))
+        (self.intersects(Self::EMAIL) && has_email(text))
+            || numbers(text).any(|number| self.includes(&number))
+            || (self.intersects(Self::DURATION | Self::QUANTITY | Self::DATE) && self.is_spelt_out_in(text))
     }
 
-    fn describes(self, number: &Number<'_>) -> bool {
-        self.meets(Self::QUANTITY)
-            || (self.meets(Self::PRICE) && number.is_price())
-            || (self.meets(Self::PRICE_TAG) && number.is_price_tag())
-            || (self.meets(Self::PERCENT) && number.has_unit(PERCENT))
-            || (self.meets(Self::DATE) && number.is_date())
-            || (self.meets(Self::TIME) && number.is_time())
-            || (self.meets(Self::DURATION) && number.is_duration())
-            || (self.meets(Self::LENGTH) && number.has_unit(LENGTH))
-            || (self.meets(Self::WEIGHT) && number.has_unit(WEIGHT))
-            || (self.meets(Self::VERSION) && number.is_version())
-            || (self.meets(Self::PHONE) && number.is_phone())
-            || (self.meets(Self::ADDRESS) && number.is_address())
+    fn includes(self, number: &Number<'_>) -> bool {
+        self.intersects(Self::QUANTITY)
+            || (self.intersects(Self::PRICE) && number.is_price())
+            || (self.intersects(Self::PRICE_TAG) && number.is_price_tag())
+            || (self.intersects(Self::PERCENT) && number.has_unit(PERCENT))
+            || (self.intersects(Self::DATE) && number.is_date())
+            || (self.intersects(Self::TIME) && number.is_time())
+            || (self.intersects(Self::DURATION) && number.is_duration())
+            || (self.intersects(Self::LENGTH) && number.has_unit(LENGTH))
+            || (self.intersects(Self::WEIGHT) && number.has_unit(WEIGHT))
+            || (self.intersects(Self::VERSION) && number.is_version())
+            || (self.intersects(Self::PHONE) && number.is_phone())
+            || (self.intersects(Self::ADDRESS) && number.is_address())
     }
 
     /// "two weeks", "a month", "in April".
     fn is_spelt_out_in(self, text: &str) -> bool {
         let mut follows_count = false;
         words(text).any(|word| {
-            let is_number = is_among(word, NUMBERS);
-            let found = (self.meets(Self::QUANTITY) && is_number && !word.eq_ignore_ascii_case("one"))
-                || (self.meets(Self::DURATION) && follows_count && word.len() > 2 && is_among(word, DURATION))
-                || (self.meets(Self::DATE)
+            let is_number = is_among(word, NUMBER_WORDS);
+            let found = (self.intersects(Self::QUANTITY) && is_number && !word.eq_ignore_ascii_case("one"))
+                || (self.intersects(Self::DURATION) && follows_count && word.len() > 2 && is_among(word, DURATION))
+                || (self.intersects(Self::DATE)
                     && word.len() > 3
                     && word.starts_with(char::is_uppercase)
                     && is_among(word, MONTHS));
@@ -91,28 +77,14 @@ impl ValueKinds {
     }
 }
 
-impl BitOr for ValueKinds {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
 type Words = &'static [&'static str];
 
 #[rustfmt::skip]
 mod lists {
     use super::Words;
 
-    pub const CURRENCY_CODES: Words = &["USD", "EUR", "GBP", "CAD", "AUD", "NZD", "CHF", "JPY", "CNY", "RMB", "INR",
-        "VND", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "RON", "BGN", "BRL", "MXN", "ZAR", "SGD", "HKD", "AED", "SAR",
-        "KRW", "RUB", "THB", "IDR", "MYR", "PKR", "NGN", "KES", "Rs", "Rp", "RM", "kr", "Kr", "Ksh", "лв"];
-    pub const CURRENCY_WORDS: Words = &["dollar", "dollars", "euro", "euros", "cents", "pence", "rupees", "pesos",
-        "dólares", "yen", "yuan", "zł", "kč", "lei", "руб", "грн", "đ", "đồng", "vnđ", "triệu", "元", "円", "块", "万元",
-        "万円", "美元", "원"];
-    pub const NOT_BEFORE_TAG: Words = &["save", "over", "above", "under", "spend", "worth"];
-    pub const NOT_AFTER_TAG: Words = &["off", "m", "b", "bn", "t", "million", "billion", "trillion"];
+    pub const BEFORE_OTHER_AMOUNT: Words = &["save", "over", "above", "under", "spend", "worth"];
+    pub const AFTER_OTHER_AMOUNT: Words = &["off", "m", "b", "bn", "t", "million", "billion", "trillion"];
     pub const PERCENT: Words = &["%", "％", "percent", "per cent"];
     pub const DURATION: Words = &["ms", "s", "sec", "second", "seconds", "min", "mins", "minute", "minutes", "h", "hr",
         "hrs", "hour", "hours", "day", "days", "night", "nights", "week", "weeks", "month", "months", "year", "years",
@@ -130,13 +102,13 @@ mod lists {
         "novembre", "décembre", "januar", "februar", "märz", "juni", "juli", "oktober", "dezember", "enero", "febrero",
         "marzo", "abril", "mayo", "junio", "julio", "agosto", "septiembre", "octubre", "noviembre", "diciembre",
         "tháng"];
-    pub const NUMBERS: Words = &["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    pub const NUMBER_WORDS: Words = &["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
         "eleven", "twelve", "fifteen", "twenty", "thirty", "forty", "fifty", "sixty", "ninety", "hundred", "hundreds",
         "thousand", "thousands", "million", "millions", "billion", "dozen", "half", "twice"];
     pub const STREETS: Words = &["street", "st", "road", "rd", "avenue", "ave", "boulevard", "blvd", "drive", "dr",
         "lane", "ln", "way", "highway", "hwy", "parkway", "pkwy", "court", "ct", "place", "plaza", "square", "suite",
         "ste", "floor", "broadway", "rue", "đường", "phố"];
-    pub const STREETS_BEFORE: Words = &["straße", "strasse", "str", "weg", "platz", "allee", "gasse", "box"];
+    pub const STREET_ENDINGS: Words = &["straße", "strasse", "str", "weg", "platz", "allee", "gasse", "box"];
 }
 use lists::*;
 
@@ -189,19 +161,18 @@ impl<'a> Number<'a> {
     }
 
     fn is_price(&self) -> bool {
-        let is_sign = |c: char| matches!(c, '$' | '¢'..='¥' | '₠'..='₿' | '฿' | '￥' | '＄');
         let after = self.after.strip_prefix(' ').unwrap_or(self.after);
-        self.before.strip_suffix(' ').unwrap_or(self.before).ends_with(is_sign)
-            || after.starts_with(is_sign)
+        self.before.strip_suffix(' ').unwrap_or(self.before).ends_with(currency::is_sign)
+            || after.starts_with(currency::is_sign)
             || self.after.starts_with(",-")
-            || CURRENCY_CODES.contains(&self.word_before())
-            || CURRENCY_CODES.contains(&self.words_after().next().filter(|word| after.starts_with(word)).unwrap_or(""))
-            || self.has_unit(CURRENCY_WORDS)
+            || currency::CODES.contains(&self.word_before())
+            || currency::CODES.contains(&self.words_after().next().filter(|word| after.starts_with(word)).unwrap_or(""))
+            || self.has_unit(currency::WORDS)
     }
 
     fn is_price_tag(&self) -> bool {
-        let unsigned = Self { before: self.before.trim_end_matches(['$', '£', '€']), ..*self };
-        self.is_price() && !self.has_unit(NOT_AFTER_TAG) && !is_among(unsigned.word_before(), NOT_BEFORE_TAG)
+        let unsigned = Self { before: self.before.trim_end_matches(currency::COMMON_SIGNS), ..*self };
+        self.is_price() && !self.has_unit(AFTER_OTHER_AMOUNT) && !is_among(unsigned.word_before(), BEFORE_OTHER_AMOUNT)
     }
 
     fn is_date(&self) -> bool {
@@ -244,7 +215,7 @@ impl<'a> Number<'a> {
         let is_named = |word: &str| (word.starts_with(char::is_uppercase) || word == "rue") && is_among(word, STREETS);
         is_zip
             || self.words_after().take(4).any(is_named)
-            || STREETS_BEFORE.iter().any(|ending| street.ends_with(ending))
+            || STREET_ENDINGS.iter().any(|ending| street.ends_with(ending))
             || self.has_unit(&["号", "號", "丁目", "番地"])
             || self.before.ends_with('〒')
     }
@@ -285,7 +256,7 @@ mod tests {
             ("address", &["777 Glades Road", "Reston, VA 20190", "Hauptstraße 5"], &["5 ways to drive"]),
         ];
         for (name, values, others) in cases {
-            let kind = ValueKinds::from_name(name).unwrap();
+            let kind = ValueKinds::named(name).unwrap();
             values.iter().for_each(|text| assert!(kind.is_in(text), "{text} is a {name}"));
             others.iter().for_each(|text| assert!(!kind.is_in(text), "{text} is no {name}"));
         }
