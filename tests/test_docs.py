@@ -16,7 +16,7 @@ from semdom import _core, changes, options
 from semdom.batch.store import manifest
 from semdom.cli import main
 from semdom.intent import rule_file
-from semdom.markdown import json_nodes
+from semdom.layout import json_nodes
 from semdom.reports import stats
 
 ROOT = Path(__file__).parent.parent

@@ -29,7 +29,7 @@ jobs:
         shell: bash
         run: |
           pip install dist/*.whl hypothesis pytest
-          pytest tests/test_corpus.py tests/test_markdown.py tests/test_stored_formats.py tests/test_view.py
+          pytest tests/layout/test_corpus.py tests/layout/test_markdown.py tests/test_stored_formats.py tests/layout/test_view.py
       - uses: actions/upload-artifact@v4
         with:
           name: wheel-${{ matrix.os }}

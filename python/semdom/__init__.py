@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from semdom.batch.many import convert_many
     from semdom.batch.run import BatchSummary, convert_batch
     from semdom.changes import Change, Diff, Edit, diff
-    from semdom.element import Element
     from semdom.fetching import fetch
-    from semdom.metadata import Metadata
+    from semdom.page.element import Element
+    from semdom.page.metadata import Metadata
 
 __all__ = [
     "ActionError",
@@ -60,8 +60,8 @@ _LAZY = {
     "BatchSummary": "semdom.batch.run",
     "convert_batch": "semdom.batch.run",
     "convert_many": "semdom.batch.many",
-    "Element": "semdom.element",
-    "Metadata": "semdom.metadata",
+    "Element": "semdom.page.element",
+    "Metadata": "semdom.page.metadata",
     "fetch": "semdom.fetching",
 }
 

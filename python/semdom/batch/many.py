@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from semdom.options import ConvertKeywords
-    from semdom.sources import Source
+    from semdom.page.sources import Source
 
     Sources = Iterable[Source | tuple[Source, str | None]]
 

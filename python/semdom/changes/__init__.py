@@ -18,7 +18,7 @@ from semdom.page import Page, parse
 
 if TYPE_CHECKING:
     from semdom import Policy
-    from semdom.sources import Source
+    from semdom.page.sources import Source
 
 __all__ = ["Change", "Diff", "Edit", "diff"]
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from semdom.changes.records import Change
 from semdom.changes.wording import quote, with_place
-from semdom.markdown.clipping import clip
+from semdom.layout.clipping import clip
 
 _KINDS = ("modified", "added", "moved", "removed")
 # More removals than this in one place are worth a count and no more.

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from semdom import _core
 from semdom.changes.records import Change, Edit
-from semdom.markdown import tables
-from semdom.markdown.clipping import clip
+from semdom.layout import tables
+from semdom.layout.clipping import clip
 
 if TYPE_CHECKING:
     from semdom._core import _ChangeRow, _EditRow

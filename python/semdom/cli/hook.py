@@ -32,7 +32,7 @@ def command(context: click.Context, settings: bool, intent: str, max_tokens: int
         write(json.dumps({"hooks": {"PostToolUse": [entry]}}, indent=2) + "\n", None)
         return
     try:
-        from semdom.hook import answer
+        from semdom.fetching.hook import answer
 
         output = answer(json.load(sys.stdin.buffer), intent=intent, max_tokens=max_tokens)
     except Exception as error:

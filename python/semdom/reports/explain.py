@@ -12,7 +12,7 @@ from string import Template
 
 from semdom import _core, tokens
 from semdom.options import RenderOptions
-from semdom.rendering import choose
+from semdom.page.rendering import choose
 
 
 def explain(page: _core.Page, options: RenderOptions) -> str:

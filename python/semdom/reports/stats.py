@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from semdom import _core, tokens
 from semdom.options import RenderOptions
-from semdom.rendering import choose
+from semdom.page.rendering import choose
 
 JSON_VERSION = 1
 

@@ -8,8 +8,9 @@ import time
 import pytest
 from click.testing import CliRunner
 
-from semdom import hook, tokens
+from semdom import tokens
 from semdom.cli import main
+from semdom.fetching import hook
 from web import answer, redirect
 
 PROSE = "Bikes can be hired by the day or by the week, and helmets are free. " * 5

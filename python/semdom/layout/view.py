@@ -1,10 +1,10 @@
 """The semantic view: a header, and one node a line."""
 
 from semdom import _core
-from semdom.markdown import tables
-from semdom.markdown.clipping import clip
-from semdom.markdown.framing import Framing
-from semdom.markdown.kinds import HEADER_ROW, ROW
+from semdom.layout import tables
+from semdom.layout.clipping import clip
+from semdom.layout.framing import Framing
+from semdom.layout.kinds import HEADER_ROW, ROW
 
 # Under these budgets, the header lists only the largest landmarks, and then none.
 BRIEF_BELOW = 1500

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import semdom
-from semdom import rendering
 from semdom.options import RenderOptions
+from semdom.page import rendering
 from views import lines, shown
 
 FILLER = "".join(
@@ -169,5 +169,5 @@ def test_every_block_has_a_fate():
 
 
 def test_the_answers_survive_on_real_pages(data):
-    bench = Path(__file__).parent.parent / "corpus" / "bench" / "intents.py"
+    bench = Path(__file__).parents[2] / "corpus" / "bench" / "intents.py"
     subprocess.run([sys.executable, bench, data, "--at-least", "0.85"], check=True)

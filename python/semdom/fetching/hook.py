@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from semdom import addresses, download, tokens
+from semdom import addresses, tokens
 from semdom._core import VERSION
-from semdom.fetching import parse_download
+from semdom.fetching import download, parse_download
 
 TIMEOUT_SECONDS = 10
 MOST_PAGE_BYTES = 20_000_000

@@ -4,8 +4,8 @@ A module has `CASES`, a dict, and `check(case)`. The caps are far above what lin
 quadratic step would. A crash fails one test, which names the case.
 """
 
-import importlib
 import os
+import runpy
 import subprocess
 import sys
 import threading
@@ -23,7 +23,8 @@ def assert_survives(module):
         pytest.skip("only Linux enforces a cap on address space")
     # Each of malloc's arenas reserves address space that it never uses.
     environment = os.environ | {"MALLOC_ARENA_MAX": "1"}
-    child = subprocess.run([sys.executable, __file__, module], capture_output=True, text=True, env=environment)
+    command = [sys.executable, __file__, sys.modules[module].__file__]
+    child = subprocess.run(command, capture_output=True, text=True, env=environment)
     case = child.stdout.strip().rpartition("\n")[2]
     assert child.returncode == 0, f"{case!r} ended with status {child.returncode}:\n{child.stderr[-2000:]}"
 
@@ -34,12 +35,12 @@ def _run(module):
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
     threading.stack_size(STACK_BYTES)
     with ThreadPoolExecutor(1) as thread:
-        for name, case in module.CASES.items():
+        for name, case in module["CASES"].items():
             print(name, flush=True)
             seconds = int(time.process_time()) + SECONDS_A_CASE
             resource.setrlimit(resource.RLIMIT_CPU, (seconds, resource.getrlimit(resource.RLIMIT_CPU)[1]))
-            thread.submit(module.check, case).result()
+            thread.submit(module["check"], case).result()
 
 
 if __name__ == "__main__":
-    _run(importlib.import_module(sys.argv[1]))
+    _run(runpy.run_path(sys.argv[1]))

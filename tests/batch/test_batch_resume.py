@@ -276,7 +276,7 @@ def test_a_wrong_field_name_can_be_put_right(tmp_path):
 @pytest.fixture
 def stored(tmp_path):
     """A folder of format 1, killed between a commit and its rename. Never write it anew: it stands for users' own."""
-    folder = shutil.copytree(Path(__file__).parent / "stored" / "batch-1", tmp_path / "batch")
+    folder = shutil.copytree(Path(__file__).parents[1] / "stored" / "batch-1", tmp_path / "batch")
     for path in (folder / "in").iterdir():
         os.utime(path, (1_000_000_000, 1_000_000_000))
     return folder

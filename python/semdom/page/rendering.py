@@ -9,8 +9,8 @@ from typing import NamedTuple
 from semdom import _core, tokens
 from semdom.errors import OptionError, SemdomWarning
 from semdom.intent import resolve
-from semdom.markdown import Framing, lay_out
-from semdom.markdown.front_matter import front_matter
+from semdom.layout import Framing, lay_out
+from semdom.layout.front_matter import front_matter
 from semdom.options import RenderOptions
 
 # About what the view's header takes, besides its title and task.

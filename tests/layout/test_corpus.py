@@ -7,7 +7,7 @@ import pytest
 
 import semdom
 
-CORPUS = Path(__file__).parent.parent / "corpus"
+CORPUS = Path(__file__).parents[2] / "corpus"
 INTENTS = {
     "article": "read content",
     "checkout": "fill form",

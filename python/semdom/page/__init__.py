@@ -6,20 +6,21 @@ import warnings
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from semdom import _core, sources
+from semdom import _core
 from semdom.errors import OptionError, SemdomWarning
 from semdom.options import ParseOptions, RenderOptions, split
-from semdom.rendering import render
+from semdom.page import sources
+from semdom.page.rendering import render
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from typing_extensions import Unpack
 
-    from semdom.element import Element
-    from semdom.metadata import Metadata
     from semdom.options import ConvertKeywords, ParseKeywords, RenderKeywords
-    from semdom.sources import Source
+    from semdom.page.element import Element
+    from semdom.page.metadata import Metadata
+    from semdom.page.sources import Source
 
 
 class Page:
@@ -46,7 +47,7 @@ class Page:
     @property
     def metadata(self) -> Metadata:
         """The title, authors, date, language, description, site and canonical URL, found on first use."""
-        from semdom.metadata import Metadata
+        from semdom.page.metadata import Metadata
 
         fields = self._core.metadata()
         return Metadata(**{**fields, "authors": tuple(fields["authors"])})
@@ -59,7 +60,7 @@ class Page:
         """Return the role, name, state, attributes and selector of the node with this id."""
         import json
 
-        from semdom.element import Element
+        from semdom.page.element import Element
 
         described = self._core.element(id) if isinstance(id, int) and 0 <= id < 1 << 32 else None
         if described is None:

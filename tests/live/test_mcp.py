@@ -18,7 +18,7 @@ from mcp.client.stdio import stdio_client
 from semdom import tokens
 from web import all_end, descendants, id_of
 
-SCHEMAS = Path(__file__).with_name("mcp_tools.json")
+SCHEMAS = Path(__file__).parents[1] / "mcp_tools.json"
 LOGIN = """<title>Sign in</title><form onsubmit="location = '/home'; return false"><label>Email <input></label>
 <label>Password <input type=password></label><button>Sign in</button></form>"""
 HOME = "<title>Home</title><p id=count>0</p><button onclick='setTimeout(() => count.textContent++, 100)'>Add</button>"

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 import semdom
 
 COMMONMARK = MarkdownIt("commonmark", {"html": True}).enable(["table", "strikethrough"])
-with (Path(__file__).parent.parent / "corpus" / "markdown-cases.jsonl").open(encoding="utf-8") as file:
+with (Path(__file__).parents[2] / "corpus" / "markdown-cases.jsonl").open(encoding="utf-8") as file:
     CASES = {case["name"]: case for case in map(json.loads, file)}
 
 

@@ -37,7 +37,7 @@ def test_a_cluster_that_loses_a_node_writes_what_one_machine_does(tmp_path, loop
     write(crawl / "b.jsonl.gz", gzip.compress(jsonl(rows(100, 30_000, start=300)) + b"bad\n", 1))
     page = write(crawl / "c.html", html(400))
 
-    script = Path(__file__).with_name("ray_cluster.py")
+    script = Path(__file__).parents[1] / "support" / "ray_cluster.py"
     with started([sys.executable, script, crawl, page, tmp_path], env=loopback_only) as process:
         _, log = process.communicate(timeout=300)
     assert process.returncode == 0, log

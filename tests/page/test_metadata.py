@@ -10,7 +10,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import semdom
-from semdom.markdown.front_matter import to_yaml
+from semdom.layout.front_matter import to_yaml
 
 PAGE = """<html lang=en-gb><title>Tides: a guide | Harbour</title>
 <meta name=description content="When to sail"><link rel=canonical href=/tides>
@@ -67,7 +67,7 @@ def test_front_matter_flag():
 
 
 def test_converting_does_not_import_metadata():
-    code = "import semdom, sys; semdom.convert('<p>a</p>'); sys.exit('semdom.metadata' in sys.modules)"
+    code = "import semdom, sys; semdom.convert('<p>a</p>'); sys.exit('semdom.page.metadata' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

@@ -1,7 +1,7 @@
 """The JSON format, with one node a line so that it reads and diffs well."""
 
 from semdom import _core
-from semdom.markdown.framing import Framing
+from semdom.layout.framing import Framing
 
 VERSION = 1
 

@@ -8,7 +8,7 @@ import semdom
 from semdom import tokens
 from semdom.cli import main
 
-PRICING = Path(__file__).parent.parent / "corpus" / "pages" / "pricing.html"
+PRICING = Path(__file__).parents[2] / "corpus" / "pages" / "pricing.html"
 
 
 def run(*arguments, **keywords):

@@ -1,8 +1,8 @@
 """Lays out the core's columns, whose text is already escaped, as lines, lists and tables."""
 
 from semdom import _core
-from semdom.markdown import document, json_nodes, plain, view
-from semdom.markdown.framing import Framing
+from semdom.layout import document, json_nodes, plain, view
+from semdom.layout.framing import Framing
 from semdom.options import Format
 
 __all__ = ["Framing", "lay_out"]

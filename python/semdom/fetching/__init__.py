@@ -8,9 +8,10 @@ import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from semdom import addresses, download
+from semdom import addresses
 from semdom.errors import BrowserError, InputError, OptionError, SemdomWarning
 from semdom.extras import MissingExtraError
+from semdom.fetching import download
 from semdom.options import FetchOptions, ParseOptions
 from semdom.page import Page, is_known_charset, parse, parse_quietly
 
