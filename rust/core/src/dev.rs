@@ -1,6 +1,6 @@
 //! What the tests, the fuzzers and the trainers reach. Wheels are built without it.
 
-pub use crate::content::sample::{Sample, Table};
+pub use crate::content::sample::{Sample, TrainingRows};
 pub use crate::dom::Node;
 pub use crate::read::{decode, html, read};
 pub use crate::semantics::{aria, math, metadata};

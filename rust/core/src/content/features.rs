@@ -1,29 +1,11 @@
-//! What the trees see of a passage: itself, its neighbours, the groups around it, and the page.
+//! What the trees see of a passage: itself, its neighbours, the parts around it, and the page.
 
-use super::hints::Hint;
-use super::model::Model;
+use super::hints::Hints;
+use super::measurements::{Measurements, words_in};
+use super::model::{FeatureRow, Model};
 use super::passage::Amounts;
 use super::scale::{capped, log, odds, share, signed_log};
-use super::survey::{Survey, words_in};
 use crate::flatten::Extent;
-
-/// The features of one passage, in the order that the model was trained on.
-pub struct Row {
-    pub values: [u8; 256],
-    pub len: usize,
-}
-
-impl Row {
-    pub fn new() -> Self {
-        Self { values: [0; 256], len: 0 }
-    }
-
-    #[inline]
-    pub fn put<const N: usize>(&mut self, values: [u8; N]) {
-        self.values[self.len..self.len + N].copy_from_slice(&values);
-        self.len += N;
-    }
-}
 
 /// The weights of the markup from the root down to a part.
 #[derive(Clone, Copy, Default)]
@@ -34,22 +16,22 @@ struct PathWeight {
 }
 
 pub struct Features<'a> {
-    pub survey: &'a Survey,
+    pub measured: &'a Measurements,
     total: Amounts,
     bag_weights: Vec<f32>,
     path_weights: Vec<PathWeight>,
     /// The running sum of each passage's size times the weight of its words.
     word_weights: Vec<f64>,
     /// For each passage, the least weight of any heading between the title and it.
-    worst_headings: Vec<f32>,
+    lowest_headings: Vec<f32>,
     /// The passage that the page's description quotes.
     summary: Option<usize>,
-    /// The group with the most prose directly in it.
-    core: usize,
-    core_branches: Vec<u32>,
+    /// The part with the most prose directly in it.
+    densest: usize,
+    densest_branches: Vec<u32>,
     title_branches: Vec<u32>,
-    /// For each part, the nearest group around it that is one of a series, such as a post or a card; or the root.
-    pub records: Vec<u32>,
+    /// For each part, the nearest part around it that is one of a series, such as a post or a card; or the root.
+    pub repeated_parts: Vec<u32>,
     /// At the first of each set of peers: their number, size and linked size.
     peers: Vec<[u32; 3]>,
     profiles: Vec<[u8; 19]>,
@@ -58,108 +40,108 @@ pub struct Features<'a> {
 }
 
 impl<'a> Features<'a> {
-    pub fn new(survey: &'a Survey, model: &Model<'_>) -> Self {
-        let Survey { passages, outline, .. } = survey;
-        let bag_weights: Vec<f32> = survey.bags.iter().map(|bag| model.weigh(bag)).collect();
-        let mut path_weights: Vec<PathWeight> = Vec::with_capacity(outline.parts.len());
-        let mut records = Vec::with_capacity(outline.parts.len());
-        for (index, (part, &own)) in outline.parts.iter().zip(&bag_weights).enumerate() {
+    pub fn new(measured: &'a Measurements, model: &Model<'_>) -> Self {
+        let Measurements { passages, tree, .. } = measured;
+        let bag_weights: Vec<f32> = measured.bags.iter().map(|bag| model.weigh(bag)).collect();
+        let mut path_weights: Vec<PathWeight> = Vec::with_capacity(tree.parts.len());
+        let mut repeated_parts = Vec::with_capacity(tree.parts.len());
+        for (index, (part, &own)) in tree.parts.iter().zip(&bag_weights).enumerate() {
             let PathWeight { sum, least, most } = path_weights.get(part.parent as usize).copied().unwrap_or_default();
             path_weights.push(PathWeight { sum: sum + own, least: least.min(own), most: most.max(own) });
-            let is_record = index == 0 || (part.children > 0 && survey.lookalikes[index] >= 3);
-            records.push(if is_record { index as u32 } else { records[part.parent as usize] });
+            let is_repeated = index == 0 || (part.children > 0 && measured.like_siblings[index] >= 3);
+            repeated_parts.push(if is_repeated { index as u32 } else { repeated_parts[part.parent as usize] });
         }
         let mut word_weights = vec![0.0];
         let mut peers = vec![[0; 3]; passages.all.len()];
         for (index, passage) in passages.all.iter().enumerate() {
             let Amounts { size, linked, .. } = passage.amounts;
-            word_weights.push(word_weights[index] + f64::from(size as f32 * bag_weights[survey.word_bag(index)]));
-            let sums = &mut peers[survey.first_peer[index] as usize];
+            word_weights.push(word_weights[index] + f64::from(size as f32 * bag_weights[measured.word_bag(index)]));
+            let sums = &mut peers[measured.first_peer[index] as usize];
             *sums = [sums[0] + 1, sums[1] + size, sums[2] + linked];
         }
-        let worst_headings = (0..passages.all.len())
+        let lowest_headings = (0..passages.all.len())
             .scan(0.0f32, |worst, index| {
-                *worst = if index > survey.title.unwrap_or(0) {
-                    worst.min(bag_weights[survey.own_bags(index)[1]])
+                *worst = if index > measured.title.unwrap_or(0) {
+                    worst.min(bag_weights[measured.own_bags(index)[1]])
                 } else {
                     0.0
                 };
                 Some(*worst)
             })
             .collect();
-        let core = find_core(survey);
+        let densest = find_densest(measured);
         let mut features = Self {
-            survey,
+            measured,
             total: passages.sum(passages.whole()),
             bag_weights,
             path_weights,
             word_weights,
-            worst_headings,
-            summary: find_summary(survey),
-            core,
-            core_branches: outline.branches_from(core),
-            title_branches: outline.branches_from(survey.title.map_or(0, |title| outline.leaves[title] as usize)),
-            records,
+            lowest_headings,
+            summary: find_summary(measured),
+            densest,
+            densest_branches: tree.branches_from(densest),
+            title_branches: tree.branches_from(measured.title.map_or(0, |title| tree.leaves[title] as usize)),
+            repeated_parts,
             peers,
             profiles: Vec::new(),
             own: Vec::new(),
             page: [0; 16],
         };
-        features.profiles = (0..outline.parts.len()).map(|part| features.profile(part)).collect();
-        features.own = (0..passages.all.len()).map(|index| features.standing(index)).collect();
+        features.profiles = (0..tree.parts.len()).map(|part| features.profile(part)).collect();
+        features.own = (0..passages.all.len()).map(|index| features.relative_features(index)).collect();
         features.page = features.page_profile();
         features
     }
 
     /// The log-odds from the tokens alone.
     pub fn token_logit(&self, index: usize) -> f32 {
-        let own: f32 = self.survey.own_bags(index).iter().map(|&bag| self.bag_weights[bag]).sum();
-        own + self.path_weights[self.survey.outline.leaves[index] as usize].sum
+        let own: f32 = self.measured.own_bags(index).iter().map(|&bag| self.bag_weights[bag]).sum();
+        own + self.path_weights[self.measured.tree.leaves[index] as usize].sum
     }
 
-    pub fn write(&self, index: usize, row: &mut Row) {
-        let Survey { passages, outline, hints, .. } = self.survey;
-        let (passage, leaf) = (&passages.all[index], outline.leaves[index] as usize);
+    pub fn write(&self, index: usize, row: &mut FeatureRow) {
+        let Measurements { passages, tree, hints, .. } = self.measured;
+        let (passage, leaf) = (&passages.all[index], tree.leaves[index] as usize);
         row.len = 0;
-        row.put(passage.outward);
+        row.put(passage.basics);
         row.put(passage.shape);
         row.put(self.own[index]);
         row.put(hints[leaf]);
         row.put(self.page);
-        let [parent, grandparent, third] = outline.groups_around(index);
-        for group in [parent, grandparent, third, self.core_branches[leaf] as usize] {
-            row.put(self.profiles[group]);
+        let [parent, grandparent, third] = tree.parts_around(index);
+        for part in [parent, grandparent, third, self.densest_branches[leaf] as usize] {
+            row.put(self.profiles[part]);
         }
-        let record = self.records[leaf] as usize;
-        row.put(*self.profiles[record].first_chunk::<9>().unwrap_or(&[0; 9]));
+        let repeated = self.repeated_parts[leaf] as usize;
+        row.put(*self.profiles[repeated].first_chunk::<9>().unwrap_or(&[0; 9]));
         for other in [index.wrapping_sub(1), index + 1] {
-            row.put(passages.all.get(other).map_or([0; 4], |passage| passage.outward));
+            row.put(passages.all.get(other).map_or([0; 4], |passage| passage.basics));
             row.put(self.own.get(other).map_or([0; 2], |own| [own[0], own[1]]));
-            row.put([u8::from(self.survey.first_peer.get(other) == Some(&self.survey.first_peer[index]))]);
+            row.put([u8::from(self.measured.first_peer.get(other) == Some(&self.measured.first_peer[index]))]);
         }
         for other in [index.wrapping_sub(2), index + 2] {
-            row.put([passages.all.get(other).map_or(0, |passage| passage.outward[0])]);
+            row.put([passages.all.get(other).map_or(0, |passage| passage.basics[0])]);
         }
     }
 
-    /// How a passage's tokens weigh, and how it stands to the title, the core, its section and its peers.
-    fn standing(&self, index: usize) -> [u8; 35] {
-        let survey = self.survey;
-        let Survey { passages, outline, head, .. } = survey;
-        let (passage, leaf) = (&passages.all[index], outline.leaves[index] as usize);
+    /// How a passage's tokens weigh, and how it stands to the title, the densest part, its section and its peers.
+    fn relative_features(&self, index: usize) -> [u8; 35] {
+        let measured = self.measured;
+        let Measurements { passages, tree, head, .. } = measured;
+        let (passage, leaf) = (&passages.all[index], tree.leaves[index] as usize);
         let path = self.path_weights[leaf];
-        let [words, heading, chapter, _] = survey.own_bags(index).map(|bag| self.bag_weights[bag]);
+        let [words, heading, chapter, _] = measured.own_bags(index).map(|bag| self.bag_weights[bag]);
         let before = passages.sum(Extent::new(0, index));
-        let title = survey.title.unwrap_or(0);
+        let title = measured.title.unwrap_or(0);
         let before_title = passages.sum(Extent::new(0, title));
-        let with_title = &outline.parts[outline.parent(self.title_branches[leaf] as usize)];
-        let with_core = &outline.parts[outline.parent(self.core_branches[leaf] as usize)];
-        let core = &outline.parts[self.core];
-        let nearest_in_core = (index as u32).clamp(core.passages.start, core.passages.end - 1);
-        let section = survey.section(index);
+        let with_title = &tree.parts[tree.parent(self.title_branches[leaf] as usize)];
+        let with_densest = &tree.parts[tree.parent(self.densest_branches[leaf] as usize)];
+        let densest = &tree.parts[self.densest];
+        let nearest_in_densest = (index as u32).clamp(densest.passages.start, densest.passages.end - 1);
+        let section = measured.section(index);
         let in_section = passages.sum(section);
-        let [peers, peers_size, peers_linked] = self.peers[survey.first_peer[index] as usize];
-        let siblings = outline.parts[outline.parent(leaf)].passages;
+        let [peers, peers_size, peers_linked] = self.peers[measured.first_peer[index] as usize];
+        let siblings = tree.parts[tree.parent(leaf)].passages;
         let word_count = passage.words.len() as u32;
         [
             odds(words * 2.0),
@@ -167,7 +149,7 @@ impl<'a> Features<'a> {
             odds(self.bag_weights[leaf] * 2.0),
             odds(heading * 4.0),
             odds(chapter * 4.0),
-            odds(self.worst_headings[index] * 4.0),
+            odds(self.lowest_headings[index] * 4.0),
             self.summary.map_or(0, |summary| signed_log(index as i64 - summary as i64)),
             log(before.headings.abs_diff(before_title.headings)),
             log(before.prices.abs_diff(before_title.prices)),
@@ -183,10 +165,10 @@ impl<'a> Features<'a> {
             signed_log(index as i64 - title as i64),
             signed_log(i64::from(before.prose) - i64::from(before_title.prose)),
             share(passages.sum(with_title.passages).size, self.total.size),
-            signed_log(index as i64 - i64::from(nearest_in_core)),
-            capped(core.depth - with_core.depth),
-            capped(outline.parts[leaf].depth - with_core.depth),
-            passages.all[section.start as usize].outward[2],
+            signed_log(index as i64 - i64::from(nearest_in_densest)),
+            capped(densest.depth - with_densest.depth),
+            capped(tree.parts[leaf].depth - with_densest.depth),
+            passages.all[section.start as usize].basics[2],
             log(index as u32 - section.start),
             log(in_section.prose),
             share(in_section.linked, in_section.size),
@@ -201,9 +183,9 @@ impl<'a> Features<'a> {
     }
 
     fn profile(&self, index: usize) -> [u8; 19] {
-        let survey = self.survey;
-        let part = &survey.outline.parts[index];
-        let (held, count) = (survey.passages.sum(part.passages), part.passages.len() as u32);
+        let measured = self.measured;
+        let part = &measured.tree.parts[index];
+        let (held, count) = (measured.passages.sum(part.passages), part.passages.len() as u32);
         let (first, end) = (part.passages.start as usize, part.passages.end as usize);
         let words = (self.word_weights[end] - self.word_weights[first]) as f32 / held.size.max(1) as f32;
         [
@@ -211,7 +193,7 @@ impl<'a> Features<'a> {
             share(held.linked, held.size),
             share(held.prose, held.size),
             log(count),
-            log(survey.lookalikes[index]),
+            log(measured.like_siblings[index]),
             share(held.headings, count),
             share(held.images, count * 2),
             share(held.prices, count),
@@ -222,22 +204,22 @@ impl<'a> Features<'a> {
             log(part.children),
             share(held.controls, count * 2),
             share(held.repeated, held.size),
-            [survey.title, self.summary].iter().fold(0, |holds, passage| {
+            [measured.title, self.summary].iter().fold(0, |holds, passage| {
                 holds * 2 + u8::from(passage.is_some_and(|passage| part.passages.contains(passage)))
             }),
             odds(self.bag_weights[index] * 2.0),
             odds(words * 2.0),
-            odds(self.bag_weights[survey.word_bag(first)] * 2.0),
+            odds(self.bag_weights[measured.word_bag(first)] * 2.0),
         ]
     }
 
     /// Signs of what type of page this is.
     fn page_profile(&self) -> [u8; 16] {
-        let Survey { passages, outline, head, hints, .. } = self.survey;
+        let Measurements { passages, tree, head, hints, .. } = self.measured;
         let (total, count) = (self.total, passages.all.len() as u32);
-        let hinted = |hint: Hint| {
-            let sizes = passages.all.iter().zip(&outline.leaves);
-            let sizes = sizes.filter(|&(_, &leaf)| hints[leaf as usize][hint as usize] > 0);
+        let hinted = |hint: Hints| {
+            let sizes = passages.all.iter().zip(&tree.leaves);
+            let sizes = sizes.filter(|&(_, &leaf)| hints[leaf as usize][hint.number()] > 0);
             share(sizes.map(|(passage, _)| passage.amounts.size).sum(), total.size)
         };
         [
@@ -248,41 +230,41 @@ impl<'a> Features<'a> {
             share(total.dates, count),
             head.kind,
             head.is_dated.into(),
-            self.survey.title.is_some().into(),
-            share(passages.sum(outline.parts[self.core].passages).prose, total.prose) / 4,
-            hinted(Hint::Main) / 8,
-            hinted(Hint::Article) / 8,
-            hinted(Hint::Thread) / 8,
-            hinted(Hint::Comment) / 8,
-            hinted(Hint::Product) / 8,
-            hinted(Hint::Card) / 8,
+            self.measured.title.is_some().into(),
+            share(passages.sum(tree.parts[self.densest].passages).prose, total.prose) / 4,
+            hinted(Hints::MAIN) / 8,
+            hinted(Hints::ARTICLE) / 8,
+            hinted(Hints::THREAD) / 8,
+            hinted(Hints::COMMENT) / 8,
+            hinted(Hints::PRODUCT) / 8,
+            hinted(Hints::CARD) / 8,
             odds(self.bag_weights[0] * 2.0),
         ]
     }
 }
 
-fn find_summary(survey: &Survey) -> Option<usize> {
+fn find_summary(measured: &Measurements) -> Option<usize> {
     const COMPARED: usize = 12;
-    survey.passages.all.iter().position(|passage| {
-        let opening = survey.passages.words_of(passage).first_chunk::<COMPARED>();
+    measured.passages.all.iter().position(|passage| {
+        let opening = measured.passages.words_of(passage).first_chunk::<COMPARED>();
         opening.is_some_and(|words| {
-            words.iter().filter(|&&word| survey.head.description.contains(word)).count() >= COMPARED - 2
+            words.iter().filter(|&&word| measured.head.description.contains(word)).count() >= COMPARED - 2
         })
     })
 }
 
-fn find_core(survey: &Survey) -> usize {
-    let mut merits = vec![0u64; survey.outline.parts.len()];
-    for (index, passage) in survey.passages.all.iter().enumerate() {
-        let hints = &survey.hints[survey.outline.leaves[index] as usize];
-        let is_aside = [Hint::Comment, Hint::Overlay, Hint::Footer].iter().any(|&hint| hints[hint as usize] > 0);
-        let merit = u64::from(passage.amounts.prose) * if is_aside { 1 } else { 4 };
-        for (group, weight) in survey.outline.groups_around(index).into_iter().zip([6, 3, 1]) {
-            merits[group] += merit * weight;
-            if group == 0 {
+fn find_densest(measured: &Measurements) -> usize {
+    let mut points = vec![0u64; measured.tree.parts.len()];
+    for (index, passage) in measured.passages.all.iter().enumerate() {
+        let hints = &measured.hints[measured.tree.leaves[index] as usize];
+        let is_aside = (Hints::COMMENT | Hints::OVERLAY | Hints::FOOTER).numbers().any(|hint| hints[hint] > 0);
+        let prose = u64::from(passage.amounts.prose) * if is_aside { 1 } else { 4 };
+        for (part, weight) in measured.tree.parts_around(index).into_iter().zip([6, 3, 1]) {
+            points[part] += prose * weight;
+            if part == 0 {
                 break;
             }
         }
     }
-    (0..merits.len()).max_by_key(|&part| merits[part]).unwrap_or(0)
+    (0..points.len()).max_by_key(|&part| points[part]).unwrap_or(0)
 }

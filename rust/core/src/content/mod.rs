@@ -1,22 +1,22 @@
 //! Finds a page's main content: scores each block, then chooses the blocks to keep.
 //!
-//! The blocks with words are measured (`passage`) and grouped (`outline`), and their markup and words are hashed
-//! (`tokens`); `survey` holds all that. The `model` weighs the tokens for a first guess, and its boosted trees revise
-//! that from the `features` and the `context` of guesses around. `choice` turns the scores into an answer.
+//! A block that has words is a `passage`, and `parts` is the tree of the elements that hold them. `measurements` holds
+//! both, with the hashed `tokens` of their markup and words. The `model` weighs the tokens for a first guess, and its
+//! boosted trees revise that from the `features` and the `guesses` nearby. `choice` turns the scores into an answer.
 
 mod choice;
-mod context;
 mod extras;
 mod features;
+mod guesses;
 mod hints;
+mod measurements;
 mod model;
-mod outline;
+mod parts;
 mod passage;
 #[cfg(feature = "dev")]
 pub mod sample;
 mod scale;
 mod scorer;
-mod survey;
 mod tokens;
 mod words;
 
@@ -24,8 +24,8 @@ pub use choice::main_blocks;
 
 use crate::flatten::FlatPage;
 use features::Features;
+use measurements::Measurements;
 use model::Model;
-use survey::Survey;
 
 /// Rebuilt by `python -m corpus.train`, which any change to the features calls for.
 static MODEL: &[u8] = include_bytes!("model.bin");
@@ -65,7 +65,7 @@ pub struct Options {
 pub struct Scores {
     /// For each block, the probability that it is main content.
     pub by_block: Vec<f32>,
-    survey: Survey,
+    measured: Measurements,
 }
 
 impl Scores {
@@ -74,18 +74,18 @@ impl Scores {
     }
 
     fn with_model(page: &FlatPage<'_>, model: &Model<'_>) -> Self {
-        let survey = Survey::new(page);
+        let measured = Measurements::new(page);
         let mut by_block = vec![0.0; page.flow.blocks.len()];
-        if !survey.passages.all.is_empty() {
-            let logits = scorer::logits(&Features::new(&survey, model), model);
+        if !measured.passages.all.is_empty() {
+            let logits = scorer::logits(&Features::new(&measured, model), model);
             let (mut start, mut previous) = (0, 0.0);
-            for (passage, logit) in survey.passages.all.iter().zip(logits) {
+            for (passage, logit) in measured.passages.all.iter().zip(logits) {
                 let (block, score) = (passage.block as usize, scale::probability(logit));
                 // A block without words is as likely as the less likely of the passages around it.
                 by_block[start..block].fill(score.min(previous));
                 (by_block[block], start, previous) = (score, block + 1, score);
             }
         }
-        Self { by_block, survey }
+        Self { by_block, measured }
     }
 }

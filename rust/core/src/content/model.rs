@@ -2,13 +2,29 @@
 
 use wide::{CmpEq, CmpGt, i8x16};
 
-use super::features::Row;
-
 const MAGIC: &[u8] = b"semdom content 1";
 const TOKEN_SLOTS: usize = 1 << 16;
 /// Weights and leaves are stored as whole numbers of these parts of a logit.
 const WEIGHT_UNIT: f32 = 1.0 / 64.0;
 const LEAF_UNIT: f32 = 1.0 / 2048.0;
+
+/// The features of one passage, in the order that the model was trained on.
+pub struct FeatureRow {
+    pub values: [u8; 256],
+    pub len: usize,
+}
+
+impl FeatureRow {
+    pub fn new() -> Self {
+        Self { values: [0; 256], len: 0 }
+    }
+
+    #[inline]
+    pub fn put<const N: usize>(&mut self, values: [u8; N]) {
+        self.values[self.len..self.len + N].copy_from_slice(&values);
+        self.len += N;
+    }
+}
 
 pub struct Model<'a> {
     /// By the low bits of a token: its high byte, and its weight.
@@ -54,10 +70,10 @@ const BATCH: usize = LANES * VECTORS;
 
 impl Forest<'_> {
     /// The log-odds of each of these passages, whose features `write` supplies.
-    pub fn predict(&self, passages: &[usize], write: impl Fn(usize, &mut Row)) -> Vec<f32> {
+    pub fn predict(&self, passages: &[usize], write: impl Fn(usize, &mut FeatureRow)) -> Vec<f32> {
         let mut logits = Vec::with_capacity(passages.len());
         let mut columns = Box::new([[0; BATCH]; 256]);
-        let mut row = Row::new();
+        let mut row = FeatureRow::new();
         for batch in passages.chunks(BATCH) {
             for (lane, &passage) in batch.iter().enumerate() {
                 write(passage, &mut row);

@@ -46,11 +46,11 @@ pub struct Passage {
     pub kind: BlockKind,
     pub amounts: Amounts,
     /// The size of the labels of buttons and fields.
-    pub pressable: u32,
+    pub control_labels: u32,
     /// The first words, in [`Passages::words`].
     pub words: Extent,
     /// The features that neighbours see too.
-    pub outward: [u8; 4],
+    pub basics: [u8; 4],
     pub shape: [u8; 18],
     /// How many passages have this text, and how many of them come earlier.
     pub copies: (u32, u32),
@@ -73,7 +73,7 @@ impl Passages {
             if flow.container_of(block).fold == Fold::Menu {
                 continue;
             }
-            let marked = Marked::new(flow, block);
+            let marked = MarkTotals::new(flow, block);
             wordless.images += marked.images;
             wordless.controls += marked.buttons + marked.fields;
             let text = flow.str(flow.trim(block.text));
@@ -135,11 +135,11 @@ fn count_copies(flow: &Flow, passages: &mut [Passage]) {
 
 /// How many bytes of a block each kind of mark covers, or how many such marks there are.
 #[derive(Default)]
-struct Marked {
+struct MarkTotals {
     linked: u32,
     strong: u32,
     emphasised: u32,
-    pressable: u32,
+    control_labels: u32,
     links: u32,
     images: u32,
     buttons: u32,
@@ -149,7 +149,7 @@ struct Marked {
     link_span: Option<Extent>,
 }
 
-impl Marked {
+impl MarkTotals {
     fn new(flow: &Flow, block: &Block) -> Self {
         let mut marked = Self::default();
         for mark in flow.marks_of(block) {
@@ -166,11 +166,11 @@ impl Marked {
                     marked.in_card = true;
                 }
                 MarkKind::Control { role: Role::Button | Role::Tab | Role::MenuItem, .. } => {
-                    marked.pressable += bytes;
+                    marked.control_labels += bytes;
                     marked.buttons += 1;
                 }
                 MarkKind::Control { .. } => marked.fields += 1,
-                MarkKind::Label => marked.pressable += bytes,
+                MarkKind::Label => marked.control_labels += bytes,
                 MarkKind::Strong => marked.strong += bytes,
                 MarkKind::Emphasis => marked.emphasised += bytes,
                 MarkKind::Image => marked.images += 1,
@@ -208,7 +208,7 @@ fn measure(
     flow: &Flow,
     index: usize,
     text: &str,
-    marked: &Marked,
+    marked: &MarkTotals,
     wordless: Amounts,
     words: &mut Vec<Word>,
 ) -> Passage {
@@ -268,7 +268,7 @@ fn measure(
         capped(breaks),
         share(marked.strong, bytes),
         share(marked.emphasised, bytes),
-        share(marked.pressable, bytes),
+        share(marked.control_labels, bytes),
         capped(marked.links),
         capped(wordless.images),
         capped(wordless.controls),
@@ -280,9 +280,9 @@ fn measure(
         block: index as u32,
         kind: block.kind,
         amounts,
-        pressable: size_of(marked.pressable),
+        control_labels: size_of(marked.control_labels),
         words: Extent::new(first_word, words.len()),
-        outward: [log(size), share(linked, size), kind_number(block.kind, container.kind), ending as u8],
+        basics: [log(size), share(linked, size), kind_number(block.kind, container.kind), ending as u8],
         shape,
         copies: (0, 0),
     }

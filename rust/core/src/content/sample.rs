@@ -1,19 +1,19 @@
 //! What the trainer in `corpus/train` reads, so that it learns from the very features that are used.
 
-use super::context::Context;
-use super::features::{Features, Row};
-use super::model::Model;
-use super::survey::Survey;
+use super::features::Features;
+use super::guesses::GuessFeatures;
+use super::measurements::Measurements;
+use super::model::{FeatureRow, Model};
 use super::{Scores, scorer};
 use crate::base::{Error, Result};
 use crate::flatten::FlatPage;
 
 /// A page's passages, with their tokens.
-pub struct Sample(Survey);
+pub struct Sample(Measurements);
 
 /// What the trees learn from, given a model's token weights.
 #[derive(Default)]
-pub struct Table {
+pub struct TrainingRows {
     /// A row for each passage.
     pub features: Vec<u8>,
     /// The log-odds from the tokens alone.
@@ -24,7 +24,7 @@ pub struct Table {
 
 impl Sample {
     pub fn new(page: &FlatPage<'_>) -> Self {
-        Self(Survey::new(page))
+        Self(Measurements::new(page))
     }
 
     /// The block of each passage.
@@ -52,20 +52,24 @@ impl Sample {
         (bags, ends)
     }
 
-    pub fn table(&self, model: &[u8]) -> Result<Table> {
+    pub fn table(&self, model: &[u8]) -> Result<TrainingRows> {
         let model = read(model)?;
         if self.0.passages.all.is_empty() {
-            return Ok(Table::default());
+            return Ok(TrainingRows::default());
         }
         let features = Features::new(&self.0, &model);
         let logits = scorer::first_guesses(&features);
-        let context = Context::new(&features, &logits);
-        let (mut rows, mut row) = (Vec::new(), Row::new());
+        let guesses = GuessFeatures::new(&features, &logits);
+        let (mut rows, mut row) = (Vec::new(), FeatureRow::new());
         for index in 0..logits.len() {
-            context.write(index, &mut row);
+            guesses.write(index, &mut row);
             rows.extend_from_slice(&row.values[..row.len]);
         }
-        Ok(Table { features: rows, open: logits.iter().map(|&logit| scorer::is_open(logit)).collect(), logits })
+        Ok(TrainingRows {
+            features: rows,
+            open: logits.iter().map(|&logit| scorer::needs_trees(logit)).collect(),
+            logits,
+        })
     }
 }
 

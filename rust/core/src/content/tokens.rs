@@ -1,7 +1,7 @@
 //! Bags of hashed tokens, from the markup of each part and the words of each passage. The model has a weight for each.
 
 use super::hints::Hints;
-use super::outline::{Outline, Part};
+use super::parts::{Part, PartTree};
 use super::passage::Passages;
 use super::scale::{share, signed_log};
 use super::words::{self, Word, mix};
@@ -11,7 +11,7 @@ use crate::semantics::aria::Role;
 
 /// Where a word stands. The same word is another token in each place.
 #[derive(Clone, Copy)]
-enum Place {
+enum TokenKind {
     Markup = 1,
     /// The markup of a part that holds most of the page, where `sidebar` means that there is one.
     Wrapper,
@@ -32,8 +32,8 @@ pub struct Bags {
 }
 
 impl Bags {
-    fn add(&mut self, place: Place, word: Word) {
-        self.tokens.push((mix((place as u64) << 32, mix(0, word) >> 8) >> 40) as u32);
+    fn add(&mut self, kind: TokenKind, word: Word) {
+        self.tokens.push((mix((kind as u64) << 32, mix(0, word) >> 8) >> 40) as u32);
     }
 
     fn close(&mut self) {
@@ -51,24 +51,24 @@ impl Bags {
 pub struct Markup {
     pub hints: Hints,
     /// The same for parts that one template made: a hash of the outermost tag and the start of its class.
-    pub look: u64,
-    /// A hash of the looks of every element from the root down.
+    pub signature: u64,
+    /// A hash of the signatures of every element from the root down.
     pub path: u64,
 }
 
-pub fn read(page: &FlatPage<'_>, passages: &Passages, outline: &Outline, title: Option<usize>) -> (Bags, Vec<Markup>) {
+pub fn read(page: &FlatPage<'_>, passages: &Passages, tree: &PartTree, title: Option<usize>) -> (Bags, Vec<Markup>) {
     let mut bags = Bags {
-        tokens: Vec::with_capacity(outline.elements.len() * 6 + passages.words.len() * 2),
-        ends: Vec::with_capacity(outline.parts.len() + 3 * passages.all.len()),
+        tokens: Vec::with_capacity(tree.elements.len() * 6 + passages.words.len() * 2),
+        ends: Vec::with_capacity(tree.parts.len() + 3 * passages.all.len()),
     };
     let page_size = passages.sum(passages.whole()).size;
-    let mut markups: Vec<Markup> = Vec::with_capacity(outline.parts.len());
-    for part in &outline.parts {
+    let mut markups: Vec<Markup> = Vec::with_capacity(tree.parts.len());
+    for part in &tree.parts {
         let is_wrapper = passages.sum(part.passages).size > page_size / 2;
         let path = markups.get(part.parent as usize).map_or(0, |parent| parent.path);
-        let place = if is_wrapper { Place::Wrapper } else { Place::Markup };
-        let mut reader = Reader { bags: &mut bags, place, markup: Markup { path, ..Markup::default() } };
-        for &element in &outline.elements[part.elements.range()] {
+        let kind = if is_wrapper { TokenKind::Wrapper } else { TokenKind::Markup };
+        let mut reader = MarkupReader { bags: &mut bags, kind, markup: Markup { path, ..Markup::default() } };
+        for &element in &tree.elements[part.elements.range()] {
             reader.read_wrapper(page.dom.node(element));
         }
         if part.passages.len() == 1 {
@@ -78,7 +78,7 @@ pub fn read(page: &FlatPage<'_>, passages: &Passages, outline: &Outline, title: 
         bags.close();
     }
     read_words(passages, &mut bags);
-    read_shapes(passages, outline, title, &mut bags);
+    read_shapes(passages, tree, title, &mut bags);
     (bags, markups)
 }
 
@@ -87,28 +87,27 @@ fn read_words(passages: &Passages, bags: &mut Bags) {
     const MOST_IN_LABEL: usize = 8;
     for passage in &passages.all {
         let words = passages.words_of(passage);
-        let place = if words.len() <= MOST_IN_LABEL { Place::Label } else { Place::Sentence };
-        words.iter().take(MOST_WORDS).for_each(|&word| bags.add(place, word));
+        let kind = if words.len() <= MOST_IN_LABEL { TokenKind::Label } else { TokenKind::Sentence };
+        words.iter().take(MOST_WORDS).for_each(|&word| bags.add(kind, word));
         let hash = |count| words.iter().take(count).fold(0, |hash, &word| mix(hash, word));
-        bags.add(Place::Opening, hash(1));
-        bags.add(Place::Whole, if words.len() <= 4 { hash(4) } else { !hash(2) });
+        bags.add(TokenKind::Opening, hash(1));
+        bags.add(TokenKind::Whole, if words.len() <= 4 { hash(4) } else { !hash(2) });
         bags.close();
     }
     for passage in &passages.all {
         if matches!(passage.kind, BlockKind::Heading(_)) {
-            passages.words_of(passage).iter().take(MOST_IN_LABEL).for_each(|&word| bags.add(Place::Heading, word));
+            passages.words_of(passage).iter().take(MOST_IN_LABEL).for_each(|&word| bags.add(TokenKind::Heading, word));
         }
         bags.close();
     }
 }
 
 /// A few measures, cut into steps. With these in the sum, a word's weight is what it says beyond the obvious.
-fn read_shapes(passages: &Passages, outline: &Outline, title: Option<usize>, bags: &mut Bags) {
+fn read_shapes(passages: &Passages, tree: &PartTree, title: Option<usize>, bags: &mut Bags) {
     let total = passages.sum(passages.whole());
     for (index, passage) in passages.all.iter().enumerate() {
-        let [size, linked, kind, ending] = passage.outward;
-        let [parent, grandparent, _] =
-            outline.groups_around(index).map(|group| passages.sum(outline.parts[group].passages));
+        let [size, linked, kind, ending] = passage.basics;
+        let [parent, grandparent, _] = tree.parts_around(index).map(|part| passages.sum(tree.parts[part].passages));
         let from_title = title.map_or(0, |title| signed_log(index as i64 - title as i64) / 4);
         let steps = [
             [size / 8, linked / 64],
@@ -119,24 +118,24 @@ fn read_shapes(passages: &Passages, outline: &Outline, title: Option<usize>, bag
             [share(passages.sum(Extent::new(0, index)).prose, total.prose) / 16, u8::from(passage.amounts.prose > 0)],
         ];
         for (measure, [first, second]) in (0..).zip(steps) {
-            bags.add(Place::Shape, u32::from_le_bytes([measure, first, second, 1]).into());
+            bags.add(TokenKind::Shape, u32::from_le_bytes([measure, first, second, 1]).into());
         }
         bags.close();
     }
 }
 
-struct Reader<'a> {
+struct MarkupReader<'a> {
     bags: &'a mut Bags,
-    place: Place,
+    kind: TokenKind,
     markup: Markup,
 }
 
-impl Reader<'_> {
+impl MarkupReader<'_> {
     fn read_wrapper(&mut self, element: Node<'_>) {
-        let look = self.read(element);
-        self.markup.path = mix(self.markup.path, look);
-        if self.markup.look == 0 {
-            self.markup.look = look;
+        let signature = self.read(element);
+        self.markup.path = mix(self.markup.path, signature);
+        if self.markup.signature == 0 {
+            self.markup.signature = signature;
         }
     }
 
@@ -156,18 +155,18 @@ impl Reader<'_> {
         let is_link = |kind| matches!(kind, MarkKind::Control { role: Role::Link, .. });
         let link = page.flow.marks_of(block).iter().find(|mark| is_link(mark.kind));
         if let Some(target) = link.and_then(|link| page.dom.node(link.element).attr(Attr::Href)) {
-            self.bags.add(Place::Target, target.bytes().next().unwrap_or_default().into());
+            self.bags.add(TokenKind::Target, target.bytes().next().unwrap_or_default().into());
             let target = target.split_once("//").map_or(target, |(_, rest)| rest);
-            words::of_name(target, |word| self.bags.add(Place::Target, word));
+            words::of_name(target, |word| self.bags.add(TokenKind::Target, word));
         }
     }
 
-    /// Adds an element's tokens and hints, and returns its look.
+    /// Adds an element's tokens and hints, and returns its signature.
     fn read(&mut self, element: Node<'_>) -> u64 {
         let tag = words::word(element.name());
-        let mut look = mix(1, tag);
+        let mut signature = mix(1, tag);
         if element.tag() != Tag::Div {
-            self.bags.add(self.place, !tag);
+            self.bags.add(self.kind, !tag);
         }
         // The classes of the body tell what kind of page this is, not what part of it.
         let names_part = !matches!(element.tag(), Tag::Html | Tag::Body);
@@ -178,17 +177,17 @@ impl Reader<'_> {
             if !matches!(key, Attr::Class | Attr::Id | Attr::Role | Attr::Itemprop | Attr::DataTestid | Attr::Rel) {
                 continue;
             }
-            let mut in_look = if key == Attr::Class { 2 } else { 0 };
+            let mut in_signature = if key == Attr::Class { 2 } else { 0 };
             words::of_name(element.attr(key).unwrap_or_default(), |word| {
-                self.bags.add(self.place, word);
+                self.bags.add(self.kind, word);
                 if names_part {
                     self.markup.hints.add(word);
                 }
-                if in_look > 0 {
-                    (look, in_look) = (mix(look, word), in_look - 1);
+                if in_signature > 0 {
+                    (signature, in_signature) = (mix(signature, word), in_signature - 1);
                 }
             });
         }
-        look
+        signature
     }
 }

@@ -4,6 +4,7 @@ use super::{Container, ContainerKind, Extent, Flow, Fold};
 use super::{Step, Walker};
 use crate::dom::{Attr, Dom, Node, NodeId, Tag};
 use crate::semantics::aria::Role;
+use crate::semantics::html::integer;
 
 pub(super) struct OpenList {
     container: u32,
@@ -127,11 +128,4 @@ impl<'a> Walker<'a> {
         });
         self.open_container(ContainerKind::Item { number }, item, Fold::Open);
     }
-}
-
-/// <https://html.spec.whatwg.org/#rules-for-parsing-integers>: whatever follows the digits is ignored.
-pub(super) fn integer(element: Node<'_>, key: Attr) -> Option<i32> {
-    let value = element.attr(key)?.trim_ascii_start();
-    let sign = usize::from(value.starts_with(['-', '+']));
-    value[..sign + value[sign..].bytes().take_while(u8::is_ascii_digit).count()].parse().ok()
 }

@@ -14,7 +14,7 @@ impl Flow {
     pub fn read_inline<'a>(&'a self, block: &Block, text: Extent, sink: &mut impl InlineSink<'a>) {
         let before = self.marks_of(block).partition_point(|mark| mark.text.start < text.start);
         let first = block.marks.start as usize + before;
-        let mut reader = Reader { flow: self, sink, position: text.start, innermost: None };
+        let mut reader = InlineReader { flow: self, sink, position: text.start, innermost: None };
         if before > 0 {
             reader.open_around(first as u32 - 1);
         }
@@ -32,14 +32,14 @@ impl Flow {
     }
 }
 
-struct Reader<'a, 's, S> {
+struct InlineReader<'a, 's, S> {
     flow: &'a Flow,
     sink: &'s mut S,
     position: u32,
     innermost: Option<u32>,
 }
 
-impl<'a, S: InlineSink<'a>> Reader<'a, '_, S> {
+impl<'a, S: InlineSink<'a>> InlineReader<'a, '_, S> {
     /// Opens, outermost first, those of `index` and its parents that are still running.
     fn open_around(&mut self, index: u32) {
         let mark = &self.flow.marks[index as usize];

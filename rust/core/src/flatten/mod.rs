@@ -7,23 +7,22 @@ mod containers;
 mod element;
 mod flow;
 mod inline;
-mod language;
 mod table;
 mod writer;
 
 use rustc_hash::FxHashSet;
 
+pub use code::code_language;
 pub use flow::{
     Block, BlockKind, CELL_BREAK, Container, ContainerKind, Extent, FlatPage, Flow, Fold, HiddenNode, Mark, MarkKind,
     OBJECT,
 };
 pub use inline::InlineSink;
-pub use language::code_language;
 
 use crate::dom::{Dom, Node, NodeId, NodeKind};
 use crate::semantics::aria::Index;
 use crate::style::{Hidden, Styles, Visibility};
-use writer::{Evidence, Gap, Writer};
+use writer::{ControlEvidence, FlowWriter, Gap};
 
 /// Which part of the tree is the page.
 #[derive(Default)]
@@ -40,10 +39,10 @@ pub fn flatten(dom: &Dom, styles: &Styles, index: &Index, limits: &Limits) -> Fl
         index,
         include_hidden: limits.include_hidden,
         skipped: limits.exclude.iter().copied().collect(),
-        writer: Writer::new(containers::empty_flow(dom)),
+        writer: FlowWriter::new(containers::empty_flow(dom)),
         next: None,
         steps: Vec::with_capacity(64),
-        context: Context::default(),
+        inherited: Inherited::default(),
         lists: Vec::new(),
         table: table::OpenTable::default(),
     };
@@ -66,20 +65,20 @@ struct Walker<'a> {
     styles: &'a Styles,
     index: &'a Index,
     include_hidden: bool,
-    /// Excluded by the caller, or found to be the furniture of a code block.
+    /// Excluded by the caller, or found to be the line numbers of a code block.
     skipped: FxHashSet<NodeId>,
-    writer: Writer,
+    writer: FlowWriter,
     /// The node to visit before any step, and then its later siblings. Most of the walk needs no more than this.
     next: Option<NodeId>,
     steps: Vec<Step<'a>>,
-    context: Context,
+    inherited: Inherited,
     lists: Vec<containers::OpenList>,
     table: table::OpenTable,
 }
 
 /// What an element passes down to its children.
 #[derive(Clone, Copy, Default)]
-struct Context {
+struct Inherited {
     text_hidden: Option<Hidden>,
     keeps_newlines: bool,
     /// Inside a cell, heading or button, blocks cannot start; this gap stands in for their edges.
@@ -94,16 +93,16 @@ enum Step<'a> {
     /// The summary of a closed `details` is done, and the rest is its panel.
     OpenPanel(Node<'a>),
     CloseContainer,
-    Table(table::Step<'a>),
+    Table(table::TableStep<'a>),
 }
 
 /// What must be undone when an element ends.
 struct Exit {
-    context: Context,
+    inherited: Inherited,
     /// The kind and element of the block around this one.
     block: Option<(BlockKind, NodeId)>,
     containers: u8,
-    control: Option<Evidence>,
+    control: Option<ControlEvidence>,
     marks: u8,
     suffix: Option<char>,
     gap: Gap,
@@ -153,7 +152,7 @@ impl<'a> Walker<'a> {
 
     #[inline(always)]
     fn visit_text(&mut self, node: Node<'a>) {
-        match node.is_known_blank() && !self.context.keeps_newlines {
+        match node.is_known_blank() && !self.inherited.keeps_newlines {
             true => self.writer.gap(Gap::Space),
             false => self.write_text(node),
         }
@@ -161,12 +160,12 @@ impl<'a> Walker<'a> {
 
     fn write_text(&mut self, node: Node<'a>) {
         let text = node.text().unwrap_or_default();
-        if let Some(reason) = self.context.text_hidden {
+        if let Some(reason) = self.inherited.text_hidden {
             self.writer.gap(Gap::Space);
             if !text.trim_ascii().is_empty() {
                 self.note_hidden(node, reason);
             }
-        } else if self.context.keeps_newlines {
+        } else if self.inherited.keeps_newlines {
             for (index, line) in text.split('\n').enumerate() {
                 if index > 0 {
                     self.line_break();
@@ -179,14 +178,14 @@ impl<'a> Walker<'a> {
     }
 
     fn line_break(&mut self) {
-        match self.context.block_edge {
+        match self.inherited.block_edge {
             Some(Gap::Space) => self.writer.gap(Gap::Space),
             edge => self.writer.line_break(edge.is_none()),
         }
     }
 
     fn block_edge(&mut self) {
-        match self.context.block_edge {
+        match self.inherited.block_edge {
             Some(gap) => self.writer.gap(gap),
             None => self.writer.end_block(),
         }
@@ -202,7 +201,7 @@ impl<'a> Walker<'a> {
         if let Some(evidence) = exit.control {
             self.writer.close_control(evidence);
         }
-        self.context = exit.context;
+        self.inherited = exit.inherited;
         if let Some(outer) = exit.block {
             self.block_edge();
             (self.writer.kind, self.writer.element) = outer;

@@ -1,19 +1,18 @@
 //! Tables: tells data from layout, and writes the data as rows whose cells stay under their own headers.
 
-use super::containers::integer;
-use super::element::is_heading_tag;
 use super::writer::Gap;
 use super::{BlockKind, ContainerKind, Extent, Fold};
-use super::{Exit, Step as WalkStep, Walker};
+use super::{Exit, Step, Walker};
 use crate::base::text;
 use crate::dom::{Attr, Node, Tag};
 use crate::semantics::aria::{self, Role};
+use crate::semantics::html::{heading_rank, integer};
 use crate::style::Hidden;
 
 /// Header rows past this many are taken for data.
 const MOST_HEADER_ROWS: usize = 4;
 
-pub(super) enum Step<'a> {
+pub(super) enum TableStep<'a> {
     Open {
         table: Node<'a>,
         columns: usize,
@@ -28,7 +27,7 @@ pub(super) enum Step<'a> {
     RepeatShared(usize),
 }
 
-struct Row<'a> {
+struct TableRow<'a> {
     element: Node<'a>,
     /// The `thead`, `tbody` or the like, past which no cell spans.
     group: Node<'a>,
@@ -42,9 +41,9 @@ struct Cell<'a> {
     columns: usize,
 }
 
-struct Parts<'a> {
+struct TableParts<'a> {
     captions: Vec<Node<'a>>,
-    rows: Vec<Row<'a>>,
+    rows: Vec<TableRow<'a>>,
     hidden: Vec<(Node<'a>, Hidden)>,
 }
 
@@ -60,7 +59,7 @@ pub(super) struct OpenTable {
 impl<'a> Walker<'a> {
     /// Plans the steps that write a data table. False for a table that only lays out other content.
     pub(super) fn plan_table(&mut self, table: Node<'a>) -> bool {
-        let Some(Parts { captions, mut rows, hidden }) = self.read_rows(table) else { return false };
+        let Some(TableParts { captions, mut rows, hidden }) = self.read_rows(table) else { return false };
         let columns = place_cells(&mut rows);
         // A first row that is one cell across the table is its title.
         let has_title =
@@ -75,71 +74,71 @@ impl<'a> Walker<'a> {
             self.note_hidden(node, reason);
         }
         let first = self.steps.len();
-        self.steps.extend(captions.into_iter().chain(title).map(WalkStep::One));
-        self.steps.push(WalkStep::Table(Step::Open { table, columns }));
+        self.steps.extend(captions.into_iter().chain(title).map(Step::One));
+        self.steps.push(Step::Table(TableStep::Open { table, columns }));
         let (header, body) = rows.split_at(header_rows);
         self.plan_header(header, columns);
         for row in body {
-            self.steps.push(WalkStep::Table(Step::StartRow(row.element, BlockKind::Row)));
+            self.steps.push(Step::Table(TableStep::StartRow(row.element, BlockKind::Row)));
             let mut column = 0;
             for cell in &row.cells {
-                self.steps.extend([WalkStep::Table(Step::Advance(cell.column - column)), WalkStep::One(cell.element)]);
+                self.steps.extend([Step::Table(TableStep::Advance(cell.column - column)), Step::One(cell.element)]);
                 column = cell.column;
             }
-            self.steps.push(WalkStep::Table(Step::EndRow));
+            self.steps.push(Step::Table(TableStep::EndRow));
         }
-        self.steps.push(WalkStep::CloseContainer);
+        self.steps.push(Step::CloseContainer);
         self.steps[first..].reverse();
         true
     }
 
     /// Markdown has one header row, so each column's headers are joined, top to bottom.
-    fn plan_header(&mut self, rows: &[Row<'a>], columns: usize) {
+    fn plan_header(&mut self, rows: &[TableRow<'a>], columns: usize) {
         let Some(first) = rows.first() else { return };
-        self.steps.push(WalkStep::Table(Step::StartRow(first.element, BlockKind::HeaderRow)));
+        self.steps.push(Step::Table(TableStep::StartRow(first.element, BlockKind::HeaderRow)));
         let mut cells: Vec<_> = rows.iter().map(|row| row.cells.iter().peekable()).collect();
         for column in 0..columns {
-            self.steps.push(WalkStep::Table(Step::Advance(usize::from(column > 0))));
+            self.steps.push(Step::Table(TableStep::Advance(usize::from(column > 0))));
             for (row, cells) in cells.iter_mut().enumerate() {
                 while cells.next_if(|cell| cell.column + cell.columns <= column).is_some() {}
                 match cells.peek() {
                     Some(cell) if cell.column == column => self.steps.extend([
-                        WalkStep::Table(Step::StartShared),
-                        WalkStep::One(cell.element),
-                        WalkStep::Table(Step::EndShared(row)),
+                        Step::Table(TableStep::StartShared),
+                        Step::One(cell.element),
+                        Step::Table(TableStep::EndShared(row)),
                     ]),
                     Some(cell) if cell.column < column && rows.len() > 1 => {
-                        self.steps.push(WalkStep::Table(Step::RepeatShared(row)));
+                        self.steps.push(Step::Table(TableStep::RepeatShared(row)));
                     }
                     _ => {}
                 }
             }
         }
-        self.steps.push(WalkStep::Table(Step::EndRow));
+        self.steps.push(Step::Table(TableStep::EndRow));
     }
 
-    pub(super) fn table_step(&mut self, step: Step<'a>) {
+    pub(super) fn table_step(&mut self, step: TableStep<'a>) {
         const MOST_REPEATED_CHARS: usize = 40;
         let written = self.writer.flow.text.len();
         match step {
-            Step::Open { table, columns } => {
+            TableStep::Open { table, columns } => {
                 self.open_container(ContainerKind::Table { columns: columns as u32 }, table, Fold::Open);
             }
-            Step::StartRow(row, kind) => {
+            TableStep::StartRow(row, kind) => {
                 let mut exit = self.exit_here();
                 exit.block = Some((self.writer.kind, self.writer.element));
                 (self.writer.kind, self.writer.element) = (kind, row.id());
                 if self.text_hidden(row).is_none() {
                     self.open_control(row, Role::Row, &self.styles.of(row.id()), &mut exit);
                 }
-                self.context.block_edge = Some(if kind == BlockKind::Row { Gap::Line } else { Gap::Space });
+                self.inherited.block_edge = Some(if kind == BlockKind::Row { Gap::Line } else { Gap::Space });
                 self.table.row_exit = Some(exit);
             }
-            Step::EndRow => self.steps.extend(self.table.row_exit.take().map(WalkStep::Leave)),
-            Step::Advance(columns) => (0..columns).for_each(|_| self.writer.next_cell()),
-            Step::StartShared => self.table.header_start = written,
-            Step::EndShared(row) => self.table.headers[row] = Extent::new(self.table.header_start, written),
-            Step::RepeatShared(row) => {
+            TableStep::EndRow => self.steps.extend(self.table.row_exit.take().map(Step::Leave)),
+            TableStep::Advance(columns) => (0..columns).for_each(|_| self.writer.next_cell()),
+            TableStep::StartShared => self.table.header_start = written,
+            TableStep::EndShared(row) => self.table.headers[row] = Extent::new(self.table.header_start, written),
+            TableStep::RepeatShared(row) => {
                 let header = self.writer.flow.str(self.table.headers[row]);
                 let header = text::clip(header, MOST_REPEATED_CHARS).to_string();
                 self.writer.text(&header);
@@ -149,8 +148,8 @@ impl<'a> Walker<'a> {
     }
 
     /// The captions and the visible rows, in the order they are drawn. None if anything else would be lost.
-    fn read_rows(&self, table: Node<'a>) -> Option<Parts<'a>> {
-        let (mut captions, mut rows, mut hidden) = (Vec::new(), Vec::<Row<'a>>::new(), Vec::new());
+    fn read_rows(&self, table: Node<'a>) -> Option<TableParts<'a>> {
+        let (mut captions, mut rows, mut hidden) = (Vec::new(), Vec::<TableRow<'a>>::new(), Vec::new());
         let mut row_end = None;
         let mut in_row = false;
         let mut next = table.first_child();
@@ -180,7 +179,7 @@ impl<'a> Walker<'a> {
                     });
                 }
                 (Tag::Tr, _) | (_, Role::Row) => {
-                    rows.push(Row { element: node, group: node.parent()?, cells: Vec::new() });
+                    rows.push(TableRow { element: node, group: node.parent()?, cells: Vec::new() });
                     (in_row, row_end) = (true, next);
                     next = node.first_child().or(next);
                 }
@@ -195,12 +194,12 @@ impl<'a> Walker<'a> {
             Tag::Tfoot => 2,
             _ => 1,
         });
-        (!rows.is_empty()).then_some(Parts { captions, rows, hidden })
+        (!rows.is_empty()).then_some(TableParts { captions, rows, hidden })
     }
 }
 
 /// Gives each cell its column and returns how many there are. Columns in which no cell starts are left out.
-fn place_cells(rows: &mut [Row<'_>]) -> usize {
+fn place_cells(rows: &mut [TableRow<'_>]) -> usize {
     let cells: usize = rows.iter().map(|row| row.cells.len()).sum();
     let widest = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     let has_span = |cell: &Cell<'_>| cell.element.has_attr(Attr::Colspan) || cell.element.has_attr(Attr::Rowspan);
@@ -216,7 +215,7 @@ fn place_cells(rows: &mut [Row<'_>]) -> usize {
 }
 
 /// <https://html.spec.whatwg.org/#forming-a-table>. Gives up past `most_slots`, so that output stays in proportion.
-fn place_spanning_cells(rows: &mut [Row<'_>], most_slots: usize) -> Option<usize> {
+fn place_spanning_cells(rows: &mut [TableRow<'_>], most_slots: usize) -> Option<usize> {
     // Authors write a huge colspan to mean "the rest of the row".
     let most_span = rows.iter().map(|row| row.cells.len()).max()?.max(24);
     // For each column, the first row that no earlier cell covers.
@@ -254,7 +253,7 @@ fn place_spanning_cells(rows: &mut [Row<'_>], most_slots: usize) -> Option<usize
     Some(starts.len())
 }
 
-fn count_header_rows(rows: &[Row<'_>]) -> usize {
+fn count_header_rows(rows: &[TableRow<'_>]) -> usize {
     let texts = |cell: Node<'_>| -> (usize, usize) {
         let texts = cell.descendants().take(20).filter(|node| node.text().is_some_and(|text| !text.trim().is_empty()));
         let is_bold = |text: Node<'_>| {
@@ -262,13 +261,13 @@ fn count_header_rows(rows: &[Row<'_>]) -> usize {
         };
         texts.fold((0, 0), |(all, bold), text| (all + 1, bold + usize::from(is_bold(text))))
     };
-    let is_header = |row: &&Row<'_>| {
+    let is_header = |row: &&TableRow<'_>| {
         let is_corner = |(index, cell): (usize, &Cell<'_>)| index == 0 && texts(cell.element).0 == 0;
         row.group.tag() == Tag::Thead
             || (row.cells.iter().any(|cell| cell.is_header)
                 && row.cells.iter().enumerate().all(|cell| cell.1.is_header || is_corner(cell)))
     };
-    let is_bold = |row: &Row<'_>| {
+    let is_bold = |row: &TableRow<'_>| {
         let (all, bold) = row.cells.iter().map(|cell| texts(cell.element)).fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
         all > 1 && all == bold
     };
@@ -280,7 +279,7 @@ fn count_header_rows(rows: &[Row<'_>]) -> usize {
     }
 }
 
-fn is_data(rows: &[Row<'_>], columns: usize, has_header: bool) -> bool {
+fn is_data(rows: &[TableRow<'_>], columns: usize, has_header: bool) -> bool {
     let cells = || rows.iter().flat_map(|row| &row.cells);
     let is_declared = has_header || cells().any(|cell| cell.is_header);
     let is_grid = rows.len() > 1 && columns > 1;
@@ -297,7 +296,8 @@ fn fits_in_cell(cell: Node<'_>, has_headers: bool) -> bool {
         let is_code = node.parent().is_some_and(|parent| matches!(parent.tag(), Tag::Script | Tag::Style));
         bytes += node.text().filter(|_| !is_code).map_or(0, |text| text.trim_ascii().len());
         paragraphs += usize::from(tag == Tag::P);
-        let is_structure = is_heading_tag(tag) || matches!(tag, Tag::Table | Tag::Pre | Tag::Blockquote | Tag::Hr);
+        let is_structure =
+            heading_rank(tag).is_some() || matches!(tag, Tag::Table | Tag::Pre | Tag::Blockquote | Tag::Hr);
         count < most_nodes && bytes <= most_bytes && paragraphs <= most_paragraphs && (has_headers || !is_structure)
     })
 }

@@ -40,13 +40,13 @@ enum PartRank {
 
 /// How sure we are that an element is a control.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Evidence {
+pub enum ControlEvidence {
     Role,
     Listener,
     Cursor,
 }
 
-pub struct Writer {
+pub struct FlowWriter {
     pub flow: Flow,
     /// What the next block will be.
     pub kind: BlockKind,
@@ -62,7 +62,7 @@ pub struct Writer {
     started: usize,
 }
 
-impl Writer {
+impl FlowWriter {
     pub fn new(flow: Flow) -> Self {
         Self {
             flow,
@@ -205,12 +205,12 @@ impl Writer {
     }
 
     /// Closes a control, and decides which of its parts stands for it.
-    pub fn close_control(&mut self, evidence: Evidence) {
+    pub fn close_control(&mut self, evidence: ControlEvidence) {
         /// An element with a listener and more parts than this is a panel that watches for clicks.
         const MOST_PARTS_OF_A_CARD: u32 = 12;
         let Some(at) = self.innermost_control() else { return };
         let is_empty = self.open[at].parts == 0 && self.open[at].inner_control.is_none();
-        if is_empty && evidence != Evidence::Cursor {
+        if is_empty && evidence != ControlEvidence::Cursor {
             self.object();
         }
         if self.started == self.open.len() {
@@ -222,9 +222,9 @@ impl Writer {
             return;
         };
         let is_control = match evidence {
-            Evidence::Role => true,
-            Evidence::Listener => parts <= MOST_PARTS_OF_A_CARD,
-            Evidence::Cursor => parts <= MOST_PARTS_OF_A_CARD && inner_control.is_none(),
+            ControlEvidence::Role => true,
+            ControlEvidence::Listener => parts <= MOST_PARTS_OF_A_CARD,
+            ControlEvidence::Cursor => parts <= MOST_PARTS_OF_A_CARD && inner_control.is_none(),
         };
         let mut last_control = inner_control;
         if let Some((_, part)) = best_part.filter(|_| is_control) {
@@ -235,7 +235,7 @@ impl Writer {
             && role == Role::Link
             && matches!(inner.kind, MarkKind::Control { role: Role::Button, .. })
         {
-            // A button that only dresses a link.
+            // A button that only gives a link its looks.
             (inner.kind, inner.element) = (MarkKind::Control { role, whole: true }, element);
         }
         if let Some(outer) = self.innermost_control() {

@@ -1,6 +1,5 @@
 //! The line numbers beside a block of code.
 
-use super::has_inline_style;
 use crate::base::text::mentions;
 use crate::dom::{Attr, Node, Tag};
 
@@ -43,7 +42,7 @@ pub(super) fn counts_lines(element: Node<'_>) -> bool {
 
 /// A line's number that no name gives away: it stands before the box that holds the line, and the next or the previous
 /// row continues the count.
-pub(super) fn numbers_its_row(element: Node<'_>) -> bool {
+pub(super) fn is_unnamed_line_number(element: Node<'_>) -> bool {
     fn number_of(row: Node<'_>) -> Option<u32> {
         let cell = row.first_child()?;
         cell.next_sibling().filter(|&line| line.tag() == Tag::Div && Some(line) == row.last_child())?;
@@ -56,4 +55,9 @@ pub(super) fn numbers_its_row(element: Node<'_>) -> bool {
         is_numbered(row.next_sibling(), number.checked_add(1))
             || is_numbered(row.previous_sibling(), number.checked_sub(1))
     })
+}
+
+pub(super) fn has_inline_style(element: Node<'_>, property: &str, value: &str) -> bool {
+    let mut declarations = element.attr(Attr::Style).unwrap_or_default().split(';').filter_map(|d| d.split_once(':'));
+    declarations.any(|(name, given)| name.trim_end().ends_with(property) && given.trim() == value)
 }

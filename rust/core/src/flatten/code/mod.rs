@@ -1,20 +1,23 @@
 //! Code blocks: their exact text without gutters and buttons.
 
 mod gutters;
+mod language;
+
+pub use language::code_language;
 
 use super::Walker;
-use super::element::is_block_tag;
 use super::writer::Gap;
 use super::{BlockKind, MarkKind};
 use crate::base::bytes::ByteSet;
 use crate::base::text::{CharClass, classify};
 use crate::dom::{Attr, Node, Tag};
+use crate::semantics::html::is_block_tag;
 use crate::style::{Display, Style};
-use gutters::{counts_lines, has_gutter_column, is_gutter, numbers_its_row};
+use gutters::{counts_lines, has_gutter_column, has_inline_style, is_gutter, is_unnamed_line_number};
 
 /// Whether an element is shown as a block of code.
 #[inline(always)]
-pub(super) fn is_listing(element: Node<'_>, style: &Style) -> bool {
+pub(super) fn is_code_block(element: Node<'_>, style: &Style) -> bool {
     let holds_pre = || element.descendants().take(30).any(|node| node.tag() == Tag::Pre);
     let has_lines = || {
         element
@@ -26,7 +29,7 @@ pub(super) fn is_listing(element: Node<'_>, style: &Style) -> bool {
         Tag::Pre | Tag::Listing | Tag::Xmp | Tag::Plaintext => true,
         Tag::Table => has_gutter_column(element),
         Tag::Html | Tag::Body => false,
-        _ if style.keeps_newlines && is_laid_out_by_hand(element) => has_lines(),
+        _ if style.keeps_newlines && is_aligned_with_spaces(element) => has_lines(),
         tag => {
             style.preformatted && !holds_pre() && (is_block_tag(tag) || style.display == Display::Block || has_lines())
         }
@@ -34,14 +37,9 @@ pub(super) fn is_listing(element: Node<'_>, style: &Style) -> bool {
 }
 
 /// Plain text that its own `white-space: pre` keeps aligned, whatever its font. Prose uses `pre-wrap` or `pre-line`.
-fn is_laid_out_by_hand(element: Node<'_>) -> bool {
+fn is_aligned_with_spaces(element: Node<'_>) -> bool {
     has_inline_style(element, "white-space", "pre")
         && element.descendants().take(200).all(|node| matches!(node.tag(), Tag::Other | Tag::Span | Tag::Br | Tag::Div))
-}
-
-fn has_inline_style(element: Node<'_>, property: &str, value: &str) -> bool {
-    let mut declarations = element.attr(Attr::Style).unwrap_or_default().split(';').filter_map(|d| d.split_once(':'));
-    declarations.any(|(name, given)| name.trim_end().ends_with(property) && given.trim() == value)
 }
 
 pub(super) fn is_copy_button(button: Node<'_>) -> bool {
@@ -61,25 +59,24 @@ pub(super) fn is_copy_button(button: Node<'_>) -> bool {
 }
 
 impl<'a> Walker<'a> {
-    pub(super) fn write_code(&mut self, listing: Node<'a>) {
-        let siblings = || std::iter::successors(listing.next_sibling(), |node| node.next_sibling()).take(4);
+    pub(super) fn write_code(&mut self, block: Node<'a>) {
+        let siblings = || std::iter::successors(block.next_sibling(), |node| node.next_sibling()).take(4);
         let stands_before_code = || siblings().any(|node| node.tag() == Tag::Pre);
-        if counts_lines(listing) && listing.ancestors().take(2).chain([listing]).any(is_gutter) && stands_before_code()
-        {
+        if counts_lines(block) && block.ancestors().take(2).chain([block]).any(is_gutter) && stands_before_code() {
             return;
         }
         self.skipped.extend(siblings().filter(|&node| node.tag() != Tag::Pre && is_gutter(node)).map(Node::id));
 
-        let text = self.code_text(listing);
+        let text = self.code_text(block);
         let first_line = text[..text.len() - text.trim_start().len()].rfind('\n').map_or(0, |at| at + 1);
         let code = text[first_line..].trim_end();
         if code.is_empty() {
             return;
         }
-        let Some(edge) = self.context.block_edge else {
-            return self.writer.verbatim_block(BlockKind::Code, listing.id(), code);
+        let Some(edge) = self.inherited.block_edge else {
+            return self.writer.verbatim_block(BlockKind::Code, block.id(), code);
         };
-        let opened = self.writer.open_mark(MarkKind::Code, listing.id());
+        let opened = self.writer.open_mark(MarkKind::Code, block.id());
         for line in code.lines() {
             self.writer.text(line);
             self.writer.gap(edge.max(Gap::Space));
@@ -89,14 +86,14 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn code_text(&mut self, listing: Node<'a>) -> String {
-        let mut code = Lines::default();
-        let by_rows = listing.tag() == Tag::Table;
-        let mut next = listing.first_child();
+    fn code_text(&mut self, block: Node<'a>) -> String {
+        let mut code = CodeLines::default();
+        let by_rows = block.tag() == Tag::Table;
+        let mut next = block.first_child();
         while let Some(mut node) = next {
             let mut descend = false;
             if let Some(text) = node.text() {
-                let parent = node.parent().unwrap_or(listing);
+                let parent = node.parent().unwrap_or(block);
                 let is_between_cells = matches!(parent.tag(), Tag::Table | Tag::Tbody | Tag::Tr)
                     || (by_rows && text.trim().is_empty() && is_beside_block(node));
                 match self.text_hidden(parent) {
@@ -107,25 +104,25 @@ impl<'a> Walker<'a> {
             } else if node.tag() == Tag::Br {
                 code.text.push('\n');
                 code.after_line_element = false;
-            } else if node.is_element() && !self.is_code_furniture(node, by_rows) {
+            } else if node.is_element() && !self.is_omitted_from_code(node, by_rows) {
                 descend = true;
                 if self.is_line(node) {
                     code.start_line();
                 }
             }
             next = node.first_child().filter(|_| descend);
-            while next.is_none() && node != listing {
+            while next.is_none() && node != block {
                 if descend && self.is_line(node) {
                     code.end_line();
                 }
                 next = node.next_sibling();
-                (node, descend) = (node.parent().unwrap_or(listing), true);
+                (node, descend) = (node.parent().unwrap_or(block), true);
             }
         }
         code.text
     }
 
-    fn is_code_furniture(&mut self, element: Node<'a>, by_rows: bool) -> bool {
+    fn is_omitted_from_code(&mut self, element: Node<'a>, by_rows: bool) -> bool {
         if let Some(reason) = self.hidden_reason(element) {
             self.note_hidden(element, reason);
             return true;
@@ -139,7 +136,7 @@ impl<'a> Walker<'a> {
             || matches!(element.tag(), Tag::Button | Tag::Svg | Tag::Textarea | Tag::Select)
             || element.attr_is(Attr::Role, "button")
             || is_gutter(element)
-            || numbers_its_row(element)
+            || is_unnamed_line_number(element)
             || (is_first_cell() && counts_lines(element))
     }
 
@@ -164,14 +161,14 @@ fn is_beside_block(node: Node<'_>) -> bool {
 
 /// Joins text and line elements so that each line ends once, whether by an element, a newline or both.
 #[derive(Default)]
-struct Lines {
+struct CodeLines {
     text: String,
     /// Where the innermost line element began.
     line_start: Option<usize>,
     after_line_element: bool,
 }
 
-impl Lines {
+impl CodeLines {
     fn push(&mut self, text: &str) {
         let text = if self.after_line_element { text.strip_prefix('\n').unwrap_or(text) } else { text };
         self.after_line_element = false;

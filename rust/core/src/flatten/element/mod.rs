@@ -1,15 +1,15 @@
 //! What each element becomes: nothing, a block, a mark, a control or an object.
 
-mod furniture;
 mod objects;
+mod omitted;
 mod spacing;
 
-use super::containers::integer;
-use super::writer::{Evidence, Gap};
+use super::writer::{ControlEvidence, Gap};
 use super::{BlockKind, ContainerKind, Fold, MarkKind};
 use super::{Exit, Step, Walker, code};
 use crate::dom::{Attr, Namespace, Node, NodeKind, Tag};
 use crate::semantics::aria::{self, Role};
+use crate::semantics::html::{heading_rank, integer, is_block_tag};
 use crate::semantics::math;
 use crate::style::{Display, Style, Visibility};
 
@@ -38,12 +38,12 @@ impl<'a> Walker<'a> {
             _ => {}
         }
         let role = aria::role(element);
-        if self.is_furniture(element, role, &style) {
+        if self.is_omitted(element, role, &style) {
             return;
         }
 
         let mut exit = self.exit_here();
-        (self.context.text_hidden, self.context.keeps_newlines) = (text_hidden, style.keeps_newlines);
+        (self.inherited.text_hidden, self.inherited.keeps_newlines) = (text_hidden, style.keeps_newlines);
         self.open_box(element, role, &style, &mut exit);
         if has_box {
             self.open_control(element, role, &style, &mut exit);
@@ -56,7 +56,7 @@ impl<'a> Walker<'a> {
 
     pub(super) fn exit_here(&self) -> Exit {
         Exit {
-            context: self.context,
+            inherited: self.inherited,
             block: None,
             containers: 0,
             control: None,
@@ -88,14 +88,14 @@ impl<'a> Walker<'a> {
             return self.space_inline(element, style, exit);
         }
         // A table inside a cell is written a row a line.
-        if self.context.block_edge.is_some() && matches!(tag, Tag::Td | Tag::Th) {
+        if self.inherited.block_edge.is_some() && matches!(tag, Tag::Td | Tag::Th) {
             self.writer.gap(Gap::Space);
             exit.gap = Gap::Space;
             return;
         }
         self.block_edge();
         exit.block = Some((self.writer.kind, self.writer.element));
-        if self.context.block_edge.is_some() {
+        if self.inherited.block_edge.is_some() {
             return;
         }
         self.writer.element = element.id();
@@ -109,7 +109,7 @@ impl<'a> Walker<'a> {
             self.writer.kind = BlockKind::Heading(level);
             // An unclosed heading can swallow the rest of the page, whose blocks must stay blocks.
             if is_one_line(element, 80) {
-                self.context.block_edge = Some(Gap::Space);
+                self.inherited.block_edge = Some(Gap::Space);
             }
         }
     }
@@ -117,35 +117,35 @@ impl<'a> Walker<'a> {
     #[inline(always)]
     pub(super) fn open_control(&mut self, element: Node<'a>, role: Role, style: &Style, exit: &mut Exit) {
         let (role, evidence) = match role.is_control() {
-            true => (role, Evidence::Role),
+            true => (role, ControlEvidence::Role),
             false => match self.acts_as_button(element, role, style) {
                 Some(evidence) => (Role::Button, evidence),
                 None => return,
             },
         };
-        if evidence == Evidence::Role && role != Role::Link {
+        if evidence == ControlEvidence::Role && role != Role::Link {
             self.writer.gap(Gap::Space);
             exit.gap = Gap::Space;
             if is_one_line(element, 40) {
-                self.context.block_edge = Some(Gap::Space);
+                self.inherited.block_edge = Some(Gap::Space);
             }
         }
         exit.control = self.writer.open_control(role, element.id()).then_some(evidence);
     }
 
-    fn acts_as_button(&self, element: Node<'a>, role: Role, style: &Style) -> Option<Evidence> {
+    fn acts_as_button(&self, element: Node<'a>, role: Role, style: &Style) -> Option<ControlEvidence> {
         let evidence = if element.has_attr(Attr::Onclick) || element.dom().is_clickable(element.id()) {
-            Evidence::Listener
+            ControlEvidence::Listener
         } else if style.pointer {
-            Evidence::Cursor
+            ControlEvidence::Cursor
         } else {
             return None;
         };
         let is_part_of_control = self.writer.in_control() || self.writer.is_open(MarkKind::Label);
-        let is_surface = role.is_landmark()
+        let is_container = role.is_landmark()
             || matches!(role, Role::Dialog | Role::AlertDialog | Role::Form | Role::Table)
             || matches!(element.tag(), Tag::Html | Tag::Body | Tag::Label | Tag::Details);
-        (!is_surface && (evidence == Evidence::Listener || !is_part_of_control)).then_some(evidence)
+        (!is_container && (evidence == ControlEvidence::Listener || !is_part_of_control)).then_some(evidence)
     }
 
     #[inline(always)]
@@ -174,7 +174,7 @@ impl<'a> Walker<'a> {
 
     #[inline(always)]
     fn enclose(&mut self, prefix: &str, suffix: char, exit: &mut Exit) {
-        if self.context.text_hidden.is_none() {
+        if self.inherited.text_hidden.is_none() {
             self.writer.text(prefix);
             exit.suffix = Some(suffix);
         }
@@ -182,7 +182,7 @@ impl<'a> Walker<'a> {
 
     #[inline(always)]
     fn plan_content(&mut self, element: Node<'a>, role: Role, style: &Style, has_box: bool) {
-        let may_start_blocks = self.context.block_edge.is_none();
+        let may_start_blocks = self.inherited.block_edge.is_none();
         match element.tag() {
             Tag::Input | Tag::Select | Tag::Textarea if element.namespace() == Namespace::Html => {}
             Tag::Img | Tag::Svg if role == Role::Image || element.tag() == Tag::Img => {
@@ -199,7 +199,7 @@ impl<'a> Walker<'a> {
             Tag::Details if style.visibility != Visibility::Visible && may_start_blocks && !self.include_hidden => {
                 self.visit_closed_details(element);
             }
-            _ if code::is_listing(element, style) => self.write_code(element),
+            _ if code::is_code_block(element, style) => self.write_code(element),
             _ if role == Role::Table && may_start_blocks && self.plan_table(element) => {}
             _ if role == Role::Image && has_box && element.descendants().take(20).all(|node| node.text().is_none()) => {
                 if !element.descendants().take(20).any(|node| node.tag() == Tag::Img) {
@@ -213,15 +213,9 @@ impl<'a> Walker<'a> {
 }
 
 fn heading_level(element: Node<'_>, role: Role) -> Option<u8> {
-    let by_tag = HEADINGS.iter().position(|&tag| tag == element.tag()).map(|index| index as i32 + 1);
+    let by_tag = heading_rank(element.tag()).map(i32::from);
     (role == Role::Heading || (by_tag.is_some() && role.is_control()))
         .then(|| integer(element, Attr::AriaLevel).or(by_tag).unwrap_or(2).clamp(1, 6) as u8)
-}
-
-const HEADINGS: [Tag; 6] = [Tag::H1, Tag::H2, Tag::H3, Tag::H4, Tag::H5, Tag::H6];
-
-pub(super) fn is_heading_tag(tag: Tag) -> bool {
-    HEADINGS.contains(&tag)
 }
 
 /// Whether an element is small and has no structure worth keeping inside it.
@@ -229,23 +223,10 @@ fn is_one_line(element: Node<'_>, most_nodes: usize) -> bool {
     let mut next = element.first_child();
     for _ in 0..most_nodes {
         let Some(node) = next else { return true };
-        if is_heading_tag(node.tag()) || matches!(node.tag(), Tag::Table | Tag::Pre | Tag::Ul | Tag::Ol) {
+        if heading_rank(node.tag()).is_some() || matches!(node.tag(), Tag::Table | Tag::Pre | Tag::Ul | Tag::Ol) {
             return false;
         }
         next = node.first_child().filter(|_| node.tag() != Tag::Svg).or_else(|| node.next_outside(element));
     }
     next.is_none()
-}
-
-/// <https://html.spec.whatwg.org/#rendering>: the elements that are not inline unless a style says so.
-#[rustfmt::skip]
-pub(super) fn is_block_tag(tag: Tag) -> bool {
-    use Tag::*;
-    matches!(
-        tag,
-        Address | Article | Aside | Blockquote | Body | Caption | Center | Dd | Details | Dialog | Dir | Div | Dl | Dt
-            | Fieldset | Figcaption | Figure | Footer | Foreignobject | Form | Frame | H1 | H2 | H3 | H4 | H5 | H6
-            | Header | Hgroup | Html | Legend | Li | Listing | Main | Menu | Nav | Ol | P | Plaintext | Pre | Search
-            | Section | Summary | Table | Tbody | Td | Text | Tfoot | Th | Thead | Tr | Ul | Xmp
-    )
 }

@@ -1,8 +1,8 @@
 //! What has no text of its own to write: rules, images and formulas.
 
 use crate::dom::{Attr, Node, Tag};
-use crate::flatten::containers::integer;
 use crate::flatten::{BlockKind, MarkKind, Walker};
+use crate::semantics::html::integer;
 use crate::semantics::math;
 
 impl<'a> Walker<'a> {
@@ -13,7 +13,7 @@ impl<'a> Walker<'a> {
             .blocks
             .last()
             .is_some_and(|last| last.kind != BlockKind::Rule && last.container == self.writer.container);
-        if divides_text && self.context.block_edge.is_none() {
+        if divides_text && self.inherited.block_edge.is_none() {
             self.writer.verbatim_block(BlockKind::Rule, rule.id(), "");
         }
     }
@@ -34,28 +34,28 @@ impl<'a> Walker<'a> {
 
     /// The image in a `noscript`, where a script would have shown it and no placeholder stands for it.
     pub(super) fn only_copy_of_image(&self, element: Node<'a>) -> Option<Node<'a>> {
-        if element.tag() != Tag::Noscript || self.context.text_hidden.is_some() {
+        if element.tag() != Tag::Noscript || self.inherited.text_hidden.is_some() {
             return None;
         }
         let image = element.child_elements().next().filter(|child| child.tag() == Tag::Img)?;
         let before = std::iter::successors(element.previous_sibling(), |node| node.previous_sibling()).take(3);
         let after = std::iter::successors(element.next_sibling(), |node| node.next_sibling()).take(2);
-        let has_twin = before.chain(after).any(|node| matches!(node.tag(), Tag::Img | Tag::Picture));
-        (!has_twin && image.attr(Attr::Alt).is_some_and(|alt| !alt.is_empty()) && !self.is_left_out(image))
+        let has_copy = before.chain(after).any(|node| matches!(node.tag(), Tag::Img | Tag::Picture));
+        (!has_copy && image.attr(Attr::Alt).is_some_and(|alt| !alt.is_empty()) && !self.is_left_out(image))
             .then_some(image)
     }
 
     pub(super) fn write_formula(&mut self, element: Node<'a>) -> bool {
         // Maths is often hidden beside its own rendering, but a formula that is hidden whole stays hidden.
-        let is_twin = matches!(element.tag(), Tag::Script | Tag::Math);
-        if self.context.text_hidden.is_some() || (!is_twin && self.hidden_reason(element).is_some()) {
+        let is_source = matches!(element.tag(), Tag::Script | Tag::Math);
+        if self.inherited.text_hidden.is_some() || (!is_source && self.hidden_reason(element).is_some()) {
             return false;
         }
         let Some(formula) = math::formula(element) else { return false };
         if formula.tex.trim().is_empty() {
             return true;
         }
-        let display = formula.display && self.context.block_edge.is_none();
+        let display = formula.display && self.inherited.block_edge.is_none();
         if display {
             self.writer.end_block();
         }

@@ -1,27 +1,107 @@
 //! A name from what an element holds: <https://www.w3.org/TR/accname-1.2/#comp_name_from_content>.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::iter::successors;
 
-use super::borrowed::is_ligature_icon;
+use super::guessed::is_ligature_icon;
 use super::mapping::{declared_role, svg_title};
-use super::name::{BORROWED_CHARS, button_label, is_few_words};
-use super::phrase::{Phrase, collapse};
-use super::value::range_value;
+use super::phrase::{Phrase, clip, collapse};
+use super::value::{button_label, range_value};
 use super::{Names, Role, role, shown_value};
 use crate::dom::{Attr, Namespace, Node, Tag};
+use crate::semantics::html::is_block_tag;
 use crate::semantics::math;
 use crate::semantics::values::currency::COMMON_SIGNS;
 use crate::style::{Display, Hidden, Visibility};
 
+/// Where a name taken from another element stops. Any number of controls can point at one long element.
+pub(super) const LABEL_CHARS: usize = 200;
+
+/// The most that text put out of sight behind a picture may add: enough for a label, too little for a prompt.
+const REPLACED_WORDS: usize = 6;
+const REPLACED_BYTES: usize = 60;
+
 /// The work that one name may spend on other elements, in bytes read.
-const BORROWING_BUDGET: usize = 8_000;
+const LABEL_BUDGET: usize = 8_000;
 /// What a visit to a node, or a look at one of its attributes, counts for.
 const STEP_COST: usize = 8;
 
+impl<'a> Names<'a> {
+    pub(super) fn labelled_by(self, node: Node<'a>) -> Option<Cow<'a, str>> {
+        let ids = node.attr(Attr::AriaLabelledby)?;
+        self.text_of_labels(node, self.referenced(node, ids))
+    }
+
+    /// What a reader sees inside the element. Words under `aria-hidden` stay, lest they be lost, unless the rest says them.
+    pub(super) fn visible_text(self, node: Node<'a>) -> Option<Cow<'a, str>> {
+        let mut reader = NameReader::unlimited(self, node);
+        reader.read_children(node, Reveal::Nothing);
+        if !reader.read_aria_hidden {
+            return reader.finish();
+        }
+        let seen = reader.finish()?;
+        let mut strict = NameReader::unlimited(self, node);
+        strict.obeys_aria_hidden = true;
+        strict.read_children(node, Reveal::Nothing);
+        Some(strict.finish().filter(|spoken| words(&seen).is_subset(&words(spoken))).unwrap_or(seen))
+    }
+
+    /// The few words that a picture has taken the place of.
+    pub(super) fn replaced_text(self, node: Node<'a>) -> Option<Cow<'a, str>> {
+        let mut reader = NameReader::limited(self, node);
+        reader.read_children(node, Reveal::Replaced);
+        reader.finish().filter(|text| is_few_words(text))
+    }
+
+    /// The text of those of the listed elements that can be seen.
+    pub(super) fn visible_text_of(self, from: Node<'a>, ids: &'a str) -> Option<Cow<'a, str>> {
+        self.text_of_labels(from, self.referenced(from, ids).filter(|&node| !self.is_out_of_sight(node)))
+    }
+
+    fn referenced(self, from: Node<'a>, ids: &'a str) -> impl Iterator<Item = Node<'a>> {
+        ids.split_ascii_whitespace().filter_map(move |id| self.index.by_id(from, id))
+    }
+
+    pub(super) fn text_of_labels(
+        self,
+        named: Node<'a>,
+        labels: impl Iterator<Item = Node<'a>>,
+    ) -> Option<Cow<'a, str>> {
+        let mut reader = NameReader::limited(self, named);
+        for label in labels {
+            // A label that is itself hidden counts whole; a visible one counts without its hidden parts.
+            let reveal = if label != named && self.is_out_of_sight(label) { Reveal::All } else { Reveal::Nothing };
+            if !reader.read(label, reveal) && reveal == Reveal::Nothing {
+                reader.read_replaced(label);
+            }
+            if reader.is_spent() {
+                break;
+            }
+        }
+        reader.finish().map(|text| clip(text, LABEL_CHARS))
+    }
+
+    fn is_out_of_sight(self, node: Node) -> bool {
+        self.styles.of(node.id()).text_hidden.is_some() || self.styles.is_hidden(node)
+    }
+
+    pub(super) fn starts_hidden(self, node: Node) -> bool {
+        matches!(self.styles.of(node.id()).visibility, Visibility::Hidden(_))
+    }
+}
+
+fn words(text: &str) -> HashSet<&str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
+}
+
+fn is_few_words(text: &str) -> bool {
+    text.len() <= REPLACED_BYTES && text.split(' ').count() <= REPLACED_WORDS
+}
+
 /// How much hidden text enters a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reveal {
+enum Reveal {
     Nothing,
     /// Text that makes way for a picture, or is marked as decoration.
     Replaced,
@@ -40,7 +120,7 @@ impl Reveal {
 }
 
 /// Walks subtrees without recursion and gathers their words.
-pub(super) struct Reader<'a> {
+struct NameReader<'a> {
     names: Names<'a>,
     /// The element whose name is sought. It adds no value to its own label.
     named: Node<'a>,
@@ -50,13 +130,13 @@ pub(super) struct Reader<'a> {
     /// The open elements that have a `title`, and the phrase's length when each was entered.
     titled: Vec<(Node<'a>, usize)>,
     /// Whether to leave out all that is under `aria-hidden`, as AccName does.
-    pub obeys_aria_hidden: bool,
+    obeys_aria_hidden: bool,
     /// Whether anything under `aria-hidden` was read.
-    pub read_aria_hidden: bool,
+    read_aria_hidden: bool,
 }
 
-impl<'a> Reader<'a> {
-    pub fn own(names: Names<'a>, named: Node<'a>) -> Self {
+impl<'a> NameReader<'a> {
+    fn unlimited(names: Names<'a>, named: Node<'a>) -> Self {
         Self {
             names,
             named,
@@ -68,16 +148,16 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn borrowing(names: Names<'a>, named: Node<'a>) -> Self {
-        Self { budget: Some(BORROWING_BUDGET), ..Self::own(names, named) }
+    fn limited(names: Names<'a>, named: Node<'a>) -> Self {
+        Self { budget: Some(LABEL_BUDGET), ..Self::unlimited(names, named) }
     }
 
-    pub fn finish(self) -> Option<Cow<'a, str>> {
+    fn finish(self) -> Option<Cow<'a, str>> {
         self.phrase.finish()
     }
 
-    pub fn is_spent(&self) -> bool {
-        self.budget.is_some_and(|left| left == 0 || self.phrase.len() > BORROWED_CHARS * char::MAX.len_utf8())
+    fn is_spent(&self) -> bool {
+        self.budget.is_some_and(|left| left == 0 || self.phrase.len() > LABEL_CHARS * char::MAX.len_utf8())
     }
 
     /// Adds a text of its own, and tells whether there was one.
@@ -86,7 +166,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads an element and what it holds, and tells whether that gave any words.
-    pub fn read(&mut self, element: Node<'a>, reveal: Reveal) -> bool {
+    fn read(&mut self, element: Node<'a>, reveal: Reveal) -> bool {
         let length = self.phrase.len();
         self.phrase.space();
         // Finding a label, and whether it is hidden, takes a walk up the tree.
@@ -99,14 +179,14 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads an element again for the few words that a picture has replaced, on what is left of the budget.
-    pub fn read_replaced(&mut self, element: Node<'a>) {
-        let mut again = Self { budget: self.budget, ..Self::own(self.names, self.named) };
+    fn read_replaced(&mut self, element: Node<'a>) {
+        let mut again = Self { budget: self.budget, ..Self::unlimited(self.names, self.named) };
         again.read(element, Reveal::Replaced);
         self.budget = again.budget;
         self.add(again.finish().filter(|text| is_few_words(text)));
     }
 
-    pub fn read_children(&mut self, root: Node<'a>, reveal: Reveal) {
+    fn read_children(&mut self, root: Node<'a>, reveal: Reveal) {
         let Some(mut node) = root.first_child() else { return };
         while !self.is_spent() {
             if self.enter(node, reveal) {
@@ -166,16 +246,19 @@ impl<'a> Reader<'a> {
         if reveal == Reveal::All || !element.attr_keys().any(|key| matches!(key, Attr::Role | Attr::AriaHidden)) {
             return false;
         }
-        let is_spoken = |node: Node| self.names.styles.of(node.id()).visibility == Visibility::ScreenReaderOnly;
-        let has_spoken_twin = || {
+        let is_for_screen_readers =
+            |node: Node| self.names.styles.of(node.id()).visibility == Visibility::ScreenReaderOnly;
+        let has_screen_reader_copy = || {
             let before = successors(element.previous_sibling(), |node| node.previous_sibling()).take(2);
-            before.chain(successors(element.next_sibling(), |node| node.next_sibling()).take(2)).any(is_spoken)
+            before
+                .chain(successors(element.next_sibling(), |node| node.next_sibling()).take(2))
+                .any(is_for_screen_readers)
         };
 
-        let is_muted = reveal == Reveal::Nothing && element.attr_is(Attr::AriaHidden, "true");
-        let is_left_out =
-            is_widget(element) || (is_muted && (self.obeys_aria_hidden || is_decoration(element) || has_spoken_twin()));
-        self.read_aria_hidden |= is_muted && !is_left_out;
+        let is_aria_hidden = reveal == Reveal::Nothing && element.attr_is(Attr::AriaHidden, "true");
+        let is_left_out = is_widget(element)
+            || (is_aria_hidden && (self.obeys_aria_hidden || is_decoration(element) || has_screen_reader_copy()));
+        self.read_aria_hidden |= is_aria_hidden && !is_left_out;
         is_left_out
     }
 
@@ -196,8 +279,8 @@ impl<'a> Reader<'a> {
         if !reveal.shows(self.names.styles.of(element.id()).text_hidden.filter(|why| why.hides_box())) {
             return true;
         }
-        let stand_in = self.stand_in(element);
-        if self.add(stand_in)
+        let replacement = self.replacement(element);
+        if self.add(replacement)
             || matches!(element.tag(), Tag::Select | Tag::Textarea | Tag::Iframe | Tag::Video | Tag::Audio)
         {
             return false;
@@ -225,7 +308,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The text that takes the place of an element's content.
-    fn stand_in(&mut self, element: Node<'a>) -> Option<Cow<'a, str>> {
+    fn replacement(&mut self, element: Node<'a>) -> Option<Cow<'a, str>> {
         let is_field = matches!(element.tag(), Tag::Input | Tag::Select | Tag::Textarea)
             || matches!(declared_role(element), Some(Role::Slider | Role::Spinbutton));
         let labelled = self.budget.is_none().then(|| self.names.labelled_by(element)).flatten();
@@ -246,56 +329,12 @@ impl<'a> Reader<'a> {
     }
 
     fn is_block(&self, element: Node) -> bool {
-        use Tag::*;
         match self.names.styles.of(element.id()).display {
             Display::Block => true,
-            Display::Inline => element.tag() == Br,
-            Display::Default => matches!(
-                element.tag(),
-                Address
-                    | Article
-                    | Aside
-                    | Blockquote
-                    | Br
-                    | Button
-                    | Caption
-                    | Center
-                    | Dd
-                    | Details
-                    | Div
-                    | Dl
-                    | Dt
-                    | Fieldset
-                    | Figcaption
-                    | Figure
-                    | Footer
-                    | Form
-                    | H1
-                    | H2
-                    | H3
-                    | H4
-                    | H5
-                    | H6
-                    | Header
-                    | Hgroup
-                    | Hr
-                    | Legend
-                    | Li
-                    | Main
-                    | Nav
-                    | Ol
-                    | Option
-                    | P
-                    | Pre
-                    | Section
-                    | Summary
-                    | Table
-                    | Td
-                    | Text
-                    | Th
-                    | Tr
-                    | Ul
-            ),
+            Display::Inline => element.tag() == Tag::Br,
+            Display::Default => {
+                is_block_tag(element.tag()) || matches!(element.tag(), Tag::Br | Tag::Button | Tag::Hr | Tag::Option)
+            }
         }
     }
 

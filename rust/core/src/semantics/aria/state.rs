@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::content::LABEL_CHARS;
 use super::mapping::{input_type, summarised};
-use super::name::{BORROWED_CHARS, placeholder};
+use super::name::placeholder;
 use super::phrase::{clip, collapse};
 use super::value::{option_label, options, range_value};
 use super::{Names, Role, filled_attr, is_secret, shown_value};
@@ -122,8 +123,8 @@ impl<'a> Names<'a> {
                     self.index.by_id(node, node.attr_named("list")?).filter(|list| list.tag() == Tag::Datalist)?;
                 let suggestion = |option: Node<'a>| option.attr(Attr::Value).or_else(|| option.first_child()?.text());
                 let near = list.descendants().take(DATALIST_NODES).filter(|node| node.tag() == Tag::Option);
-                let short = near.filter_map(suggestion).filter(|text| text.len() <= 4 * BORROWED_CHARS);
-                Some(short.filter_map(collapse).map(|text| clip(text, BORROWED_CHARS).into_owned()).collect())
+                let short = near.filter_map(suggestion).filter(|text| text.len() <= 4 * LABEL_CHARS);
+                Some(short.filter_map(collapse).map(|text| clip(text, LABEL_CHARS).into_owned()).collect())
             }
             _ => None,
         }

@@ -83,3 +83,15 @@ pub(super) fn option_label<'a>(option: Node<'a>) -> Option<Cow<'a, str>> {
         phrase.finish()
     })
 }
+
+/// The words on an `input` that is a button.
+pub(super) fn button_label<'a>(input: Node<'a>) -> Option<Cow<'a, str>> {
+    match input_type(input) {
+        "image" => [Attr::Alt, Attr::Value].into_iter().find_map(|key| collapse(input.attr(key)?)),
+        "button" | "reset" | "submit" => match shown_value(input)? {
+            Cow::Borrowed(label) => collapse(label),
+            owned => Some(owned),
+        },
+        _ => None,
+    }
+}

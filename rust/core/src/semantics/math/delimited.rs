@@ -7,43 +7,24 @@ use memchr::{memchr2, memmem};
 use crate::dom::{Dom, Node, Tag};
 
 /// The environments that are maths without any other delimiter.
+#[rustfmt::skip]
 const ENVIRONMENTS: [&str; 23] = [
-    "align",
-    "align*",
-    "alignat",
-    "alignat*",
-    "aligned",
-    "array",
-    "bmatrix",
-    "cases",
-    "displaymath",
-    "eqnarray",
-    "eqnarray*",
-    "equation",
-    "equation*",
-    "flalign",
-    "flalign*",
-    "gather",
-    "gather*",
-    "matrix",
-    "multline",
-    "multline*",
-    "pmatrix",
-    "split",
-    "vmatrix",
+    "align", "align*", "alignat", "alignat*", "aligned", "array", "bmatrix", "cases", "displaymath", "eqnarray",
+    "eqnarray*", "equation", "equation*", "flalign", "flalign*", "gather", "gather*", "matrix", "multline", "multline*",
+    "pmatrix", "split", "vmatrix",
 ];
 
 /// A formula with its delimiters, the TeX in it, and whether it stands on a line of its own.
-type Found = (Range<usize>, Range<usize>, bool);
+type DelimitedTex = (Range<usize>, Range<usize>, bool);
 
 /// The formulas between `\( \)`, `\[ \]` or `$$ $$`, and the environments, whose `\begin` and `\end` are part of the TeX.
-pub fn delimited(text: &str) -> impl Iterator<Item = Found> {
-    Scanner { text, at: 0, single_dollars: false, unclosed: Vec::new() }
+pub fn delimited(text: &str) -> impl Iterator<Item = DelimitedTex> {
+    TexScanner { text, at: 0, single_dollars: false, unclosed: Vec::new() }
 }
 
 /// The same as [`delimited`], and also the formulas between single dollars.
-pub fn delimited_with_dollars(text: &str) -> impl Iterator<Item = Found> {
-    Scanner { text, at: 0, single_dollars: true, unclosed: Vec::new() }
+pub fn delimited_with_dollars(text: &str) -> impl Iterator<Item = DelimitedTex> {
+    TexScanner { text, at: 0, single_dollars: true, unclosed: Vec::new() }
 }
 
 /// Whether the page tells MathJax or KaTeX to take single dollars as delimiters, which neither does by default.
@@ -63,7 +44,7 @@ pub(super) fn looks_like_tex(text: &str) -> bool {
     text.contains(['\\', '^', '_', '=', '{']) || (text.contains(char::is_alphanumeric) && !has_word())
 }
 
-struct Scanner<'a> {
+struct TexScanner<'a> {
     text: &'a str,
     at: usize,
     single_dollars: bool,
@@ -71,10 +52,10 @@ struct Scanner<'a> {
     unclosed: Vec<String>,
 }
 
-impl Iterator for Scanner<'_> {
-    type Item = Found;
+impl Iterator for TexScanner<'_> {
+    type Item = DelimitedTex;
 
-    fn next(&mut self) -> Option<Found> {
+    fn next(&mut self) -> Option<DelimitedTex> {
         loop {
             let start = self.at + memchr2(b'\\', b'$', self.text.as_bytes().get(self.at..)?)?;
             self.at = start + 2;
@@ -92,7 +73,7 @@ impl Iterator for Scanner<'_> {
     }
 }
 
-impl Scanner<'_> {
+impl TexScanner<'_> {
     /// Moves past the next `closer`, and gives its start.
     fn close(&mut self, closer: &str) -> Option<usize> {
         if self.unclosed.iter().any(|missing| missing == closer) {
@@ -106,12 +87,12 @@ impl Scanner<'_> {
         Some(self.at - closer.len())
     }
 
-    fn bracketed(&mut self, start: usize, closer: &str, display: bool) -> Option<Found> {
+    fn bracketed(&mut self, start: usize, closer: &str, display: bool) -> Option<DelimitedTex> {
         let inner = start + 2..self.close(closer)?;
         looks_like_tex(&self.text[inner.clone()]).then_some((start..self.at, inner, display))
     }
 
-    fn environment(&mut self, start: usize) -> Option<Found> {
+    fn environment(&mut self, start: usize) -> Option<DelimitedTex> {
         let rest = self.text[start..].strip_prefix("\\begin{")?;
         let name =
             ENVIRONMENTS.iter().find(|&name| rest.strip_prefix(name).is_some_and(|after| after.starts_with('}')))?;
@@ -135,7 +116,7 @@ impl Scanner<'_> {
         }
     }
 
-    fn between_dollars(&mut self, start: usize) -> Option<Found> {
+    fn between_dollars(&mut self, start: usize) -> Option<DelimitedTex> {
         let width = self.dollars_at(start);
         let opened = start + width;
         self.at = opened;

@@ -9,7 +9,7 @@ use crate::dom::{Attr, Node};
 const MAX_DEPTH: usize = 40;
 
 pub(super) fn to_tex(math: Node) -> String {
-    let mut writer = Writer::default();
+    let mut writer = TexWriter::default();
     writer.row(math);
     writer.tex
 }
@@ -24,19 +24,19 @@ fn is_token(node: Node) -> bool {
 }
 
 /// Whether MathJax added this element for the sake of layout.
-fn is_scaffolding(node: Node) -> bool {
+fn is_layout_only(node: Node) -> bool {
     let is_drawn = node.name().starts_with("mjx-") || matches!(node.name(), "g" | "svg" | "rect" | "line");
     let kind = kind(node);
     let is_lower_half = kind == "munder" && node.ancestors().take(2).map(Node::name).eq(["mjx-box", "mjx-munderover"]);
     is_drawn && !kind.starts_with('m') && !kind.eq_ignore_ascii_case("texatom") || kind == "mark" || is_lower_half
 }
 
-/// The element's children, seen through any scaffolding.
+/// The element's children, seen through those that only serve layout.
 fn arguments(parent: Node<'_>) -> Vec<Node<'_>> {
     let mut found = Vec::new();
     let mut next = parent.first_child();
     while let Some(node) = next {
-        let is_argument = node.is_element() && !is_scaffolding(node);
+        let is_argument = node.is_element() && !is_layout_only(node);
         if is_argument {
             found.push(node);
         }
@@ -74,14 +74,14 @@ fn characters(token: Node) -> String {
 }
 
 #[derive(Default)]
-struct Writer {
+struct TexWriter {
     tex: String,
     depth: usize,
     /// Whether the TeX ends in a command that a letter would run into.
     after_command: bool,
 }
 
-impl Writer {
+impl TexWriter {
     fn write(&mut self, piece: &str) {
         if piece.is_empty() {
             return;

@@ -109,7 +109,7 @@ fn has_class(node: Node, name: &str) -> bool {
 }
 
 /// The `math` element that a renderer keeps for screen readers, before or after its glyphs.
-fn mathml_twin(wrapper: Node<'_>) -> Option<Node<'_>> {
+fn mathml_copy(wrapper: Node<'_>) -> Option<Node<'_>> {
     let last = successors(wrapper.child_elements().last(), |node| node.child_elements().last());
     wrapper.descendants().take(NEARBY_NODES).chain(last.take(3)).find(|node| node.tag() == Tag::Math)
 }
@@ -147,7 +147,7 @@ fn from_katex(katex: Node) -> Option<Formula> {
     let display = wrapper.is_some_and(|wrapper| has_class(wrapper, "katex-display"));
     let first = katex.child_elements().next()?;
     if first.tag() == Tag::Math || has_class(first, "katex-mathml") {
-        let formula = from_mathml(mathml_twin(katex)?)?;
+        let formula = from_mathml(mathml_copy(katex)?)?;
         return Some(Formula { display: display || formula.display, ..formula });
     }
     Formula::new([wrapper, wrapper.and_then(wrapper_of)].into_iter().flatten().find_map(source_attribute)?, display)
@@ -155,7 +155,7 @@ fn from_katex(katex: Node) -> Option<Formula> {
 
 fn from_wiki(wrapper: Node) -> Option<Formula> {
     let image = wrapper.child_elements().find(|child| child.tag() == Tag::Img);
-    let formula = mathml_twin(wrapper).and_then(from_mathml).or_else(|| from_image(image?))?;
+    let formula = mathml_copy(wrapper).and_then(from_mathml).or_else(|| from_image(image?))?;
     let display = formula.display || image.is_some_and(|image| has_class(image, "mwe-math-fallback-image-display"));
     Some(Formula { display, ..formula })
 }
@@ -193,7 +193,7 @@ fn from_mathjax_output(output: Node) -> Option<Formula> {
         return Some(Formula::default());
     }
     let display = output.classes().any(|class| class.ends_with("_Display") || class == "MJXc-display");
-    let formula = from_mathml(mathml_twin(output)?)?;
+    let formula = from_mathml(mathml_copy(output)?)?;
     Some(Formula { display: display || formula.display, ..formula })
 }
 
@@ -205,7 +205,7 @@ fn from_mathjax_container(container: Node) -> Option<Formula> {
     let source = source_attribute(container).or_else(|| source_attribute(drawn?));
     source
         .and_then(|source| Formula::new(source, display))
-        .or_else(|| Some(Formula { display, ..from_mathml(mathml_twin(container)?)? }))
+        .or_else(|| Some(Formula { display, ..from_mathml(mathml_copy(container)?)? }))
         .or_else(|| Formula::new(&mathml::to_tex(drawn?), display))
 }
 

@@ -2,8 +2,9 @@
 
 use super::Sources;
 use super::declared::{has_property, item_value};
-use super::shown::{Placed, Shown};
-use super::text::{letters, mentions, tidy, tidy_escaped};
+use super::shown::{VisibleNode, VisibleText};
+use super::text::{letters, tidy, tidy_escaped};
+use crate::base::text::mentions;
 use crate::dom::{Attr, Node, Tag};
 
 const MAX_AUTHORS: usize = 100;
@@ -14,49 +15,18 @@ const NAME_WORDS: usize = 6;
 const BEFORE_TITLE: usize = 150;
 const AFTER_TITLE: usize = 900;
 
+#[rustfmt::skip]
 const META_KEYS: [&str; 10] = [
-    "citation_author",
-    "author",
-    "article:author",
-    "parsely-author",
-    "sailthru.author",
-    "dc.creator",
-    "dcterms.creator",
-    "og:article:author",
-    "byl",
-    "authors",
+    "citation_author", "author", "article:author", "parsely-author", "sailthru.author", "dc.creator", "dcterms.creator",
+    "og:article:author", "byl", "authors",
 ];
 
 /// What opens a byline, in lower case.
+#[rustfmt::skip]
 const OPENINGS: &[&str] = &[
-    "by",
-    "text by",
-    "via",
-    "written by",
-    "posted by",
-    "published by",
-    "authored by",
-    "words by",
-    "story by",
-    "article by",
-    "started by",
-    "submitted by",
-    "created by",
-    "author",
-    "authors",
-    "author(s)",
-    "von",
-    "autor",
-    "autorin",
-    "par",
-    "auteur",
-    "por",
-    "door",
-    "di",
-    "автор",
-    "作者",
-    "文",
-    "著者",
+    "by", "text by", "via", "written by", "posted by", "published by", "authored by", "words by", "story by",
+    "article by", "started by", "submitted by", "created by", "author", "authors", "author(s)", "von", "autor",
+    "autorin", "par", "auteur", "por", "door", "di", "автор", "作者", "文", "著者",
 ];
 
 /// Words with which a byline goes on to something else.
@@ -64,66 +34,22 @@ const ENDINGS: [&str; 11] =
     ["on", "in", "at", "am", "updated", "published", "posted", "last", "reviewed", "edited", "is"];
 
 /// What stands where a name would, and is none.
+#[rustfmt::skip]
 const NOT_NAMES: &[&str] = &[
-    "topicauthor",
-    "threadstarter",
-    "op",
-    "mon",
-    "tue",
-    "wed",
-    "thu",
-    "fri",
-    "sat",
-    "sun",
-    "admin",
-    "administrator",
-    "author",
-    "authors",
-    "by",
-    "unknown",
-    "null",
-    "undefined",
-    "none",
-    "user",
-    "follow",
-    "share",
-    "about",
-    "abouttheauthor",
-    "writtenby",
-    "postedby",
-    "profile",
-    "viewprofile",
-    "login",
-    "signin",
-    "home",
-    "more",
+    "topicauthor", "threadstarter", "op", "mon", "tue", "wed", "thu", "fri", "sat", "sun", "admin", "administrator",
+    "author", "authors", "by", "unknown", "null", "undefined", "none", "user", "follow", "share", "about",
+    "abouttheauthor", "writtenby", "postedby", "profile", "viewprofile", "login", "signin", "home", "more",
 ];
 
 /// Words of a job's title, which ends a list of names.
+#[rustfmt::skip]
 const JOBS: &[&str] = &[
-    "analyst",
-    "ceo",
-    "consultant",
-    "contributor",
-    "coordinator",
-    "correspondent",
-    "director",
-    "editor",
-    "engineer",
-    "expert",
-    "founder",
-    "head",
-    "manager",
-    "officer",
-    "president",
-    "professor",
-    "reporter",
-    "specialist",
-    "writer",
+    "analyst", "ceo", "consultant", "contributor", "coordinator", "correspondent", "director", "editor", "engineer",
+    "expert", "founder", "head", "manager", "officer", "president", "professor", "reporter", "specialist", "writer",
 ];
 
 /// Letters after a name, which a comma does not make a second author.
-const HONOURS: [&str; 4] = ["jr", "sr", "phd", "esq"];
+const NAME_SUFFIXES: [&str; 4] = ["jr", "sr", "phd", "esq"];
 
 pub(super) fn find(sources: &Sources, title: Option<usize>, site: Option<&str>) -> Vec<String> {
     let Sources { declared, linked, shown } = sources;
@@ -140,9 +66,9 @@ pub(super) fn find(sources: &Sources, title: Option<usize>, site: Option<&str>) 
         Some(names(&item_value(name.unwrap_or(item))?))
     });
     let start = title.unwrap_or(0);
-    let near_title = shown.around(start, BEFORE_TITLE, AFTER_TITLE).filter_map(|placed| byline(shown, placed));
-    let signatures = shown.around(start, 0, usize::MAX).filter(|placed| is_signature(placed.node));
-    let elsewhere = signatures.take(8).filter_map(|placed| byline(shown, placed));
+    let near_title = shown.around(start, BEFORE_TITLE, AFTER_TITLE).filter_map(|visible| byline(shown, visible));
+    let plain_credits = shown.around(start, 0, usize::MAX).filter(|visible| is_plain_credit(visible.node));
+    let elsewhere = plain_credits.take(8).filter_map(|visible| byline(shown, visible));
     // Many sites declare themselves as the author of everything, and credit the writer in a byline.
     let site = site.map(letters).unwrap_or_default();
     let is_site = |name: &String| !site.is_empty() && letters(name).starts_with(&site);
@@ -168,7 +94,7 @@ fn given_name_first(name: &str) -> String {
 }
 
 /// The names that a node gives, by its markup or because it starts with "By".
-fn byline<'a>(shown: &Shown<'a>, start: Placed<'a>) -> Option<Vec<String>> {
+fn byline<'a>(shown: &VisibleText<'a>, start: VisibleNode<'a>) -> Option<Vec<String>> {
     let Some(text) = start.node.text() else { return is_marked(start.node).then(|| marked_byline(shown, start))? };
     let opening = tidy(text)?;
     let stands_alone = after_opening(without_bullet(&opening))?.is_empty();
@@ -183,10 +109,10 @@ fn byline<'a>(shown: &Shown<'a>, start: Placed<'a>) -> Option<Vec<String>> {
 }
 
 /// The names in an element that is marked as an author's.
-fn marked_byline<'a>(shown: &Shown<'a>, start: Placed<'a>) -> Option<Vec<String>> {
+fn marked_byline<'a>(shown: &VisibleText<'a>, start: VisibleNode<'a>) -> Option<Vec<String>> {
     let element = start.node;
-    let parts = std::iter::once(element).chain(element.descendants().take(80)).filter(|&part| is_authors_own(part));
-    let innermost = parts.filter(|part| !part.descendants().take(20).any(is_authors_own));
+    let parts = std::iter::once(element).chain(element.descendants().take(80)).filter(|&part| holds_only_name(part));
+    let innermost = parts.filter(|part| !part.descendants().take(20).any(holds_only_name));
     let linked: Vec<String> = innermost.filter_map(|part| shown.text(part)).flat_map(|text| names(&text)).collect();
     let inside = |skipped| {
         shown
@@ -218,7 +144,7 @@ fn without_bullet(text: &str) -> &str {
 }
 
 /// Whether the node credits an author so plainly that it counts at any distance from the title.
-fn is_signature(node: Node) -> bool {
+fn is_plain_credit(node: Node) -> bool {
     let opens_with = |text: &str, opening: &str| {
         text.trim_start().get(..opening.len()).is_some_and(|start| start.eq_ignore_ascii_case(opening))
     };
@@ -226,33 +152,34 @@ fn is_signature(node: Node) -> bool {
         Some(text) => ["written by", "article by", "text by", "words by", "posted by"]
             .iter()
             .any(|opening| opens_with(text, opening)),
-        None => is_authors_own(node),
+        None => holds_only_name(node),
     }
 }
 
-fn hooks<'a>(element: Node<'a>) -> impl Iterator<Item = &'a str> {
+fn class_names<'a>(element: Node<'a>) -> impl Iterator<Item = &'a str> {
     element.classes().chain(element.attr(Attr::Id)).chain(element.attr(Attr::DataTestid))
 }
 
 /// Whether the element holds a byline.
 fn is_marked(element: Node) -> bool {
-    let marks = |hook: &str| {
-        ["author", "byline", "username"].iter().any(|part| mentions(hook, part))
-            && !["authori", "avatar", "image", "date", "time"].iter().any(|part| mentions(hook, part))
+    let marks = |name: &str| {
+        mentions(name, &["author", "byline", "username"])
+            && !mentions(name, &["authori", "avatar", "image", "date", "time"])
     };
     !matches!(element.tag(), Tag::Html | Tag::Body | Tag::Main | Tag::Article)
-        && (is_authors_own(element) || hooks(element).any(marks))
+        && (holds_only_name(element) || class_names(element).any(marks))
 }
 
 /// Whether the element holds an author's name and nothing else.
-fn is_authors_own(element: Node) -> bool {
-    let is_name = |hook: &str| (mentions(hook, "author") || mentions(hook, "byline")) && mentions(hook, "name");
+fn holds_only_name(element: Node) -> bool {
+    let is_name =
+        |name: &str| (mentions(name, &["author"]) || mentions(name, &["byline"])) && mentions(name, &["name"]);
     let leads_to_author = |href: &str| {
         ["/author/", "/authors/", "/autor/", "/auteur/"]
             .iter()
             .any(|folder| href.split_once(folder).is_some_and(|(_, name)| !name.is_empty()))
     };
-    hooks(element).any(is_name)
+    class_names(element).any(is_name)
         || (element.tag() == Tag::A
             && (element.attr_is(Attr::Rel, "author") || element.attr(Attr::Href).is_some_and(leads_to_author)))
 }
@@ -276,8 +203,8 @@ fn names(byline: &str) -> Vec<String> {
     let opened = after_opening(byline).filter(|rest| {
         let opening = &byline[..byline.len() - rest.len()];
         opening.contains([':', '：'])
-            || mentions(opening, "by")
-            || mentions(opening, "aut")
+            || mentions(opening, &["by"])
+            || mentions(opening, &["aut"])
             || opening == "via "
             || rest.contains(' ')
     });
@@ -292,15 +219,15 @@ fn names(byline: &str) -> Vec<String> {
     let listed =
         [" and ", " und ", " et ", ";", "、"].iter().fold(listed.to_owned(), |list, and| list.replace(and, ","));
     let parts = listed.split(',').flat_map(split_at_ampersand).map(|name| name.trim().trim_start_matches('@'));
-    let is_honour = |name: &str| {
-        HONOURS.contains(&letters(name).as_str())
+    let is_suffix = |name: &str| {
+        NAME_SUFFIXES.contains(&letters(name).as_str())
             || (name.len() <= 8 && name.is_ascii() && !name.contains(char::is_lowercase))
     };
     let is_job = |name: &str| name.split([' ', '-']).any(|word| JOBS.contains(&letters(word).as_str()));
     parts
         .enumerate()
         .take_while(|&(place, name)| place == 0 || !is_job(name))
-        .filter(|&(place, name)| is_name(name) && (place == 0 || !is_honour(name)))
+        .filter(|&(place, name)| is_name(name) && (place == 0 || !is_suffix(name)))
         .map(|(_, name)| name.to_owned())
         .collect()
 }
@@ -317,6 +244,6 @@ fn is_name(text: &str) -> bool {
         && text.contains(char::is_alphabetic)
         && !text.contains(['@', '{', '<', '?', '!', ':', '='])
         && !(text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(' '))
-        && !["reviewed by", "edited by", "checked by"].iter().any(|credit| mentions(text, credit))
+        && !mentions(text, &["reviewed by", "edited by", "checked by"])
         && !NOT_NAMES.contains(&letters(text).as_str())
 }

@@ -1,15 +1,13 @@
 //! Reads a date from the ways in which people write one.
 
 /// Each month in English, German, French, Spanish, Italian, Portuguese, Dutch, Polish and Russian.
+#[rustfmt::skip]
 const MONTHS: [&str; 12] = [
     "january januar jänner janvier enero gennaio janeiro januari stycznia января",
     "february februar février febrero febbraio fevereiro februari lutego февраля",
-    "march märz mars marzo março maart marca марта",
-    "april avril abril aprile kwietnia апреля",
-    "may mai mayo maggio maio mei maja мая",
-    "june juni juin junio giugno junho czerwca июня",
-    "july juli juillet julio luglio julho lipca июля",
-    "august août agosto augustus sierpnia августа",
+    "march märz mars marzo março maart marca марта", "april avril abril aprile kwietnia апреля",
+    "may mai mayo maggio maio mei maja мая", "june juni juin junio giugno junho czerwca июня",
+    "july juli juillet julio luglio julho lipca июля", "august août agosto augustus sierpnia августа",
     "september septembre septiembre settembre setembro września сентября",
     "october oktober octobre octubre ottobre outubro października октября",
     "november novembre noviembre novembro listopada ноября",
@@ -25,12 +23,12 @@ pub(super) fn start_of_date(text: &str) -> Option<usize> {
 }
 
 /// A run of digits or of letters.
-struct Part<'a> {
+struct DateToken<'a> {
     start: usize,
     text: &'a str,
 }
 
-fn parts(text: &str) -> Vec<Part<'_>> {
+fn parts(text: &str) -> Vec<DateToken<'_>> {
     let mut parts = Vec::new();
     let mut start = 0;
     while let Some(offset) = text[start..].find(char::is_alphanumeric) {
@@ -39,7 +37,7 @@ fn parts(text: &str) -> Vec<Part<'_>> {
         let is_number = rest.starts_with(|c: char| c.is_ascii_digit());
         let length = rest.find(|c: char| !c.is_alphanumeric() || c.is_ascii_digit() != is_number).unwrap_or(rest.len());
         if !JOINING_WORDS.iter().any(|word| rest[..length].eq_ignore_ascii_case(word)) {
-            parts.push(Part { start, text: &rest[..length] });
+            parts.push(DateToken { start, text: &rest[..length] });
         }
         start += length;
     }
@@ -49,7 +47,7 @@ fn parts(text: &str) -> Vec<Part<'_>> {
 /// The first whole date in a text, as `YYYY-MM-DD`, and where it starts. `month_first` settles `03/04/2020`.
 pub(super) fn first_date(text: &str, month_first: bool) -> Option<(usize, String)> {
     let parts = parts(text);
-    let number = |part: &Part, digits: usize| part.text.parse::<u32>().ok().filter(|_| part.text.len() <= digits);
+    let number = |part: &DateToken, digits: usize| part.text.parse::<u32>().ok().filter(|_| part.text.len() <= digits);
     let written_out = parts.windows(3).find_map(|window| {
         let [first, second, third] = window else { return None };
         let gap = &text[first.start + first.text.len()..second.start];

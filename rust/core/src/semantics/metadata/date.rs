@@ -5,8 +5,9 @@ use memchr::memmem;
 use super::Sources;
 use super::calendar::{first_date, with_day_and_month_swapped};
 use super::declared::item_value;
-use super::shown::Shown;
-use super::text::{mentions, tidy};
+use super::shown::VisibleText;
+use super::text::tidy;
+use crate::base::text::mentions;
 use crate::dom::{Attr, Node, Tag};
 
 /// How far from the title its date may stand, in bytes of visible text.
@@ -18,57 +19,24 @@ const DATELINE_BYTES: usize = 90;
 /// How many marked nodes are tried, far from the title.
 const MARKED: usize = 100;
 
+#[rustfmt::skip]
 const PUBLISHED_KEYS: [&str; 20] = [
-    "article:published_time",
-    "og:article:published_time",
-    "og:published_time",
-    "citation_publication_date",
-    "citation_date",
-    "citation_online_date",
-    "parsely-pub-date",
-    "sailthru.date",
-    "dc.date.issued",
-    "dcterms.issued",
-    "dcterms.created",
-    "datepublished",
-    "pubdate",
-    "publishdate",
-    "publish_date",
-    "publish-date",
-    "publication_date",
-    "dc.date",
-    "dcterms.date",
-    "date",
+    "article:published_time", "og:article:published_time", "og:published_time", "citation_publication_date",
+    "citation_date", "citation_online_date", "parsely-pub-date", "sailthru.date", "dc.date.issued", "dcterms.issued",
+    "dcterms.created", "datepublished", "pubdate", "publishdate", "publish_date", "publish-date", "publication_date",
+    "dc.date", "dcterms.date", "date",
 ];
 const MODIFIED_KEYS: [&str; 4] = ["article:modified_time", "og:updated_time", "dcterms.modified", "last-modified"];
 
 /// Parts of the classes and ids that mark a date.
-const HOOKS: [&str; 8] = ["date", "datum", "publish", "posted", "submitted", "timestamp", "meta", "byline"];
+const DATE_CLASSES: [&str; 8] = ["date", "datum", "publish", "posted", "submitted", "timestamp", "meta", "byline"];
 
 /// Parts of the words that announce a date, in lower case.
+#[rustfmt::skip]
 const LABELS: &[&str] = &[
-    "publi",
-    "posted",
-    "written",
-    "created",
-    "update",
-    "modifi",
-    "edited",
-    "revised",
-    "reviewed",
-    "date:",
-    "veröffentlicht",
-    "erstellt",
-    "aktualisiert",
-    "änderung",
-    "geändert",
-    "stand:",
-    "mis à jour",
-    "actualiza",
-    "опубликован",
-    "发布",
-    "公開",
-    "更新",
+    "publi", "posted", "written", "created", "update", "modifi", "edited", "revised", "reviewed", "date:",
+    "veröffentlicht", "erstellt", "aktualisiert", "änderung", "geändert", "stand:", "mis à jour", "actualiza",
+    "опубликован", "发布", "公開", "更新",
 ];
 
 pub(super) fn find(sources: &Sources, title: Option<usize>, path: Option<&str>) -> Option<String> {
@@ -80,7 +48,7 @@ pub(super) fn find(sources: &Sources, title: Option<usize>, path: Option<&str>) 
     let in_meta = |keys: &[&str]| keys.iter().flat_map(|key| declared.values(key)).find_map(|text| read(&tidy(text)?));
     let in_microdata = |property| declared.items(property).find_map(|item| read(&item_value(item)?));
     let start = title.unwrap_or(0);
-    let near_title = |after| shown.around(start, BEFORE_TITLE, after).map(|placed| placed.node);
+    let near_title = |after| shown.around(start, BEFORE_TITLE, after).map(|visible| visible.node);
     let first_shown = |after| {
         let datelines = near_title(after).filter_map(|node| Some((node, read(&dateline(shown, node)?)?)));
         datelines.take(8).find(|&(node, _)| !is_about_change(shown, node)).map(|(_, date)| date)
@@ -88,7 +56,7 @@ pub(super) fn find(sources: &Sources, title: Option<usize>, path: Option<&str>) 
     let marked = || {
         shown
             .around(start, AFTER_TITLE, usize::MAX)
-            .map(|placed| placed.node)
+            .map(|visible| visible.node)
             .filter(|&node| is_marked(node))
             .take(MARKED)
     };
@@ -126,15 +94,19 @@ fn in_script_data(scripts: &[Node], read: impl Fn(&str) -> Option<String>) -> Op
 }
 
 /// Whether a dateline, its class or the label before it speaks of an update.
-fn is_about_change<'a>(shown: &Shown<'a>, dateline: Node<'a>) -> bool {
+fn is_about_change<'a>(shown: &VisibleText<'a>, dateline: Node<'a>) -> bool {
     let holders = || std::iter::once(dateline).chain(dateline.ancestors().take(2));
     let labels = holders().filter_map(|holder| holder.text().and_then(tidy).or_else(|| shown.text(holder)));
     let classes = holders().take(2).filter_map(|holder| tidy(holder.attr(Attr::Class)?));
-    let verdict = |text: String| {
-        let is_change = ["update", "modified", "edited", "reviewed"].iter().any(|word| mentions(&text, word));
-        if mentions(&text, "publish") || mentions(&text, "posted") { Some(false) } else { is_change.then_some(true) }
+    let says_change = |text: String| {
+        let is_change = mentions(&text, &["update", "modified", "edited", "reviewed"]);
+        if mentions(&text, &["publish"]) || mentions(&text, &["posted"]) {
+            Some(false)
+        } else {
+            is_change.then_some(true)
+        }
     };
-    labels.filter(|text| text.len() <= DATELINE_BYTES).chain(classes).find_map(verdict).unwrap_or(false)
+    labels.filter(|text| text.len() <= DATELINE_BYTES).chain(classes).find_map(says_change).unwrap_or(false)
 }
 
 /// Whether the markup or a label says that this is a date of the page, and not one that it talks about.
@@ -147,14 +119,14 @@ fn is_marked(node: Node) -> bool {
         };
         return text.len() <= DATELINE_BYTES && text.contains(|c: char| c.is_ascii_digit()) && is_labelled();
     }
-    let marks = |hook: &str| HOOKS.iter().any(|part| mentions(hook, part));
+    let marks = |name: &str| mentions(name, &DATE_CLASSES);
     node.tag() == Tag::Time
         || node.has_attr(Attr::Datetime)
         || [Attr::Class, Attr::Id].into_iter().filter_map(|key| node.attr(key)).any(marks)
 }
 
 /// The short text of a node that may be a date.
-fn dateline<'a>(shown: &Shown<'a>, node: Node<'a>) -> Option<String> {
+fn dateline<'a>(shown: &VisibleText<'a>, node: Node<'a>) -> Option<String> {
     let text = match node.text() {
         // On a forum, the day on which the writer joined stands beside the day of the post.
         Some(_) if node.ancestors().take(2).any(|holder| is_about_member(shown, holder)) => return None,
@@ -165,7 +137,7 @@ fn dateline<'a>(shown: &Shown<'a>, node: Node<'a>) -> Option<String> {
     text.filter(|text| text.len() <= DATELINE_BYTES)
 }
 
-fn is_about_member<'a>(shown: &Shown<'a>, holder: Node<'a>) -> bool {
+fn is_about_member<'a>(shown: &VisibleText<'a>, holder: Node<'a>) -> bool {
     let text = shown.text(holder).unwrap_or_default();
     ["Joined", "Join Date", "Registered", "Member since"].iter().any(|opening| text.starts_with(opening))
 }

@@ -27,8 +27,8 @@ impl<'a> Declared<'a> {
                 declared.note(node);
             }
             // A frame describes itself, and not the page.
-            let is_apart = matches!(node.tag(), Tag::Template | Tag::Iframe | Tag::Frame | Tag::Svg);
-            next = node.first_child().filter(|_| !is_apart).or_else(|| node.next_outside(root));
+            let is_unrelated = matches!(node.tag(), Tag::Template | Tag::Iframe | Tag::Frame | Tag::Svg);
+            next = node.first_child().filter(|_| !is_unrelated).or_else(|| node.next_outside(root));
         }
         declared
     }

@@ -15,7 +15,7 @@ use crate::dom::{Attr, Dom};
 use crate::style::Styles;
 use declared::Declared;
 use json_ld::LinkedData;
-use shown::Shown;
+use shown::VisibleText;
 
 /// Each text is on one line, and absent rather than empty.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -37,13 +37,14 @@ pub struct Metadata {
 struct Sources<'a> {
     declared: Declared<'a>,
     linked: LinkedData,
-    shown: Shown<'a>,
+    shown: VisibleText<'a>,
 }
 
 /// `url` is the page's address, against which a relative canonical link is resolved.
 pub fn extract(dom: &Dom, styles: &Styles, url: Option<&str>) -> Metadata {
     let declared = Declared::gather(dom);
-    let sources = Sources { linked: LinkedData::read(&declared.scripts), declared, shown: Shown::gather(dom, styles) };
+    let sources =
+        Sources { linked: LinkedData::read(&declared.scripts), declared, shown: VisibleText::gather(dom, styles) };
     let url = url.and_then(|url| Url::parse(url).ok());
     let canonical = canonical_url(&sources.declared, url.as_ref());
     let address = canonical.as_ref().or(url.as_ref());

@@ -1,6 +1,7 @@
 //! What a page shows to its reader: headings, bylines and dates.
 
-use super::text::{MAX_CHARS, mentions, tidy};
+use super::text::{MAX_CHARS, tidy};
+use crate::base::text::mentions;
 use crate::dom::{Attr, Dom, Node, Tag};
 use crate::semantics::aria::{self, Role};
 use crate::style::{Display, Styles, Visibility};
@@ -14,30 +15,30 @@ const ASIDES: [&str; 7] =
 
 /// A visible node outside the navigation.
 #[derive(Clone, Copy)]
-pub(super) struct Placed<'a> {
+pub(super) struct VisibleNode<'a> {
     pub node: Node<'a>,
     /// How many bytes of visible text come before it.
     pub position: usize,
     index: usize,
 }
 
-pub(super) struct Shown<'a> {
+pub(super) struct VisibleText<'a> {
     styles: &'a Styles,
     /// The elements and the text that is not blank, in document order.
-    pub nodes: Vec<Placed<'a>>,
+    pub nodes: Vec<VisibleNode<'a>>,
 }
 
-impl<'a> Shown<'a> {
+impl<'a> VisibleText<'a> {
     pub fn gather(dom: &'a Dom, styles: &'a Styles) -> Self {
         let mut shown = Self { styles, nodes: Vec::new() };
         let mut position = 0;
         let root = dom.root();
         let mut next = root.first_child();
         while let Some(node) = next {
-            let is_entered = node.is_element() && shown.is_visible(node) && !is_apart(node);
+            let is_entered = node.is_element() && shown.is_visible(node) && !is_unrelated(node);
             let length = shown.own_text(node).map_or(0, |text| text.trim().len());
             if is_entered || length > 0 {
-                shown.nodes.push(Placed { node, position, index: shown.nodes.len() });
+                shown.nodes.push(VisibleNode { node, position, index: shown.nodes.len() });
             }
             position += length;
             next = node.first_child().filter(|_| is_entered).or_else(|| node.next_outside(root));
@@ -46,8 +47,8 @@ impl<'a> Shown<'a> {
     }
 
     /// The nodes from `before` bytes of text ahead of a position to `after` bytes past it: those past it first.
-    pub fn around(&self, position: usize, before: usize, after: usize) -> impl Iterator<Item = Placed<'a>> {
-        let index = |position: usize| self.nodes.partition_point(|placed| placed.position < position);
+    pub fn around(&self, position: usize, before: usize, after: usize) -> impl Iterator<Item = VisibleNode<'a>> {
+        let index = |position: usize| self.nodes.partition_point(|visible| visible.position < position);
         let (start, middle, end) =
             (index(position.saturating_sub(before)), index(position), index(position.saturating_add(after)));
         self.nodes[middle..end].iter().chain(&self.nodes[start..middle]).copied()
@@ -62,8 +63,12 @@ impl<'a> Shown<'a> {
     }
 
     /// The visible texts from this node on, in document order.
-    pub fn texts_from(&self, start: Placed<'a>) -> impl Iterator<Item = Node<'a>> {
-        self.nodes[start.index..].iter().take(LINE_NODES).map(|placed| placed.node).filter(|node| node.text().is_some())
+    pub fn texts_from(&self, start: VisibleNode<'a>) -> impl Iterator<Item = Node<'a>> {
+        self.nodes[start.index..]
+            .iter()
+            .take(LINE_NODES)
+            .map(|visible| visible.node)
+            .filter(|node| node.text().is_some())
     }
 
     /// The visible text of a small element, on one line.
@@ -93,8 +98,8 @@ impl<'a> Shown<'a> {
     }
 }
 
-fn is_apart(element: Node) -> bool {
-    let names_aside = |name: &str| ASIDES.iter().any(|part| mentions(name, part));
+fn is_unrelated(element: Node) -> bool {
+    let names_aside = |name: &str| mentions(name, &ASIDES);
     let is_box = matches!(element.tag(), Tag::Div | Tag::Section | Tag::Ol | Tag::Ul | Tag::Aside);
     matches!(element.tag(), Tag::Iframe | Tag::Svg | Tag::Select | Tag::Pre)
         || matches!(aria::role(element), Role::Navigation | Role::Dialog | Role::Menu)

@@ -40,8 +40,3 @@ pub(super) fn likeness(one: &str, other: &str) -> f32 {
     let shared = one.iter().filter(|run| other.binary_search(run).is_ok()).count();
     2.0 * shared as f32 / (one.len() + other.len()).max(1) as f32
 }
-
-/// Whether the text holds this lower-case ASCII word or part of one, in any case.
-pub(super) fn mentions(text: &str, part: &str) -> bool {
-    text.as_bytes().windows(part.len()).any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
-}

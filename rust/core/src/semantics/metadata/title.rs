@@ -53,12 +53,12 @@ pub(super) fn choose(sources: &Sources, site: Option<&str>, host: Option<&str>) 
     let cut_names: Vec<String> = split.iter().filter_map(|(_, site)| site.map(letters)).collect();
     let is_site = |text: &str| is_site(text) || cut_names.contains(&letters(text));
     let best_heading = |tags: &[Tag]| {
-        let placed = shown.nodes.iter().filter(|placed| tags.contains(&placed.node.tag())).take(HEADINGS);
-        let headings = placed.filter_map(|placed| {
-            let text = without_anchor(&shown.text(placed.node)?).to_owned();
+        let visible = shown.nodes.iter().filter(|visible| tags.contains(&visible.node.tag())).take(HEADINGS);
+        let headings = visible.filter_map(|visible| {
+            let text = without_anchor(&shown.text(visible.node)?).to_owned();
             let likeness = split.iter().map(|(title, _)| likeness(title, &text)).fold(0.0, f32::max);
             let is_logo = is_site(&text) && likeness < SAME;
-            (!is_logo && !text.is_empty()).then_some(Heading { text, position: placed.position, likeness })
+            (!is_logo && !text.is_empty()).then_some(Heading { text, position: visible.position, likeness })
         });
         headings.reduce(|best, next| if next.likeness > best.likeness { next } else { best })
     };

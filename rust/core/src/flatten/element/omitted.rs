@@ -9,7 +9,7 @@ use crate::style::{Style, Visibility};
 
 impl<'a> Walker<'a> {
     /// Copy buttons, the permalinks of headings, and words that are drawn a second time.
-    pub(super) fn is_furniture(&self, element: Node<'a>, role: Role, style: &Style) -> bool {
+    pub(super) fn is_omitted(&self, element: Node<'a>, role: Role, style: &Style) -> bool {
         let is_permalink = || {
             let mut texts = element.descendants().take(8).filter_map(Node::text);
             element.attr(Attr::Href).is_some_and(|href| href.starts_with('#'))
@@ -22,14 +22,14 @@ impl<'a> Walker<'a> {
             Role::Button => code::is_copy_button(element),
             _ if self.include_hidden => false,
             // A cell has no room for a panel, and a row's menu would bury its data.
-            _ if style.visibility == Visibility::CollapsedMenu => self.context.block_edge.is_some(),
-            _ => element.attr_is(Attr::AriaHidden, "true") && self.redraws_neighbour(element),
+            _ if style.visibility == Visibility::CollapsedMenu => self.inherited.block_edge.is_some(),
+            _ => element.attr_is(Attr::AriaHidden, "true") && self.repeats_neighbour(element),
         }
     }
 
     /// Pages set a price or a label once for the eye and once for screen readers, and a sheet that may not have been
     /// saved hides the second. That one is kept, since the first often leaves its decimal point to the sheet too.
-    fn redraws_neighbour(&self, drawing: Node<'a>) -> bool {
+    fn repeats_neighbour(&self, drawing: Node<'a>) -> bool {
         let Some(drawn) = self.plain_letters(drawing).filter(|letters| !letters.is_empty()) else { return false };
         let is_content = |node: &Node| node.is_element() || node.text().is_some_and(|text| !text.trim().is_empty());
         let before = successors(drawing.previous_sibling(), |node| node.previous_sibling()).take(4).find(is_content);

@@ -1,21 +1,21 @@
-//! The tree as far as it groups passages: wrappers around one child are merged, and whatever has no words is gone.
+//! The tree of the elements that hold passages: wrappers around one child are merged, and whatever has no words is gone.
 
 use super::passage::Passages;
 use crate::dom::NodeId;
 use crate::flatten::{Extent, FlatPage};
 
-/// One passage, or a group of several parts.
+/// One passage, or an element that holds several parts.
 pub struct Part {
     /// The root is its own parent.
     pub parent: u32,
     pub passages: Extent,
-    /// The nested elements that hold just these passages, outermost first, in [`Outline::elements`]. Loose text has none.
+    /// The nested elements that hold just these passages, outermost first, in [`PartTree::elements`]. Loose text has none.
     pub elements: Extent,
     pub depth: u32,
     pub children: u32,
 }
 
-pub struct Outline {
+pub struct PartTree {
     /// Parents come before their children. The first is the root.
     pub parts: Vec<Part>,
     pub elements: Vec<NodeId>,
@@ -26,7 +26,7 @@ pub struct Outline {
     part_of_element: Vec<u32>,
 }
 
-impl Outline {
+impl PartTree {
     pub fn new(page: &FlatPage<'_>, passages: &Passages) -> Self {
         let count = passages.all.len();
         let mut places = vec![0; page.dom.node_count()];
@@ -57,17 +57,17 @@ impl Outline {
         }
 
         let root = Part { parent: 0, passages: spans[0].1, elements: Extent::new(0, 1), depth: 0, children: 0 };
-        let mut outline = Self { parts: vec![root], elements, leaves: Vec::new(), places, part_of_element: vec![0] };
+        let mut tree = Self { parts: vec![root], elements, leaves: Vec::new(), places, part_of_element: vec![0] };
         for (place, &(parent, held)) in spans.iter().enumerate().skip(1) {
-            let part = outline.part_for(outline.part_of_element[parent], held, place);
-            outline.parts[part as usize].elements.end = place as u32 + 1;
-            outline.part_of_element.push(part);
+            let part = tree.part_for(tree.part_of_element[parent], held, place);
+            tree.parts[part as usize].elements.end = place as u32 + 1;
+            tree.part_of_element.push(part);
         }
         for (index, holder) in holders.into_iter().enumerate() {
-            let leaf = outline.part_for(outline.part_of_element[holder], Extent::new(index, index + 1), 0);
-            outline.leaves.push(leaf);
+            let leaf = tree.part_for(tree.part_of_element[holder], Extent::new(index, index + 1), 0);
+            tree.leaves.push(leaf);
         }
-        outline
+        tree
     }
 
     /// `outer` if it holds just these passages, or else a new child of it.
@@ -86,8 +86,8 @@ impl Outline {
         self.parts[part].parent as usize
     }
 
-    /// The three groups around a passage, innermost first. The root stands in for any that are missing.
-    pub fn groups_around(&self, passage: usize) -> [usize; 3] {
+    /// The three parts around a passage, innermost first. The root stands in for any that are missing.
+    pub fn parts_around(&self, passage: usize) -> [usize; 3] {
         let mut part = self.leaves[passage] as usize;
         [(); 3].map(|()| {
             part = self.parent(part);

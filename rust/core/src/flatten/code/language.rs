@@ -10,15 +10,15 @@ const WELL_KNOWN: [&str; 30] = [
 ];
 
 /// The language that a code block, its `code` child or a wrapper names.
-pub fn code_language(listing: Node<'_>) -> Option<&str> {
-    let inner = listing.descendants().take(40).filter(|node| matches!(node.tag(), Tag::Code | Tag::Pre));
+pub fn code_language(block: Node<'_>) -> Option<&str> {
+    let inner = block.descendants().take(40).filter(|node| matches!(node.tag(), Tag::Code | Tag::Pre));
     let is_name = |name: &&str| {
         (1..=24).contains(&name.len())
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+#-_.".contains(&byte))
             && !matches!(*name, "none" | "default" | "text" | "plain" | "plaintext" | "undefined" | "auto")
     };
-    let own = inner.chain([listing]).map(|element| named_language(element, true));
-    own.chain(listing.ancestors().take(3).map(|wrapper| named_language(wrapper, false))).flatten().find(is_name)
+    let own = inner.chain([block]).map(|element| named_language(element, true));
+    own.chain(block.ancestors().take(3).map(|wrapper| named_language(wrapper, false))).flatten().find(is_name)
 }
 
 fn named_language(element: Node<'_>, is_code: bool) -> Option<&str> {
@@ -27,7 +27,7 @@ fn named_language(element: Node<'_>, is_code: bool) -> Option<&str> {
     let is_sphinx = || element.classes().any(|class| class == "notranslate") || element.classes().count() == 1;
     // A bare word, as a class or in `lang`, is only believed if it is a well-known language.
     let bare = || element.attr(Attr::Lang).into_iter().chain(element.classes()).find(|word| WELL_KNOWN.contains(word));
-    // Any number of listings may share one wrapper.
+    // Any number of code blocks may share one wrapper.
     let is_long = element.attr(Attr::Class).is_some_and(|classes| classes.len() > 1024);
     if is_long || matches!(element.tag(), Tag::Html | Tag::Body) {
         return None;

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::hints::{self, Hint};
-use super::outline::Outline;
+use super::hints::{self, Hints};
+use super::parts::PartTree;
 use super::passage::{Passage, Passages};
 use super::scale::share;
 use super::tokens::{self, Bags, Markup};
@@ -12,7 +12,7 @@ use crate::dom::{Attr, Tag};
 use crate::flatten::{BlockKind, ContainerKind, Extent, FlatPage, Flow};
 use crate::semantics::aria::Role;
 
-struct Section {
+struct HeadingRun {
     /// From a heading to the next one.
     own: Extent,
     /// From a heading to the next of its rank or higher.
@@ -21,56 +21,57 @@ struct Section {
     parent: usize,
 }
 
-pub struct Survey {
+pub struct Measurements {
     pub passages: Passages,
-    pub outline: Outline,
+    pub tree: PartTree,
     pub bags: Bags,
     pub markups: Vec<Markup>,
     /// For each part and hint, how much of the page the nearest part with that hint holds, or zero if there is none.
     pub hints: Vec<[u8; hints::COUNT]>,
-    pub head: Head,
+    pub head: HeadTags,
     /// For each passage, whether it is a link in a navigation or footer landmark, which no model need judge.
-    pub is_chrome: Vec<bool>,
+    pub is_menu_link: Vec<bool>,
     /// The passage that is most likely the page's title.
     pub title: Option<usize>,
-    sections: Vec<Section>,
+    sections: Vec<HeadingRun>,
     section_of: Vec<u32>,
     /// For each passage, the first one that has the same path from the root: its peers play the same role.
     pub first_peer: Vec<u32>,
-    /// For each part, how many children of its parent look like it.
-    pub lookalikes: Vec<u32>,
+    /// For each part, how many children of its parent signature like it.
+    pub like_siblings: Vec<u32>,
 }
 
-impl Survey {
+impl Measurements {
     pub fn new(page: &FlatPage<'_>) -> Self {
         let passages = Passages::new(page.flow);
-        let outline = Outline::new(page, &passages);
+        let tree = PartTree::new(page, &passages);
 
-        let is_chrome = find_chrome(page.flow, &passages);
-        let head = Head::new(page);
+        let is_menu_link = find_menu_links(page.flow, &passages);
+        let head = HeadTags::new(page);
         let title = find_title(&passages, &head);
-        let (bags, markups) = tokens::read(page, &passages, &outline, title);
-        let hints = inherit_hints(&passages, &outline, &markups);
-        let (sections, section_of) = divide(&passages);
-        let first_peer = first_alike(outline.leaves.iter().map(|&leaf| markups[leaf as usize].path));
-        let looks = outline.parts.iter().zip(&markups).map(|(part, markup)| mix(markup.look, part.parent.into()));
-        let mut lookalikes = first_alike(looks);
-        let mut counts = vec![0; lookalikes.len()];
-        lookalikes.iter().for_each(|&first| counts[first as usize] += 1);
-        lookalikes.iter_mut().for_each(|first| *first = counts[*first as usize]);
+        let (bags, markups) = tokens::read(page, &passages, &tree, title);
+        let hints = inherit_hints(&passages, &tree, &markups);
+        let (sections, section_of) = find_sections(&passages);
+        let first_peer = first_alike(tree.leaves.iter().map(|&leaf| markups[leaf as usize].path));
+        let signatures =
+            tree.parts.iter().zip(&markups).map(|(part, markup)| mix(markup.signature, part.parent.into()));
+        let mut like_siblings = first_alike(signatures);
+        let mut counts = vec![0; like_siblings.len()];
+        like_siblings.iter().for_each(|&first| counts[first as usize] += 1);
+        like_siblings.iter_mut().for_each(|first| *first = counts[*first as usize]);
         Self {
             passages,
-            outline,
+            tree,
             bags,
             markups,
             hints,
             head,
-            is_chrome,
+            is_menu_link,
             title,
             sections,
             section_of,
             first_peer,
-            lookalikes,
+            like_siblings,
         }
     }
 
@@ -84,21 +85,21 @@ impl Survey {
         self.sections[self.sections[self.section_of[passage] as usize].parent].whole
     }
 
-    /// Whether a passage is in a part with this hint. That of a part with much of the page in it does not count.
-    pub fn is_in(&self, passage: usize, hint: Hint) -> bool {
-        (1..100).contains(&self.hints[self.outline.leaves[passage] as usize][hint as usize])
+    /// Whether a passage is in a part with one of these hints. A part that holds much of the page does not count.
+    pub fn is_in(&self, passage: usize, hints: Hints) -> bool {
+        hints.numbers().any(|hint| (1..100).contains(&self.hints[self.tree.leaves[passage] as usize][hint]))
     }
 
     /// The bags that bear on a passage: its words and shape, its headings', and the markup of every part around it.
     #[cfg(feature = "dev")]
     pub fn bags_of(&self, passage: usize) -> impl Iterator<Item = usize> {
-        let leaf = self.outline.leaves[passage] as usize;
-        let parts = std::iter::successors(Some(leaf), |&part| (part != 0).then(|| self.outline.parent(part)));
+        let leaf = self.tree.leaves[passage] as usize;
+        let parts = std::iter::successors(Some(leaf), |&part| (part != 0).then(|| self.tree.parent(part)));
         parts.chain(self.own_bags(passage))
     }
 
     pub fn word_bag(&self, passage: usize) -> usize {
-        self.outline.parts.len() + passage
+        self.tree.parts.len() + passage
     }
 
     /// The bags of a passage's words, its section's heading, its chapter's heading and its shape.
@@ -111,7 +112,7 @@ impl Survey {
 
 /// What the page says of itself.
 #[derive(Default)]
-pub struct Head {
+pub struct HeadTags {
     pub title: WordSet,
     pub description: WordSet,
     /// Open Graph's type: none, another, a product or an article.
@@ -119,7 +120,7 @@ pub struct Head {
     pub is_dated: bool,
 }
 
-impl Head {
+impl HeadTags {
     fn new(page: &FlatPage<'_>) -> Self {
         const MOST_ELEMENTS: usize = 400;
         let mut head = Self::default();
@@ -143,8 +144,8 @@ pub fn words_in(set: &WordSet, passages: &Passages, passage: &Passage) -> u32 {
     passages.words_of(passage).iter().filter(|&&word| set.contains(word)).count() as u32
 }
 
-fn find_title(passages: &Passages, head: &Head) -> Option<usize> {
-    let merit = |passage: &Passage| {
+fn find_title(passages: &Passages, head: &HeadTags) -> Option<usize> {
+    let points_of = |passage: &Passage| {
         let BlockKind::Heading(level) = passage.kind else { return 0 };
         let shared = words_in(&head.title, passages, passage);
         let likeness = u32::from(share(2 * shared, head.title.len + passage.words.len() as u32));
@@ -154,30 +155,30 @@ fn find_title(passages: &Passages, head: &Head) -> Option<usize> {
             _ => 0,
         }
     };
-    let merits = passages.all.iter().map(merit).enumerate().filter(|&(_, merit)| merit > 0);
-    merits.rev().max_by_key(|&(_, merit)| merit).map(|(index, _)| index)
+    let points = passages.all.iter().map(points_of).enumerate().filter(|&(_, points)| points > 0);
+    points.rev().max_by_key(|&(_, points)| points).map(|(index, _)| index)
 }
 
-fn find_chrome(flow: &Flow, passages: &Passages) -> Vec<bool> {
+fn find_menu_links(flow: &Flow, passages: &Passages) -> Vec<bool> {
     let page_prose = passages.sum(passages.whole()).prose;
     let mut in_landmark = Vec::with_capacity(flow.containers.len());
     for container in &flow.containers {
         // A landmark that was left unclosed holds the content too.
-        let is_chrome = matches!(container.kind, ContainerKind::Region(Role::Navigation | Role::ContentInfo))
+        let is_menu_link = matches!(container.kind, ContainerKind::Region(Role::Navigation | Role::ContentInfo))
             && passages.sum(passages.within(container.blocks)).prose <= page_prose / 2;
-        in_landmark.push(is_chrome || in_landmark.get(container.parent as usize) == Some(&true));
+        in_landmark.push(is_menu_link || in_landmark.get(container.parent as usize) == Some(&true));
     }
-    let is_chrome = |passage: &Passage| {
+    let is_menu_link = |passage: &Passage| {
         in_landmark[flow.blocks[passage.block as usize].container as usize]
             && passage.amounts.linked * 2 > passage.amounts.size
     };
-    passages.all.iter().map(is_chrome).collect()
+    passages.all.iter().map(is_menu_link).collect()
 }
 
-fn inherit_hints(passages: &Passages, outline: &Outline, markups: &[Markup]) -> Vec<[u8; hints::COUNT]> {
+fn inherit_hints(passages: &Passages, tree: &PartTree, markups: &[Markup]) -> Vec<[u8; hints::COUNT]> {
     let page_size = passages.sum(passages.whole()).size;
     let mut all: Vec<[u8; hints::COUNT]> = Vec::with_capacity(markups.len());
-    for (part, markup) in outline.parts.iter().zip(markups) {
+    for (part, markup) in tree.parts.iter().zip(markups) {
         let mut hints = all.get(part.parent as usize).copied().unwrap_or_default();
         let held = share(passages.sum(part.passages).size, page_size).max(1);
         markup.hints.numbers().for_each(|hint| hints[hint] = held);
@@ -186,8 +187,8 @@ fn inherit_hints(passages: &Passages, outline: &Outline, markups: &[Markup]) -> 
     all
 }
 
-fn divide(passages: &Passages) -> (Vec<Section>, Vec<u32>) {
-    let (mut sections, mut section_of) = (Vec::<Section>::new(), Vec::with_capacity(passages.all.len()));
+fn find_sections(passages: &Passages) -> (Vec<HeadingRun>, Vec<u32>) {
+    let (mut sections, mut section_of) = (Vec::<HeadingRun>::new(), Vec::with_capacity(passages.all.len()));
     // The level and section of each heading that is still in force.
     let mut open: Vec<(u8, usize)> = Vec::new();
     for (index, passage) in passages.all.iter().enumerate() {
@@ -199,7 +200,7 @@ fn divide(passages: &Passages) -> (Vec<Section>, Vec<u32>) {
             open.retain(|&(outer, _)| outer < level);
             let parent = open.last().filter(|&&(outer, _)| outer > 1).map_or(sections.len(), |&(_, section)| section);
             open.push((level, sections.len()));
-            sections.push(Section { own: Extent::new(index, index), whole: Extent::new(index, index), parent });
+            sections.push(HeadingRun { own: Extent::new(index, index), whole: Extent::new(index, index), parent });
         }
         let current = sections.len() - 1;
         sections[current].own.end += 1;

@@ -1,33 +1,34 @@
 //! What the trees see besides the features: how the tokens alone scored the passages around each one.
 
-use super::features::{Features, Row};
+use super::features::Features;
+use super::measurements::Measurements;
+use super::model::FeatureRow;
 use super::scale::{capped, fraction, log, odds, probability, share, signed_log};
-use super::survey::Survey;
 use super::words::{Word, mix};
 use crate::flatten::Extent;
 
-pub struct Context<'a> {
+pub struct GuessFeatures<'a> {
     features: &'a Features<'a>,
     logits: &'a [f32],
     scores: Vec<f32>,
     /// The expected size of the content before each passage, and then in the page.
     running: Vec<f64>,
     /// The part that would be the best answer if it had to be taken whole.
-    body: usize,
-    body_branches: Vec<u32>,
+    best_part: usize,
+    best_branches: Vec<u32>,
     /// At the first of each set of peers: their expected content, and their size.
     peers: Vec<(f32, f32)>,
     /// For each passage, the nearest likely passages of prose before and after it.
-    anchors: Vec<[Option<u32>; 2]>,
+    nearest_prose: Vec<[Option<u32>; 2]>,
     /// For each hash of a long word, how much of the content uses it.
     topic: Vec<u8>,
 }
 
 const TOPIC_BITS: u32 = 13;
 
-impl<'a> Context<'a> {
+impl<'a> GuessFeatures<'a> {
     pub fn new(features: &'a Features<'a>, logits: &'a [f32]) -> Self {
-        let Survey { passages, outline, first_peer, .. } = features.survey;
+        let Measurements { passages, tree, first_peer, .. } = features.measured;
         let scores: Vec<f32> = logits.iter().map(|&logit| probability(logit)).collect();
         let mut running = vec![0.0];
         let mut peers = vec![(0.0, 0.0); scores.len()];
@@ -41,19 +42,28 @@ impl<'a> Context<'a> {
                 topic_slots(passages.words_of(passage)).for_each(|slot| topic[slot] = topic[slot].saturating_add(1));
             }
         }
-        let mut anchors = vec![[None; 2]; scores.len()];
-        let anchor =
+        let mut nearest_prose = vec![[None; 2]; scores.len()];
+        let if_prose =
             |index: usize| (scores[index] > 0.6 && passages.all[index].amounts.prose > 0).then_some(index as u32);
         for (forward, backward) in (1..scores.len()).zip((1..scores.len()).rev()) {
-            anchors[forward][0] = anchor(forward - 1).or(anchors[forward - 1][0]);
-            anchors[backward - 1][1] = anchor(backward).or(anchors[backward][1]);
+            nearest_prose[forward][0] = if_prose(forward - 1).or(nearest_prose[forward - 1][0]);
+            nearest_prose[backward - 1][1] = if_prose(backward).or(nearest_prose[backward][1]);
         }
-        let mut context =
-            Self { features, logits, scores, running, body: 0, body_branches: Vec::new(), peers, anchors, topic };
-        let fits = outline.parts.iter().map(|part| context.fit(part.passages)).enumerate();
-        context.body = fits.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(part, _)| part);
-        context.body_branches = outline.branches_from(context.body);
-        context
+        let mut guesses = Self {
+            features,
+            logits,
+            scores,
+            running,
+            best_part: 0,
+            best_branches: Vec::new(),
+            peers,
+            nearest_prose,
+            topic,
+        };
+        let expected = tree.parts.iter().map(|part| guesses.expected_f1(part.passages)).enumerate();
+        guesses.best_part = expected.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(part, _)| part);
+        guesses.best_branches = tree.branches_from(guesses.best_part);
+        guesses
     }
 
     fn content(&self, run: Extent) -> f32 {
@@ -61,7 +71,7 @@ impl<'a> Context<'a> {
     }
 
     fn size(&self, run: Extent) -> f32 {
-        self.features.survey.passages.sum(run).size as f32
+        self.features.measured.passages.sum(run).size as f32
     }
 
     fn mean(&self, run: Extent) -> u8 {
@@ -69,18 +79,18 @@ impl<'a> Context<'a> {
     }
 
     fn all_content(&self) -> f32 {
-        self.content(self.features.survey.passages.whole()).max(1.0)
+        self.content(self.features.measured.passages.whole()).max(1.0)
     }
 
     /// The F1 to expect from keeping just this run.
-    fn fit(&self, run: Extent) -> f32 {
+    fn expected_f1(&self, run: Extent) -> f32 {
         2.0 * self.content(run) / (self.size(run) + self.all_content())
     }
 
-    pub fn write(&self, index: usize, row: &mut Row) {
-        let survey = self.features.survey;
-        let Survey { passages, outline, .. } = survey;
-        let (passage, leaf) = (&passages.all[index], outline.leaves[index] as usize);
+    pub fn write(&self, index: usize, row: &mut FeatureRow) {
+        let measured = self.features.measured;
+        let Measurements { passages, tree, .. } = measured;
+        let (passage, leaf) = (&passages.all[index], tree.leaves[index] as usize);
         let (size, all) = (passage.amounts.size as f32, self.all_content());
         let mean_of_others =
             |content: f32, whole: f32| fraction((content - size * self.scores[index] + 0.5) / (whole - size + 1.0));
@@ -90,48 +100,48 @@ impl<'a> Context<'a> {
         for reach in [4, 16] {
             row.put([self.mean(passages.around(index, reach, 0)), self.mean(passages.around(index + 1, 0, reach))]);
         }
-        let [parent, grandparent, third] = outline.groups_around(index);
-        let branch = self.body_branches[leaf] as usize;
-        for group in [parent, grandparent, third, branch] {
-            let run = outline.parts[group].passages;
+        let [parent, grandparent, third] = tree.parts_around(index);
+        let branch = self.best_branches[leaf] as usize;
+        for part in [parent, grandparent, third, branch] {
+            let run = tree.parts[part].passages;
             row.put([mean_of_others(self.content(run), self.size(run)), fraction(self.content(run) / all)]);
         }
-        let series = outline.parts[outline.parent(self.features.records[leaf] as usize)].passages;
-        let (section, body) = (survey.section(index), &outline.parts[self.body]);
-        let chapter = survey.chapter(index);
-        let nearest_in_body = (index as u32).clamp(body.passages.start, body.passages.end - 1);
-        let (peers_content, peers_size) = self.peers[survey.first_peer[index] as usize];
+        let series = tree.parts[tree.parent(self.features.repeated_parts[leaf] as usize)].passages;
+        let (section, best_part) = (measured.section(index), &tree.parts[self.best_part]);
+        let chapter = measured.chapter(index);
+        let nearest_in_best = (index as u32).clamp(best_part.passages.start, best_part.passages.end - 1);
+        let (peers_content, peers_size) = self.peers[measured.first_peer[index] as usize];
         row.put([
             self.mean(series),
             fraction(self.content(series) / all),
             mean_of_others(self.content(section), self.size(section)),
             odds(self.logits[section.start as usize]),
-            odds(self.logits[outline.parts[parent].passages.start as usize]),
+            odds(self.logits[tree.parts[parent].passages.start as usize]),
             mean_of_others(peers_content, peers_size),
             fraction(peers_content / all),
-            signed_log(index as i64 - i64::from(nearest_in_body)),
-            capped(outline.parts[leaf].depth - outline.parts[outline.parent(branch)].depth),
-            fraction(self.fit(body.passages)),
+            signed_log(index as i64 - i64::from(nearest_in_best)),
+            capped(tree.parts[leaf].depth - tree.parts[tree.parent(branch)].depth),
+            fraction(self.expected_f1(best_part.passages)),
             log(all as u32) / 2,
             log(self.content(Extent::new(0, index)) as u32),
             log(self.content(Extent::new(index + 1, self.scores.len())) as u32),
             fraction(self.content(Extent::new(0, index)) / all),
-            self.on_topic(index),
+            self.topic_overlap(index),
             mean_of_others(self.content(chapter), self.size(chapter)),
             odds(self.logits[chapter.start as usize]),
         ]);
-        for anchor in self.anchors[index] {
-            let is_peer = |anchor: u32| survey.first_peer[anchor as usize] == survey.first_peer[index];
-            let is_sibling = |anchor: u32| outline.parts[parent].passages.contains(anchor as usize);
-            row.put(anchor.map_or([u8::MAX, 0], |anchor| {
-                [log(anchor.abs_diff(index as u32)), 2 * u8::from(is_peer(anchor)) + u8::from(is_sibling(anchor))]
+        for prose in self.nearest_prose[index] {
+            let is_peer = |prose: u32| measured.first_peer[prose as usize] == measured.first_peer[index];
+            let is_sibling = |prose: u32| tree.parts[parent].passages.contains(prose as usize);
+            row.put(prose.map_or([u8::MAX, 0], |prose| {
+                [log(prose.abs_diff(index as u32)), 2 * u8::from(is_peer(prose)) + u8::from(is_sibling(prose))]
             }));
         }
     }
 
     /// The share of a passage's long words that other content uses too.
-    fn on_topic(&self, index: usize) -> u8 {
-        let passages = &self.features.survey.passages;
+    fn topic_overlap(&self, index: usize) -> u8 {
+        let passages = &self.features.measured.passages;
         let own = u8::from(self.scores[index] > 0.5);
         let slots = topic_slots(passages.words_of(&passages.all[index]));
         let (shared, all) =
