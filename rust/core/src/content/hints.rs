@@ -4,7 +4,6 @@ use super::words::{Word, mix, word};
 
 macro_rules! hints {
     ($($hint:ident: $($name:literal)*,)*) => {
-        #[allow(clippy::upper_case_acronyms)]
         enum Bit {
             $($hint,)*
         }
