@@ -4,6 +4,7 @@ use super::words::{Word, mix, word};
 
 macro_rules! hints {
     ($($hint:ident: $($name:literal)*,)*) => {
+        #[allow(clippy::upper_case_acronyms)]
         enum Bit {
             $($hint,)*
         }
