@@ -20,25 +20,25 @@ pub use flow::{
 pub use inline::InlineSink;
 
 use crate::dom::{Dom, Node, NodeId, NodeKind};
-use crate::semantics::aria::Index;
+use crate::semantics::aria::References;
 use crate::style::{Hidden, Styles, Visibility};
 use writer::{ControlEvidence, FlowWriter, Gap};
 
 /// Which part of the tree is the page.
 #[derive(Default)]
-pub struct Limits {
+pub struct FlattenOptions {
     /// In document order.
     pub select: Option<Vec<NodeId>>,
     pub exclude: Vec<NodeId>,
     pub include_hidden: bool,
 }
 
-pub fn flatten(dom: &Dom, styles: &Styles, index: &Index, limits: &Limits) -> Flow {
+pub fn flatten(dom: &Dom, styles: &Styles, references: &References, options: &FlattenOptions) -> Flow {
     let mut walker = Walker {
         styles,
-        index,
-        include_hidden: limits.include_hidden,
-        skipped: limits.exclude.iter().copied().collect(),
+        references,
+        include_hidden: options.include_hidden,
+        skipped: options.exclude.iter().copied().collect(),
         writer: FlowWriter::new(containers::empty_flow(dom)),
         next: None,
         steps: Vec::with_capacity(64),
@@ -46,7 +46,7 @@ pub fn flatten(dom: &Dom, styles: &Styles, index: &Index, limits: &Limits) -> Fl
         lists: Vec::new(),
         table: table::OpenTable::default(),
     };
-    match &limits.select {
+    match &options.select {
         None => walker.walk(dom.root()),
         Some(selected) => {
             let all: FxHashSet<NodeId> = selected.iter().copied().collect();
@@ -63,7 +63,7 @@ pub fn flatten(dom: &Dom, styles: &Styles, index: &Index, limits: &Limits) -> Fl
 
 struct Walker<'a> {
     styles: &'a Styles,
-    index: &'a Index,
+    references: &'a References,
     include_hidden: bool,
     /// Excluded by the caller, or found to be the line numbers of a code block.
     skipped: FxHashSet<NodeId>,

@@ -46,7 +46,7 @@ impl Page {
         match name {
             name if !name.is_empty() || node.mark.is_none() => name,
             _ if !node.role.is_field() && !visible().is_empty() => visible(),
-            _ => Cow::Owned(normalise(&self.names().borrowed(element)).into_owned()),
+            _ => Cow::Owned(normalise(&self.names().guessed_name(element)).into_owned()),
         }
     }
 

@@ -13,9 +13,9 @@ pub use nodes::{MarkUse, Nodes, SemanticNode};
 use crate::base::{Result, text};
 use crate::content;
 use crate::dom::{Attr, Dom, Namespace, Scope, Tag};
-use crate::flatten::{self, Container, Extent, FlatPage, Flow, Limits, MarkKind};
+use crate::flatten::{self, Container, Extent, FlatPage, FlattenOptions, Flow, MarkKind};
 use crate::read::{self, Input, ReadOptions, stylesheets};
-use crate::semantics::aria::{Index, Names};
+use crate::semantics::aria::{Names, References};
 use crate::semantics::metadata::{self, Metadata};
 use crate::style::{self, Selector, Styles};
 use links::Base;
@@ -40,7 +40,7 @@ pub struct Page {
     base: Base,
     /// Whether a browser saved the page with its images, and pointed each `src` at the copy.
     has_saved_images: bool,
-    index: Index,
+    references: References,
     metadata: OnceLock<Metadata>,
     nodes: OnceLock<Nodes>,
     ids: OnceLock<Option<ids::LiveIds>>,
@@ -65,13 +65,13 @@ impl Page {
             false => document.stylesheets.get(href).or_else(|| document.stylesheets.get(&*base.resolve(href))).cloned(),
         };
         let styles = style::resolve(&dom, &load);
-        let index = Index::default();
-        let limits = Limits {
+        let references = References::default();
+        let flatten_options = FlattenOptions {
             select: select.map(|selector| selector.select(&dom)),
             exclude: exclude.map(|selector| selector.select(&dom)).unwrap_or_default(),
             include_hidden: options.include_hidden,
         };
-        let flow = flatten::flatten(&dom, &styles, &index, &limits);
+        let flow = flatten::flatten(&dom, &styles, &references, &flatten_options);
         let (nodes, content, openers, tex_delimiters) = Default::default();
         Ok(Self {
             dom,
@@ -81,7 +81,7 @@ impl Page {
             title,
             base,
             has_saved_images,
-            index,
+            references,
             metadata: OnceLock::new(),
             nodes,
             ids: OnceLock::new(),
@@ -126,7 +126,7 @@ impl Page {
     }
 
     pub fn names(&self) -> Names<'_> {
-        Names::new(&self.styles, &self.index)
+        Names::new(&self.styles, &self.references)
     }
 
     /// The open modal dialog, which blocks the rest of the page.

@@ -161,6 +161,6 @@ fn a_nameless_control_borrows_a_name() {
         ("<a it href='https://me:hunter2@www.shop.test/'></a>", "shop.test"),
         ("<a it href='javascript:void(0)' id=a8f3c9d></a>", ""),
     ] {
-        assert_eq!(inspect(page, |names, control| names.borrowed(control)), expected, "{page}");
+        assert_eq!(inspect(page, |names, control| names.guessed_name(control)), expected, "{page}");
     }
 }

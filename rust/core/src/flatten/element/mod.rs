@@ -162,7 +162,7 @@ impl<'a> Walker<'a> {
             Tag::Sub => open(MarkKind::Subscript, element),
             Tag::Sup => open(MarkKind::Superscript, element),
             Tag::Label => {
-                if let Some(field) = self.index.labelled_control(element) {
+                if let Some(field) = self.references.labelled_control(element) {
                     open(MarkKind::Label, field);
                 }
             }

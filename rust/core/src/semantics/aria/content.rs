@@ -60,7 +60,7 @@ impl<'a> Names<'a> {
     }
 
     fn referenced(self, from: Node<'a>, ids: &'a str) -> impl Iterator<Item = Node<'a>> {
-        ids.split_ascii_whitespace().filter_map(move |id| self.index.by_id(from, id))
+        ids.split_ascii_whitespace().filter_map(move |id| self.references.by_id(from, id))
     }
 
     pub(super) fn text_of_labels(

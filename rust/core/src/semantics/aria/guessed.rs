@@ -36,7 +36,7 @@ const ACTION_WORDS: &[&str] = &[
 
 impl<'a> Names<'a> {
     /// A stand-in for a missing name, from the control's icon, test id, `name`, `id` or `href`. May be empty.
-    pub fn borrowed(self, node: Node<'a>) -> String {
+    pub fn guessed_name(self, node: Node<'a>) -> String {
         let parts =
             || std::iter::once(node).chain(node.descendants().take(ICON_NODES)).filter(|part| part.is_element());
         let attribute = |name| node.attr_named(name).and_then(words);

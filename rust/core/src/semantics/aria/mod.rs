@@ -2,16 +2,16 @@
 
 mod content;
 mod guessed;
-mod index;
 mod mapping;
 mod name;
 mod phrase;
+mod references;
 mod role;
 mod state;
 mod value;
 
-pub use index::Index;
 pub use mapping::role;
+pub use references::References;
 pub use role::Role;
 pub use state::{State, StateValue};
 pub use value::{is_secret, shown_value};
@@ -23,12 +23,12 @@ use crate::style::Styles;
 #[derive(Clone, Copy)]
 pub struct Names<'a> {
     styles: &'a Styles,
-    index: &'a Index,
+    references: &'a References,
 }
 
 impl<'a> Names<'a> {
-    pub fn new(styles: &'a Styles, index: &'a Index) -> Self {
-        Self { styles, index }
+    pub fn new(styles: &'a Styles, references: &'a References) -> Self {
+        Self { styles, references }
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::index::is_labelable;
 use super::mapping::{input_type, svg_title};
 use super::phrase::collapse;
+use super::references::is_labelable;
 use super::value::button_label;
 use super::{Names, Role};
 use crate::dom::{Attr, Namespace, Node, Tag};
@@ -30,7 +30,7 @@ impl<'a> Names<'a> {
         match node.tag() {
             _ if node.namespace() == Namespace::Svg => svg_title(node).and_then(collapse),
             _ if is_labelable(node) => {
-                self.text_of_labels(node, self.index.labels(node)).or_else(|| button_label(node))
+                self.text_of_labels(node, self.references.labels(node)).or_else(|| button_label(node))
             }
             Tag::Img | Tag::Area => node.attr(Attr::Alt).and_then(collapse),
             Tag::Option | Tag::Optgroup => node.attr(Attr::Label).and_then(collapse),

@@ -120,7 +120,7 @@ impl<'a> Names<'a> {
             }
             Tag::Input => {
                 let list =
-                    self.index.by_id(node, node.attr_named("list")?).filter(|list| list.tag() == Tag::Datalist)?;
+                    self.references.by_id(node, node.attr_named("list")?).filter(|list| list.tag() == Tag::Datalist)?;
                 let suggestion = |option: Node<'a>| option.attr(Attr::Value).or_else(|| option.first_child()?.text());
                 let near = list.descendants().take(DATALIST_NODES).filter(|node| node.tag() == Tag::Option);
                 let short = near.filter_map(suggestion).filter(|text| text.len() <= 4 * LABEL_CHARS);

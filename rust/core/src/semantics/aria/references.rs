@@ -10,7 +10,7 @@ use crate::dom::{Attr, Dom, Node, NodeId, Tag};
 
 /// Look-up tables for one [`Dom`], each built when it is first needed.
 #[derive(Debug, Default)]
-pub struct Index {
+pub struct References {
     /// Keyed at random, so that no page can make its ids collide.
     hasher: RandomState,
     /// By the hash of a scope and an id, which spares a copy of each id.
@@ -19,7 +19,7 @@ pub struct Index {
     labels: OnceLock<Vec<(NodeId, NodeId)>>,
 }
 
-impl Index {
+impl References {
     /// The first element with this id in the document or shadow tree that holds `from`.
     pub fn by_id<'a>(&self, from: Node<'a>, id: &str) -> Option<Node<'a>> {
         let ids = self.ids.get_or_init(|| self.collect_ids(from.dom()));
