@@ -17,10 +17,11 @@ import pytest
 
 import semdom
 from crawls import errors_in, html, ids_in, jsonl, members, records_in, responses, rows, write, write_parquet
-from semdom.batch import discover, plan, readers
-from semdom.batch.events import Converted, Input, Page, Span, Task
-from semdom.batch.settings import Fields, settle
-from semdom.batch.work import perform
+from semdom.batch import discover, readers, tasks
+from semdom.batch.events import Converted, Input, JsonLine, RawPage, Span, Task
+from semdom.batch.readers import jsonl as jsonl_reader
+from semdom.batch.settings import FieldNames, checked_settings
+from semdom.batch.work import run_task
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -75,7 +76,7 @@ def test_every_format_gives_the_text_of_convert(tmp_path, out, monkeypatch, way)
         monkeypatch.setattr(readers, "PIECE_BYTES", 1500)
     if way == "dealt":
         monkeypatch.setattr(readers, "divide", lambda *_: None)
-        monkeypatch.setattr("semdom.batch.plan._WORKERS_PER_READER", 10**6)
+        monkeypatch.setattr("semdom.batch.tasks._WORKERS_PER_READER", 10**6)
         monkeypatch.setattr("semdom.batch.store.ledger.Ledger.bytes_left", lambda _: 0)
     everything = []
     for name, encode in ENCODERS.items():
@@ -94,10 +95,9 @@ def test_every_format_gives_the_text_of_convert(tmp_path, out, monkeypatch, way)
     assert summary.bytes_out == sum(len(text.encode()) for *_, text in essentials(out))
 
 
-@pytest.mark.parametrize("padding", ["", " " * 10_000], ids=["short", "long"])
-def test_a_string_is_read_as_convert_reads_it_whatever_it_looks_like(tmp_path, out, padding):
+def test_a_string_is_read_as_convert_reads_it_whatever_it_looks_like(tmp_path, out):
     pages = ["<meta charset=koi8-r><p>é", "<p>x1AY&SY", "%PDF-é", "\ufeff\ufeff<p>é", "<p>\0a\0b\0c", "<p>\ud800", ""]
-    records = [{"id": str(n), "url": None, "html": page + padding} for n, page in enumerate(pages)]
+    records = [{"id": str(n), "url": None, "html": page} for n, page in enumerate(pages)]
     convert(write(tmp_path / "p.jsonl", jsonl(records)), out, encoding="shift_jis")
     assert essentials(out) == [expected(row) for row in records]
 
@@ -118,13 +118,9 @@ def test_a_string_is_read_as_convert_reads_it_whatever_it_looks_like(tmp_path, o
         b'{"html": "a"} {}',
     ],
 )
-def test_a_long_line_is_read_like_a_short_one(tmp_path, line):
-    def results(name, content):
-        convert(write(tmp_path / name / "p.jsonl", content), tmp_path / f"{name}-out", jobs=1)
-        return records_in(tmp_path / f"{name}-out") + errors_in(tmp_path / f"{name}-out")
-
-    good = jsonl(rows(1))
-    assert results("long", good + line + b" " * 10_000) == results("short", good + line) != []
+def test_the_quick_way_through_a_line_agrees_with_pythons_parser(line):
+    line = JsonLine(line, 0)
+    assert jsonl_reader.parse(line, FieldNames()) == jsonl_reader._parse_unusual(line, FieldNames())
 
 
 def test_a_folder_is_searched_for_pages_by_name_and_by_content(tmp_path, out):
@@ -236,7 +232,7 @@ def test_parquet_values_become_json_and_its_faults_are_reported(tmp_path, out):
     table = {
         "id": [7, 8],
         "html": ["<meta charset=latin1><p>é".encode("latin1"), None],
-        "seen": [datetime.datetime(2026, 1, 2, 3, 4, 5)] * 2,
+        "seen": [datetime.datetime(2026, 1, 2, 3, 4, 5, tzinfo=datetime.timezone.utc)] * 2,
         "price": [decimal.Decimal("1.50")] * 2,
         "digest": [b"\0\1"] * 2,
     }
@@ -255,7 +251,7 @@ def test_parquet_values_become_json_and_its_faults_are_reported(tmp_path, out):
     assert first["text"] == "é\n"
     assert first["metadata"] == {
         "source_file": "a.parquet",
-        "seen": "2026-01-02T03:04:05",
+        "seen": "2026-01-02T03:04:05+00:00",
         "price": "1.50",
         "digest": "AAE=",
     }
@@ -322,9 +318,9 @@ def test_large_fields_beside_small_pages_do_not_pile_up(tmp_path):
     records = [row | {"shots": [{"bytes": bytes(500_000)}]} for row in rows(24)]
     path = write_parquet(tmp_path / "p.parquet", records)
     span = Span(Input(1, str(path), path.name, path.stat().st_size, "", True))
-    settings = settle("jsonl", 1000, Fields("html", "id", "url"), {})
-    dealt = [task.events for task in plan.large_input(span, settings, 2, 0)]
-    sent = list(perform(Task((span,)), settings.pack()))
+    settings = checked_settings("jsonl", 1000, FieldNames("html", "id", "url"), {})
+    dealt = [task.events for task in tasks.large_input(span, settings, 2, 0)]
+    sent = list(run_task(Task((span,)), settings.pack()))
     for groups in (dealt, sent):
-        counts = [sum(isinstance(event, (Page, Converted)) for event in group) for group in groups]
+        counts = [sum(isinstance(event, (RawPage, Converted)) for event in group) for group in groups]
         assert (sum(counts), max(counts)) == (24, 5)

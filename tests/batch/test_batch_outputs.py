@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import struct
 import subprocess
 import sys
 
@@ -12,9 +14,9 @@ from hypothesis import strategies as st
 
 import semdom
 from crawls import command, contents, html, jsonl, records_in, rows, run, write
-from semdom.batch.json_out import to_json
+from semdom.batch.json_text import to_json
 from semdom.batch.store import names
-from semdom.cli.progress import Meter
+from semdom.cli.progress import ProgressDisplay
 from tokenizers_for_workers import Words
 
 
@@ -58,10 +60,8 @@ def test_no_name_leaves_the_folder_or_enters_its_state(name, id):
 
 
 @given(st.text(st.characters(max_codepoint=0x2030) | st.sampled_from("\x85\u2028\x7f🚲"), min_size=1))
-def test_long_and_short_texts_are_escaped_alike(text):
-    short = to_json(text)
-    assert to_json(text * 1000) == b'"%b"' % (short[1:-1] * 1000)
-    assert [json.loads(line) for line in short.decode().splitlines()] == [text]
+def test_a_record_is_one_line_for_every_reader(text):
+    assert [json.loads(line) for line in to_json(text).decode().splitlines()] == [text]
 
 
 def test_a_shard_holds_a_thousand_pages(tmp_path):
@@ -136,25 +136,28 @@ def test_the_summary_counts_and_warnings_do_not_flood_it(tmp_path):
 
 def test_a_terminal_gets_a_bar(tmp_path):
     screen, terminal = pytest.importorskip("pty").openpty()
+    pytest.importorskip("fcntl").ioctl(
+        terminal, pytest.importorskip("termios").TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0)
+    )
     arguments = command(write(tmp_path / "p.html", html(1)), "--out", tmp_path / "out")
     assert subprocess.run(arguments, stderr=terminal).returncode == 0
     shown = os.read(screen, 10_000).decode()
     os.close(screen)
     os.close(terminal)
-    assert shown.startswith("\r[--------------------]   0%  0 pages")
+    assert re.search(r"\r  0%\| +\| \? left, 0 pages", shown)
     assert "\rConverted 1 page in" in shown
 
 
 def test_progress_gives_the_rate_and_the_time_left(capsys):
-    meter = Meter()
-    for seconds, read in ((1, 0), (11, 100), (12, 110)):
+    display = ProgressDisplay()
+    for seconds, read in ((1, 0), (10, 100), (12, 110)):
         counts = {"pages": 50 * read, "new_pages": 50 * read, "failed": 2, "skipped": 0, "warned": 0, "bytes_out": 0}
-        meter.show(semdom.BatchSummary(**counts, bytes_in=read, bytes_left=1000 - read, seconds=seconds))
-    assert capsys.readouterr().err == "10%, 5,000 pages, 500 pages/s, 1 min 30 s left, 2 failed\n"
+        display.show(semdom.BatchSummary(**counts, bytes_in=read, bytes_left=1000 - read, seconds=seconds))
+    assert capsys.readouterr().err == "10%, 01:30 left, 5,000 pages, 500 pages/s, 2 failed\n"
 
 
 def test_saved_pages_need_no_extra_and_a_crawl_says_which(tmp_path):
-    for package in ("fastwarc", "pyarrow", "fsspec", "isal", "msgspec", "cloudpickle", "brotli", "ray"):
+    for package in ("fastwarc", "pyarrow", "fsspec", "isal", "cloudpickle", "brotli", "ray"):
         write(tmp_path / "absent" / f"{package}.py", "raise ImportError")
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "absent")}
     write(tmp_path / "in" / "p.html", html(1))

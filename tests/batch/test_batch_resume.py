@@ -1,5 +1,6 @@
 """Every page exactly once: through kills, dead workers, full disks and changed inputs."""
 
+import functools
 import gzip
 import itertools
 import json
@@ -64,14 +65,15 @@ def shards(out):
 @on_linux
 def test_a_run_killed_again_and_again_ends_as_a_clean_one(crawl, clean, tmp_path):
     out = tmp_path / "out"
-    moments = [out.exists, *(lambda count=count: shards(out) >= count for count in (1, 9, 18, 27, 36, 45))]
+    moments = [out.exists, *(lambda count=count: shards(out) >= count for count in (1, 8, 16, 24, 32))]
     for moment, kill in zip(moments, itertools.cycle([os.killpg, os.kill])):
         with started(command(crawl, "--out", out, *FLAGS)) as process:
             wait_until(moment)
             kill(process.pid, signal.SIGKILL)
             # The workers share this pipe, so it closes only when the orphans have ended by themselves.
             assert "Traceback" not in process.stderr.read()
-        assert contents(out).items() <= clean.items()
+            assert process.wait() == -signal.SIGKILL
+        assert contents(out).items() < clean.items(), "the kill came after the last page"
     assert run(crawl, "--out", out, *FLAGS).returncode == 3
     assert contents(out) == clean
     assert not any((out / ".semdom" / "staged").iterdir())
@@ -139,9 +141,11 @@ def test_killed_workers_cost_no_page(crawl, clean, tmp_path):
     with started(command(crawl, "--out", tmp_path, *FLAGS)) as process:
         for count in (1, 10, 20):
             wait_until(lambda count=count: shards(tmp_path) >= count)
-            if process.poll() is None:
-                for worker in children(process.pid)[:1]:
-                    os.kill(worker, signal.SIGKILL)
+            os.kill(process.pid, signal.SIGSTOP)
+            assert len(contents(tmp_path)) < len(clean), "the kill came after the last page"
+            for worker in children(process.pid):
+                os.kill(worker, signal.SIGKILL)
+            os.kill(process.pid, signal.SIGCONT)
         assert process.wait() == 3
     assert contents(tmp_path) == clean
 
@@ -172,7 +176,9 @@ def test_a_file_that_kills_its_reader_is_the_only_one_lost(tmp_path, monkeypatch
 
 @on_linux
 def test_ctrl_c_is_one_line_and_a_second_run_is_refused_meanwhile(crawl, clean, tmp_path):
-    with started(command(crawl, "--out", tmp_path, *FLAGS, "--quiet")) as process:
+    # A shell starts background jobs with SIGINT ignored, and their children inherit that.
+    hear_ctrl_c = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with started(command(crawl, "--out", tmp_path, *FLAGS, "--quiet"), preexec_fn=hear_ctrl_c) as process:
         wait_until(lambda: shards(tmp_path))
         os.killpg(process.pid, signal.SIGSTOP)
         second = run(crawl, "--out", tmp_path, *FLAGS)

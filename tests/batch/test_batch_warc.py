@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import semdom
 from crawls import HTML_TYPE, errors_in, ids_in, members, record, records_in, response, responses, rows, write
 from semdom.batch import discover, readers
-from semdom.batch.events import End, Failure, Input, Page, Span
-from semdom.batch.settings import Fields, settle
+from semdom.batch.events import End, Failed, Input, RawPage, Span
+from semdom.batch.settings import FieldNames, checked_settings
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -39,7 +39,7 @@ def convert(tmp_path, content, **options):
 def read(path):
     """The events of a file, read in this process."""
     source = Input(1, str(path), path.name, path.stat().st_size, "", True)
-    return list(readers.read(Span(source), settle("jsonl", 1, Fields(), {})))
+    return list(readers.read(Span(source), checked_settings("jsonl", 1, FieldNames(), {})))
 
 
 def test_charsets_chunks_and_content_encodings_are_honoured(tmp_path):
@@ -91,7 +91,7 @@ def test_what_is_no_page_is_counted_and_skipped(tmp_path):
         response("image", b"\x89PNG", "Content-Type: image/png"),
         response("untyped image", b"\x89PNG"),
         response("redirect", b"<p>Moved", HTML_TYPE, status="301 Moved"),
-        response("missing", b"<p>Not found", HTML_TYPE, status="404 Not Found", url="<https://site.test/x>"),
+        response("missing", b"<p>Not found", HTML_TYPE, status="404 Not FoundFile", url="<https://site.test/x>"),
     ]
     summary, out = convert(tmp_path, b"".join(records))
     assert (summary.pages, summary.skipped, summary.failed) == (1, 7, 0)
@@ -129,8 +129,8 @@ def test_a_cut_at_any_byte_keeps_the_whole_records_and_reports_the_short_one(tmp
     # A plain record is whole without the blank lines after it.
     for kept in range(1, len(last) - (4 if pack is bytes else 0)):
         events = read(write(tmp_path / "cut.warc", first + second + last[:kept]))
-        pages = [event.id for event in events if isinstance(event, Page)]
-        failures = [event for event in events if isinstance(event, Failure)]
+        pages = [event.id for event in events if isinstance(event, RawPage)]
+        failures = [event for event in events if isinstance(event, Failed)]
         only_checksum_is_lost = pack is gzip.compress and kept >= len(last) - 14
         assert pages == ["p0", "p1"] or (only_checksum_is_lost and pages == ["p0", "p1", "p2"]), kept
         assert len(failures) == 1, kept
@@ -167,7 +167,7 @@ def test_damage_anywhere_ends_cleanly_and_doubles_nothing(tmp_path_factory, pack
     content = members(records) if packed else b"".join(records)
     path = tmp_path_factory.getbasetemp() / ("damaged.warc.gz" if packed else "damaged.warc")
     events = read(write(path, content[:at] + inserted + content[at + removed :]))
-    offsets = [event.offset for event in events if isinstance(event, Page)]
+    offsets = [event.offset for event in events if isinstance(event, RawPage)]
     assert events[-1] == End(None)
     assert len(set(offsets)) == len(offsets) >= 4
 

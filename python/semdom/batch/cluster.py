@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from semdom.batch.events import Event, Task, describe
-from semdom.batch.process import WorkerDied
-from semdom.batch.work import perform
+from semdom.batch.work import run_task
+from semdom.batch.worker import WorkerDied
 from semdom.errors import OptionError, SemdomError
 from semdom.extras import require
 
@@ -30,7 +30,7 @@ def connect(address: str, packed_settings: bytes, jobs: int | None) -> Iterator[
             raise SemdomError(f"cannot join the Ray cluster at {address}: {describe(error)}") from None
     try:
         # The pool repeats tasks itself, since it knows how much of each has arrived.
-        remote = ray.remote(num_returns="streaming", max_retries=0)(_perform)
+        remote = ray.remote(num_returns="streaming", max_retries=0)(_run_task)
         settings = ray.put(packed_settings)
         # Two a core, so that one is on its way while the other runs.
         count = jobs or 2 * max(1, int(ray.cluster_resources().get("CPU", 1)))
@@ -53,9 +53,9 @@ def _check_address(address: str) -> None:
         raise SemdomError(f"cannot join the Ray cluster at {address}: {describe(error)}") from None
 
 
-def _perform(task: Task, packed_settings: bytes) -> Iterator[list[Event] | SemdomError]:
+def _run_task(task: Task, packed_settings: bytes) -> Iterator[list[Event] | SemdomError]:
     try:
-        yield from perform(task, packed_settings)
+        yield from run_task(task, packed_settings)
     except SemdomError as error:
         yield error  # Raised, it would arrive wrapped in a traceback.
 

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from semdom.batch.events import Input, describe, is_url
 from semdom.batch.readers.files import open_input
-from semdom.batch.readers.sniff import has_crawl_name, has_page_name, sniff
-from semdom.batch.settings import Fields
+from semdom.batch.readers.sniff import detect_type, has_crawl_name, has_page_name
+from semdom.batch.settings import FieldNames
 from semdom.errors import InputError, OptionError
 from semdom.extras import require
 
@@ -34,7 +34,7 @@ _REMOTE_STAMPS = (
 )
 
 
-class Found(NamedTuple):
+class FoundFile(NamedTuple):
     """An `Input` that has no number yet."""
 
     path: str
@@ -64,7 +64,7 @@ def check(arguments: Sequence[str], out: Path) -> None:
             raise OptionError(f"the input {argument} lies in the output folder: choose another --out")
 
 
-def discover(arguments: Sequence[str], out: Path) -> Iterator[Found]:
+def discover(arguments: Sequence[str], out: Path) -> Iterator[FoundFile]:
     """Names are relative to the deepest folder that holds all the local arguments."""
     arguments = [*map(_expanded, arguments)]
     local = [argument for argument in arguments if not is_url(argument)]
@@ -88,7 +88,7 @@ def discover(arguments: Sequence[str], out: Path) -> Iterator[Found]:
                 yield from _walk(real, name, str(out))
 
 
-def is_large_crawl(found: Found, fields: Fields) -> bool:
+def is_large_crawl(found: FoundFile, fields: FieldNames) -> bool:
     if 0 < found.size <= _SMALL_BYTES or has_page_name(found.name):
         return False
     if is_url(found.path):
@@ -98,7 +98,7 @@ def is_large_crawl(found: Found, fields: Fields) -> bool:
     source = Input(0, *found)
     try:
         with open_input(source) as file:
-            return sniff(file, source, fields).format not in ("page", "other")
+            return detect_type(file, source, fields).format not in ("page", "other")
     except OSError:
         return False
 
@@ -115,7 +115,7 @@ def _base(argument: str) -> str:
     return path if os.path.isdir(path) else os.path.dirname(path)
 
 
-def _walk(top: str, name: str, out: str) -> Iterator[Found]:
+def _walk(top: str, name: str, out: str) -> Iterator[FoundFile]:
     folders, linked = [(top, name)], {top}
     while folders:
         folder, prefix = folders.pop()
@@ -144,18 +144,18 @@ def _holds_resources(folder: str) -> bool:
     return page != folder and any(os.path.isfile(page + ending) for ending in (".html", ".htm"))
 
 
-def _file(path: str, name: str, named: bool) -> Iterator[Found]:
+def _file(path: str, name: str, named: bool) -> Iterator[FoundFile]:
     try:
         status = os.stat(path)
     except OSError:
         if has_page_name(name) or has_crawl_name(name):
-            yield Found(path, name, 0, "missing", named)  # Reading it will say why.
+            yield FoundFile(path, name, 0, "missing", named)  # Reading it will say why.
     else:
         if stat.S_ISREG(status.st_mode):
-            yield Found(path, name, status.st_size, str(status.st_mtime_ns), named)
+            yield FoundFile(path, name, status.st_size, str(status.st_mtime_ns), named)
 
 
-def _remote(url: str, keep_folder: bool) -> Iterator[Found]:
+def _remote(url: str, keep_folder: bool) -> Iterator[FoundFile]:
     fsspec = require("fsspec.core", "reading a URL")
     if "::" in url:
         raise OptionError(f"chained URLs are not supported: {url}")
@@ -183,7 +183,7 @@ def _remote(url: str, keep_folder: bool) -> Iterator[Found]:
             name = name.partition("?")[0] or "index.html" if is_http else name
             stamp = next((str(details[key]) for key in _REMOTE_STAMPS if details.get(key)), "none")
             full = system.unstrip_protocol(member) if origin is None else origin + member
-            yield Found(full, _printable(name), details.get("size") or 0, stamp, named)
+            yield FoundFile(full, _printable(name), details.get("size") or 0, stamp, named)
 
 
 def _printable(name: str) -> str:

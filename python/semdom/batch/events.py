@@ -65,7 +65,7 @@ class Reached(NamedTuple):
     offset: int
 
 
-class Page(NamedTuple):
+class RawPage(NamedTuple):
     """A page to convert."""
 
     html: Any
@@ -78,7 +78,7 @@ class Page(NamedTuple):
     offset: int | None = None
 
 
-class Line(NamedTuple):
+class JsonLine(NamedTuple):
     """A line of JSONL, left for whoever converts it to parse."""
 
     data: bytes
@@ -97,7 +97,7 @@ class Converted(NamedTuple):
     warned: bool
 
 
-class Failure(NamedTuple):
+class Failed(NamedTuple):
     cause: str
     offset: int | None = None
     id: str | None = None
@@ -110,8 +110,8 @@ class Skipped(NamedTuple):
     counted: bool = True
 
 
-Item: TypeAlias = Page | Line | Converted | Failure | Skipped
-Event: TypeAlias = Begin | End | Unreadable | Reached | Item
+Entry: TypeAlias = RawPage | JsonLine | Converted | Failed | Skipped
+Event: TypeAlias = Begin | End | Unreadable | Reached | Entry
 
 
 class Task(NamedTuple):
@@ -123,7 +123,7 @@ class Task(NamedTuple):
     """The name of the input that `events` come from."""
     done: int = 0
     """How many events a worker delivered before it died."""
-    careful: bool = False
+    isolate_pages: bool = False
     """Whether to convert each page in a process of its own, to find the one that kills workers."""
 
 
@@ -131,9 +131,9 @@ def bytes_held(event: Event) -> int:
     """About how much memory an event takes. A row's other fields, such as a screenshot, can outweigh its page."""
     if isinstance(event, Converted):
         return len(event.text) + len(event.metadata)
-    if isinstance(event, Page):
+    if isinstance(event, RawPage):
         return _size(event.html) + _size(event.metadata)
-    return len(event.data) if isinstance(event, Line) else 0
+    return len(event.data) if isinstance(event, JsonLine) else 0
 
 
 def _size(value: object) -> int:

@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 from typing import Protocol
 
 from semdom.batch.events import Event, Task
-from semdom.batch.process import WorkerDied
+from semdom.batch.worker import WorkerDied
 from semdom.errors import SemdomError
 
 # Deaths in a row with nothing delivered. By then pages are converted apart, so none of them is the cause.
@@ -21,7 +21,7 @@ class Runner(Protocol):
     def close(self) -> None: ...
 
 
-class Ticket:
+class Submission:
     """A task, and the results that the coordinator has yet to take."""
 
     def __init__(self, task: Task) -> None:
@@ -37,8 +37,8 @@ class Pool:
 
     def __init__(self, runners: Sequence[Runner]) -> None:
         self._runners = runners
-        self._waiting: SimpleQueue[Ticket | None] = SimpleQueue()
-        self._replies: SimpleQueue[tuple[Ticket, list[Event] | BaseException | None]] = SimpleQueue()
+        self._waiting: SimpleQueue[Submission | None] = SimpleQueue()
+        self._replies: SimpleQueue[tuple[Submission, list[Event] | BaseException | None]] = SimpleQueue()
         # Workers pause while the disk is slower than they are.
         self._room = threading.Semaphore(4 * len(runners))
         self._closed = False
@@ -46,30 +46,30 @@ class Pool:
         for runner in runners:
             threading.Thread(target=self._serve, args=(runner,), name="semdom-pool", daemon=True).start()
 
-    def submit(self, task: Task) -> Ticket:
-        ticket = Ticket(task)
-        self._waiting.put(ticket)
-        return ticket
+    def submit(self, task: Task) -> Submission:
+        submission = Submission(task)
+        self._waiting.put(submission)
+        return submission
 
-    def receive(self, timeout: float) -> Ticket | None:
-        """Wait for news of any task, and add it to that task's ticket."""
+    def receive(self, timeout: float) -> Submission | None:
+        """Wait for news of any task, and add it to that task's submission."""
         try:
-            ticket, reply = self._replies.get(timeout=timeout)
+            submission, reply = self._replies.get(timeout=timeout)
         except Empty:
             return None
         if isinstance(reply, list):
             self._room.release()
             self._has_worked = True
-            ticket.events.extend(reply)
+            submission.events.extend(reply)
         elif reply is None:
-            ticket.finished = True
+            submission.finished = True
         elif not isinstance(reply, WorkerDied):
             raise reply
         elif self._has_worked:
-            ticket.finished, ticket.abandoned = True, str(reply)
+            submission.finished, submission.abandoned = True, str(reply)
         else:
             raise SemdomError(f"the workers die before they convert anything ({reply})")
-        return ticket
+        return submission
 
     def close(self) -> None:
         self._closed = True
@@ -79,27 +79,27 @@ class Pool:
             runner.close()
 
     def _serve(self, runner: Runner) -> None:
-        while (ticket := self._waiting.get()) is not None and not self._closed:
+        while (submission := self._waiting.get()) is not None and not self._closed:
             try:
-                self._run(runner, ticket)
+                self._run(runner, submission)
             except BaseException as error:
-                self._replies.put((ticket, error))
+                self._replies.put((submission, error))
             else:
-                self._replies.put((ticket, None))
+                self._replies.put((submission, None))
 
-    def _run(self, runner: Runner, ticket: Ticket) -> None:
-        task, deaths = ticket.task, 0
+    def _run(self, runner: Runner, submission: Submission) -> None:
+        task, deaths = submission.task, 0
         while not self._closed:
             try:
                 for message in runner.run(task):
                     self._room.acquire()
                     if self._closed:
                         return
-                    self._replies.put((ticket, message))
+                    self._replies.put((submission, message))
                     task, deaths = task._replace(done=task.done + len(message)), 0
                 return
             except WorkerDied:
                 deaths += 1
                 if deaths == _MOST_DEATHS:
                     raise
-                task = task._replace(careful=task.careful or deaths > 1)
+                task = task._replace(isolate_pages=task.isolate_pages or deaths > 1)

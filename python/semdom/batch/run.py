@@ -10,15 +10,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from semdom.batch import discover, plan
+from semdom.batch import discover, tasks
 from semdom.batch.events import Span, is_url
-from semdom.batch.lane import Lane
 from semdom.batch.pool import Pool, Runner
-from semdom.batch.process import Worker
-from semdom.batch.settings import DEFAULT_SHARD_SIZE, Fields, Layout, Settings, count_jobs, settle
+from semdom.batch.series import Series
+from semdom.batch.settings import DEFAULT_SHARD_SIZE, FieldNames, OutputKind, Settings, checked_settings, count_jobs
 from semdom.batch.store.folder import Folder, open_folder
 from semdom.batch.store.ledger import Progress
 from semdom.batch.store.writer import Writer
+from semdom.batch.worker import Worker
 from semdom.errors import OptionError
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def convert_batch(
     inputs: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
     out: str | os.PathLike[str],
     *,
-    as_: Layout = "files",
+    as_: OutputKind = "files",
     jobs: int | None = None,
     ray: str | None = None,
     shard_size: int = DEFAULT_SHARD_SIZE,
@@ -82,7 +82,7 @@ def convert_batch(
     if not os.fspath(out):
         raise OptionError("the output folder's name is empty")
     root = Path(out).resolve()
-    settings = settle(as_, shard_size, Fields(html_field, id_field, url_field), options)
+    settings = checked_settings(as_, shard_size, FieldNames(html_field, id_field, url_field), options)
     packed = settings.pack()
     discover.check(arguments, root)
 
@@ -92,20 +92,20 @@ def convert_batch(
             discover.discover(arguments, root), lambda file: discover.is_large_crawl(file, settings.fields)
         )
         folder.forget_stale()
-        before, work, tally = ledger.totals(), ledger.bytes_left(), Progress()
+        before, work, new_counts = ledger.totals(), ledger.bytes_left(), Progress()
 
         def summarise() -> BatchSummary:
             counts = ("pages", "failed", "skipped", "warned", "bytes_in", "bytes_out")
             return BatchSummary(
-                **{name: getattr(before, name) + getattr(tally, name) for name in counts},
-                bytes_left=work - tally.bytes_in,
-                new_pages=tally.pages,
+                **{name: getattr(before, name) + getattr(new_counts, name) for name in counts},
+                bytes_left=work - new_counts.bytes_in,
+                new_pages=new_counts.pages,
                 seconds=time.monotonic() - started,
             )
 
         with closing(Pool(runners)) as pool:
-            lanes = _lanes(folder, settings, pool, tally, len(runners), work)
-            with closing(_coordinate(lanes, pool, _TASKS_PER_WORKER * len(runners))) as pauses:
+            all_series = _all_series(folder, settings, pool, new_counts, len(runners), work)
+            with closing(_coordinate(all_series, pool, _TASKS_PER_WORKER * len(runners))) as pauses:
                 for _ in pauses:
                     if progress:
                         progress(summarise())
@@ -128,53 +128,55 @@ def _runners(packed: bytes, ray: str | None, jobs: int | None) -> Iterator[Seque
         yield workers
 
 
-def _lanes(folder: Folder, settings: Settings, pool: Pool, tally: Progress, jobs: int, left: int) -> Iterator[Lane]:
+def _all_series(
+    folder: Folder, settings: Settings, pool: Pool, new_counts: Progress, jobs: int, left: int
+) -> Iterator[Series]:
     """The crawls first, so that small tasks are what is left to even out the end."""
-    for number, (source, progress) in enumerate(folder.ledger.unfinished(alone=True)):
-        for task in plan.warm_up(source, min(jobs, _EARLY_WORKERS)) if number == 0 else ():
+    for number, (source, progress) in enumerate(folder.ledger.unfinished(own_series=True)):
+        for task in tasks.warm_up(source, min(jobs, _EARLY_WORKERS)) if number == 0 else ():
             pool.submit(task)
-        lane = Lane(Writer(folder, settings, source.number), pool, tally)
-        lane.admit(source, progress)
-        lane.plan(plan.large_input(plan.resume(source, progress), settings, jobs, left))
+        series = Series(Writer(folder, settings, source.number), pool, new_counts)
+        series.add_input(source, progress)
+        series.set_tasks(tasks.large_input(tasks.resume(source, progress), settings, jobs, left))
         left -= source.size - progress.bytes_in
-        yield lane
+        yield series
 
-    shared = Lane(Writer(folder, settings, 0), pool, tally)
+    shared = Series(Writer(folder, settings, 0), pool, new_counts)
 
     def spans() -> Iterator[Span]:
-        for source, progress in folder.ledger.unfinished(alone=False):
-            shared.admit(source, progress)
-            yield plan.resume(source, progress)
+        for source, progress in folder.ledger.unfinished(own_series=False):
+            shared.add_input(source, progress)
+            yield tasks.resume(source, progress)
 
-    shared.plan(plan.small_inputs(spans(), settings))
+    shared.set_tasks(tasks.small_inputs(spans(), settings))
     yield shared
 
 
-def _coordinate(waiting: Iterator[Lane], pool: Pool, window: int) -> Generator[None, None, None]:
-    """Keep `window` tasks under way until all lanes are finished. Pauses now and then, for a report."""
-    active: list[Lane] = []
+def _coordinate(waiting: Iterator[Series], pool: Pool, window: int) -> Generator[None, None, None]:
+    """Keep `window` tasks under way until all series are finished. Pauses now and then, for a report."""
+    active: list[Series] = []
     report_at = 0.0
     try:
         while True:
-            room = window - sum(len(lane.tickets) for lane in active)
+            room = window - sum(len(series.submissions) for series in active)
             while room > 0:
                 if active and active[-1].submit():
                     room -= 1
-                elif (lane := next(waiting, None)) is not None:
-                    active.append(lane)
+                elif (series := next(waiting, None)) is not None:
+                    active.append(series)
                 else:
                     break
-            for lane in [lane for lane in active if lane.is_finished]:
-                lane.writer.commit()
-                active.remove(lane)
+            for series in [series for series in active if series.is_finished]:
+                series.writer.commit()
+                active.remove(series)
             if not active:
                 return
             if time.monotonic() >= report_at:
                 report_at = time.monotonic() + _REPORT_SECONDS
                 yield
             if pool.receive(_REPORT_SECONDS):
-                for lane in active:
-                    lane.advance()
+                for series in active:
+                    series.advance()
     finally:
-        for lane in active:
-            lane.writer.discard()
+        for series in active:
+            series.writer.discard()

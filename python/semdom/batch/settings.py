@@ -15,7 +15,7 @@ from semdom.extras import optional, require
 from semdom.options import ParseOptions, RenderOptions, split
 from semdom.page import convert
 
-Layout = Literal["files", "jsonl", "parquet"]
+OutputKind = Literal["files", "jsonl", "parquet"]
 DEFAULT_SHARD_SIZE = 1000
 
 _DECLARED = ParseOptions.declared | RenderOptions.declared
@@ -24,7 +24,7 @@ _PER_PAGE = ("focus", "max_tokens", "max_bytes")
 _TOKENIZER_PROBES = ("Helmets are free; see the terms.", "価格は1,280円です", "Größe 12345678 €", "    f(x) {}\n\n🚲")
 
 
-class Fields(NamedTuple):
+class FieldNames(NamedTuple):
     """What the fields of JSONL and the columns of Parquet are called."""
 
     html: str = "html"
@@ -33,9 +33,9 @@ class Fields(NamedTuple):
 
 
 class Settings(NamedTuple):
-    layout: Layout
+    output: OutputKind
     shard_size: int
-    fields: Fields
+    fields: FieldNames
     options: dict[str, Any]
     """Those options of `convert` that differ from their defaults, so that one added later changes no manifest."""
 
@@ -43,11 +43,11 @@ class Settings(NamedTuple):
     def max_bytes(self) -> int:
         return int(self.options.get("max_bytes", _DECLARED["max_bytes"].default))
 
-    def describe(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         """The settings as JSON. Equal descriptions give equal output."""
         fields = {f"{name}_field": value for name, value in self.fields._asdict().items()}
-        options = {name: _describe(value) for name, value in sorted(self.options.items())}
-        return {"as": self.layout, "shard_size": self.shard_size, **fields, **options}
+        options = {name: _fingerprint(value) for name, value in sorted(self.options.items())}
+        return {"as": self.output, "shard_size": self.shard_size, **fields, **options}
 
     def pack(self) -> bytes:
         """The settings for another process. cloudpickle can also send a tokenizer that a script or notebook defines."""
@@ -58,9 +58,9 @@ class Settings(NamedTuple):
             raise OptionError(f"an option cannot be sent to the workers: {error}") from None
 
 
-def settle(layout: Layout, shard_size: int, fields: Fields, options: Mapping[str, Any]) -> Settings:
-    if layout not in get_args(Layout):
-        raise OptionError(f"unknown layout {layout!r}: choose from {', '.join(get_args(Layout))}")
+def checked_settings(output: OutputKind, shard_size: int, fields: FieldNames, options: Mapping[str, Any]) -> Settings:
+    if output not in get_args(OutputKind):
+        raise OptionError(f"unknown as_ {output!r}: choose from {', '.join(get_args(OutputKind))}")
     _check_count("shard_size", shard_size)
     split(options)
     chosen = {
@@ -69,9 +69,9 @@ def settle(layout: Layout, shard_size: int, fields: Fields, options: Mapping[str
         if value is not None and value != _DECLARED[name].default
     }
     try_out(chosen)
-    if layout == "parquet":
+    if output == "parquet":
         require("pyarrow.parquet", "writing Parquet")
-    return Settings(layout, shard_size, fields, chosen)
+    return Settings(output, shard_size, fields, chosen)
 
 
 def try_out(options: Mapping[str, Any]) -> None:
@@ -98,7 +98,7 @@ def _names_file(option: str) -> bool:
     return isinstance(accepts, tuple) and os.PathLike in accepts
 
 
-def _describe(value: object) -> object:
+def _fingerprint(value: object) -> object:
     if isinstance(value, (str, int, float)):
         return value
     if isinstance(value, tokens.Tokenizer):

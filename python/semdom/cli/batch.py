@@ -9,10 +9,10 @@ from typing import Any, get_args
 import click
 
 import semdom
-from semdom.batch.settings import DEFAULT_SHARD_SIZE, Layout
+from semdom.batch.settings import DEFAULT_SHARD_SIZE, OutputKind
 from semdom.cli import Failure
 from semdom.cli.flags import Command, option_flags
-from semdom.cli.progress import Meter, summarise
+from semdom.cli.progress import ProgressDisplay, summarise
 
 
 def _field_flag(name: str, holds: str) -> Callable[[Command], Command]:
@@ -26,7 +26,7 @@ def _field_flag(name: str, holds: str) -> Callable[[Command], Command]:
 @click.option(
     "--as",
     "as_",
-    type=click.Choice(get_args(Layout)),
+    type=click.Choice(get_args(OutputKind)),
     default="files",
     show_default=True,
     help="A file for each page, or shards of records.",
@@ -58,13 +58,13 @@ def command(inputs: tuple[str, ...], out: str, quiet: bool, **options: Any) -> N
       semdom batch 'crawl/*.warc.gz' --out corpus/ --as parquet --intent "read content" --format text
       semdom batch pages.jsonl.zst --out corpus/ --as jsonl --html-field content
     """
-    meter = Meter()
+    display = ProgressDisplay()
     try:
-        summary = semdom.convert_batch(inputs, out, progress=None if quiet else meter.show, **options)
+        summary = semdom.convert_batch(inputs, out, progress=None if quiet else display.show, **options)
     except KeyboardInterrupt:
         raise Failure("interrupted: the same command will go on from the last shard", 130) from None
     finally:
-        meter.clear()
+        display.clear()
     if summary.failed or not quiet:
         click.echo(summarise(summary, out, options["as_"]), err=True)
     if summary.failed:

@@ -2,56 +2,52 @@
 
 from __future__ import annotations
 
-import shutil
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 if TYPE_CHECKING:
     from semdom import BatchSummary
-    from semdom.batch.settings import Layout
+    from semdom.batch.settings import OutputKind
 
 _SECONDS_BETWEEN_LINES = 10
-_BAR_CELLS = 20
 
 
-class Meter:
-    """A bar on a terminal, and a line now and then elsewhere."""
+class ProgressDisplay:
+    """A bar on a terminal, and a line now and then in a log."""
 
     def __init__(self) -> None:
-        self._is_terminal = sys.stderr.isatty()
-        self._first: BatchSummary | None = None
+        self._bar: Any = None
+        self._read_before: int | None = None
         self._next_line = 2.0
-        self._width = 0
 
     def show(self, now: BatchSummary) -> None:
-        first = self._first = self._first or now
-        seconds, read = now.seconds - first.seconds, now.bytes_in - first.bytes_in
-        share = now.bytes_in / max(now.bytes_in + now.bytes_left, 1)
-        parts = [f"{share:4.0%}", _count(now.pages, "page")]
-        if now.new_pages:
-            parts.append(f"{now.new_pages / seconds:,.0f} pages/s")
-        if read:
-            parts.append(f"{_duration(now.bytes_left * seconds / read)} left")
-        if now.failed:
-            parts.append(f"{now.failed:,} failed")
-        if self._is_terminal:
-            bar = ("#" * int(share * _BAR_CELLS)).ljust(_BAR_CELLS, "-")
-            line = f"[{bar}] {'  '.join(parts)}"[: max(shutil.get_terminal_size().columns - 1, 20)]
-            click.echo(f"\r{line:{self._width}}", err=True, nl=False)
-            self._width = len(line)
-        elif now.seconds >= self._next_line:
+        if self._read_before is None:
+            self._read_before = now.bytes_in
+        if not sys.stderr.isatty() and now.seconds < self._next_line:
+            return
+        from tqdm import tqdm
+
+        counts = f"{_count(now.pages, 'page')}, {now.new_pages / now.seconds:,.0f} pages/s, {now.failed:,} failed"
+        shape: dict[str, Any] = {"total": max(now.bytes_in + now.bytes_left, 1), "initial": self._read_before}
+        if sys.stderr.isatty():
+            if self._bar is None:
+                self._bar = tqdm(**shape, bar_format="{percentage:3.0f}%|{bar}| {remaining} left{postfix}", leave=False)
+            self._bar.n, self._bar.total = now.bytes_in, shape["total"]
+            self._bar.set_postfix_str(counts)
+        else:
             self._next_line = now.seconds + _SECONDS_BETWEEN_LINES
-            click.echo(", ".join(parts).lstrip(), err=True)
+            line = "{percentage:.0f}%, {remaining} left, " + counts
+            click.echo(tqdm.format_meter(now.bytes_in, elapsed=now.seconds, bar_format=line, **shape), err=True)
 
     def clear(self) -> None:
-        if self._width:
-            click.echo(f"\r{'':{self._width}}\r", err=True, nl=False)
+        if self._bar is not None:
+            self._bar.close()
 
 
-def summarise(summary: BatchSummary, out: str, layout: Layout) -> str:
+def summarise(summary: BatchSummary, out: str, output: OutputKind) -> str:
     rate = f", {summary.new_pages / summary.seconds:,.0f} pages/s" if summary.new_pages else ""
     earlier = summary.pages - summary.new_pages
     lines = [
@@ -63,7 +59,7 @@ def summarise(summary: BatchSummary, out: str, layout: Layout) -> str:
     if summary.skipped:
         lines.append(f"{summary.skipped:,} skipped: records or files that are not pages.")
     if summary.warned:
-        where = "`semdom convert` on a page" if layout == "files" else "`warnings` in a page's metadata"
+        where = "`semdom convert` on a page" if output == "files" else "`warnings` in a page's metadata"
         lines.append(f"{summary.warned:,} converted with a warning, such as an empty page: {where} says which.")
     return "\n".join(lines)
 

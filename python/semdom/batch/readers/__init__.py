@@ -6,11 +6,23 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from semdom.batch.events import Begin, End, Event, Failure, Input, Item, Page, Reached, Skipped, Span, Unreadable
-from semdom.batch.events import describe as describe_error
+from semdom.batch.events import (
+    Begin,
+    End,
+    Entry,
+    Event,
+    Failed,
+    Input,
+    RawPage,
+    Reached,
+    Skipped,
+    Span,
+    Unreadable,
+    describe,
+)
 from semdom.batch.readers import jsonl, parquet, warc
 from semdom.batch.readers.files import open_input
-from semdom.batch.readers.sniff import has_page_name, sniff
+from semdom.batch.readers.sniff import detect_type, has_page_name
 from semdom.batch.settings import Settings
 from semdom.extras import MissingExtraError
 
@@ -22,7 +34,7 @@ _MOST_PIECES = 4
 _REMOTE_PIECE_BYTES = 32 << 20
 
 
-class Grid(NamedTuple):
+class Division(NamedTuple):
     """How an input divides into spans that can be read side by side."""
 
     length: int
@@ -37,7 +49,7 @@ def read(span: Span, settings: Settings) -> Iterator[Event]:
     try:
         for event in _read(span, settings):
             begun = True
-            if skip and isinstance(event, Item):
+            if skip and isinstance(event, Entry):
                 skip -= 1
             elif not (skip and isinstance(event, Reached)):
                 yield event
@@ -46,43 +58,43 @@ def read(span: Span, settings: Settings) -> Iterator[Event]:
     except Exception as error:  # Each of fsspec's file systems has errors of its own.
         if not begun:
             yield Begin(span._replace(exact=True), span.start)
-        yield Unreadable(f"cannot read the file: {describe_error(error)}")
+        yield Unreadable(f"cannot read the file: {describe(error)}")
 
 
 def _read(span: Span, settings: Settings) -> Iterator[Event]:
     source = span.input
     if has_page_name(source.name) and not source.is_remote:
-        yield from (Begin(span, 0), Page(Path(source.path), source.name), End(None))
+        yield from (Begin(span, 0), RawPage(Path(source.path), source.name), End(None))
         return
     with open_input(source) as file:
-        kind = sniff(file, source, settings.fields)
-        if kind.format == "jsonl":
-            yield from jsonl.read(file, span, kind, settings)
-        elif kind.format == "warc":
-            yield from warc.read(file, span, kind, settings)
-        elif kind.format == "parquet":
+        file_type = detect_type(file, source, settings.fields)
+        if file_type.format == "jsonl":
+            yield from jsonl.read(file, span, file_type, settings)
+        elif file_type.format == "warc":
+            yield from warc.read(file, span, file_type, settings)
+        elif file_type.format == "parquet":
             yield from parquet.read(file, span, settings)
-        elif kind.format == "page":
+        elif file_type.format == "page":
             html = file.read(settings.max_bytes + 1) if source.is_remote else Path(source.path)
-            yield from (Begin(span, 0), Page(html, source.name), End(None))
+            yield from (Begin(span, 0), RawPage(html, source.name), End(None))
         else:
-            yield from (Begin(span, 0), Failure(kind.fault) if kind.fault else Skipped(), End(None))
+            yield from (Begin(span, 0), Failed(file_type.fault) if file_type.fault else Skipped(), End(None))
 
 
-def divide(source: Input, settings: Settings, jobs: int) -> Grid | None:
+def divide(source: Input, settings: Settings, jobs: int) -> Division | None:
     """How to split an input, or None where it can only be read from its start."""
     try:
         with open_input(source) as file:
-            kind = sniff(file, source, settings.fields)
-            if kind.format == "parquet":
-                return Grid(*groups) if (groups := parquet.divide(file, source, jobs, PIECE_BYTES)) else None
+            file_type = detect_type(file, source, settings.fields)
+            if file_type.format == "parquet":
+                return Division(*groups) if (groups := parquet.divide(file, source, jobs, PIECE_BYTES)) else None
             if source.path.startswith(("http://", "https://")):
                 return None  # A server need not honour ranges.
-            if kind.is_plain_jsonl or (kind.format == "warc" and warc.can_split(file, kind)):
+            if file_type.is_plain_jsonl or (file_type.format == "warc" and warc.can_split(file, file_type)):
                 return (
-                    Grid(source.size, _REMOTE_PIECE_BYTES)
+                    Division(source.size, _REMOTE_PIECE_BYTES)
                     if source.is_remote
-                    else Grid(source.size, PIECE_BYTES, _MOST_PIECES)
+                    else Division(source.size, PIECE_BYTES, _MOST_PIECES)
                 )
     except MissingExtraError:
         raise

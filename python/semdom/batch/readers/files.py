@@ -111,8 +111,8 @@ class Unpacked(io.RawIOBase):
         while size and not self.fault:
             if self._decompressor.eof and (self._single or not self.next_member()):
                 break
-            hungry = self._decompressor.needs_input
-            packed = (self._unused or self._file.read(_BLOCK)) if hungry else b""
+            needs_input = self._decompressor.needs_input
+            packed = (self._unused or self._file.read(_BLOCK)) if needs_input else b""
             self._unused = b""
             try:
                 data: bytes = self._decompressor.decompress(packed, size)
@@ -122,7 +122,7 @@ class Unpacked(io.RawIOBase):
             if data:
                 self._given += len(data)
                 return data
-            if hungry and not packed and not self._decompressor.eof:
+            if needs_input and not packed and not self._decompressor.eof:
                 self.fault = f"the {self._compression} data is cut off"
         return b""
 

@@ -6,33 +6,32 @@ import codecs
 import io
 import json
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from itertools import count
-from types import GenericAlias
-from typing import IO, Any
+from typing import IO
+
+import msgspec
 
 from semdom import _core
-from semdom.batch.events import Begin, End, Event, Failure, Line, Page, Reached, Skipped, Span
+from semdom.batch.events import Begin, End, Event, Failed, JsonLine, RawPage, Reached, Skipped, Span
 from semdom.batch.readers.files import Unpacked
 from semdom.batch.readers.rows import page_from
-from semdom.batch.readers.sniff import Kind
-from semdom.batch.settings import Fields, Settings
-from semdom.extras import optional
+from semdom.batch.readers.sniff import FileType
+from semdom.batch.settings import FieldNames, Settings
 
 # A line that is not yet all in the buffer is searched for its end a byte at a time.
 _BUFFER = 1 << 21
-_LONG_LINE = 1 << 13
+_split_fields = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
-def read(file: IO[bytes], span: Span, kind: Kind, settings: Settings) -> Iterator[Event]:
-    unpacked = Unpacked(file, kind.compression) if kind.compression else None
+def read(file: IO[bytes], span: Span, file_type: FileType, settings: Settings) -> Iterator[Event]:
+    unpacked = Unpacked(file, file_type.compression) if file_type.compression else None
     stream: IO[bytes] = io.BufferedReader(unpacked, _BUFFER) if unpacked else file
     at = _first_line(file, span) if span.start else 0
     yield Begin(span, at)
     if at is None:
         yield End(None)
         return
-    readline = _utf16_lines(stream, kind.utf16) if kind.utf16 else stream.readline
+    readline = _transcoded_lines(stream, file_type.codec) if file_type.codec else stream.readline
     longest = 3 * settings.max_bytes + (1 << 20)  # Escapes make a line longer than its page.
     for number in count(1):
         if span.end is not None and at >= span.end:
@@ -42,16 +41,16 @@ def read(file: IO[bytes], span: Span, kind: Kind, settings: Settings) -> Iterato
         length = len(line)
         if not line.endswith(b"\n"):
             if length >= longest:
-                yield Failure(f"the line is longer than {longest} bytes: raise --max-bytes to read it", at)
+                yield Failed(f"the line is longer than {longest} bytes: raise --max-bytes to read it", at)
                 at += length + _finish_line(readline)
                 continue
             if unpacked and unpacked.fault:
-                yield Failure(unpacked.fault, at)
+                yield Failed(unpacked.fault, at)
                 break
             if not line:
                 break
         line = line.removeprefix(codecs.BOM_UTF8)  # On any line, since files get joined.
-        yield Skipped(counted=False) if line.isspace() or not line else Line(line, at)
+        yield Skipped(counted=False) if line.isspace() or not line else JsonLine(line, at)
         at += length
         if number % 16 == 0:
             yield Reached(file.tell())
@@ -79,46 +78,35 @@ def _finish_line(readline: Callable[[int], bytes]) -> int:
     return length
 
 
-def _utf16_lines(stream: IO[bytes], codec: str) -> Callable[[int], bytes]:
-    """What PowerShell's `>` writes."""
+def _transcoded_lines(stream: IO[bytes], codec: str) -> Callable[[int], bytes]:
+    """PowerShell's `>` writes UTF-16."""
     text = io.TextIOWrapper(stream, codec, "replace", newline="\n")
     return lambda limit: text.readline(limit).encode()
 
 
-def parse(line: Line, fields: Fields) -> Page | Failure:
-    if len(line.data) >= _LONG_LINE and (row := _with_page_as_utf8(line.data, fields.html)):
-        return page_from(row, fields, line.offset, is_text=True)
+def parse(line: JsonLine, fields: FieldNames) -> RawPage | Failed:
+    """The page goes from the line to UTF-8 directly, in under half the time that `json` takes by way of a `str`."""
     try:
-        row = _loads(line.data)
+        raw = _split_fields(line.data)
+        page = _core.unquote_json(bytes(raw.pop(fields.html)))
+        row = {name: msgspec.json.decode(value) for name, value in raw.items()}
+    except (KeyError, RecursionError, ValueError):
+        return _parse_unusual(line, fields)
+    return page_from(row | {fields.html: page}, fields, line.offset, is_text=True)
+
+
+def _parse_unusual(line: JsonLine, fields: FieldNames) -> RawPage | Failed:
+    """Python's own parser names a fault, and takes the NaN and lone surrogates that Python's own writer produces."""
+    try:
+        row = json.loads(line.data.decode())
     except UnicodeDecodeError as error:
-        return Failure(f"the line is not UTF-8: byte {error.start + 1} is invalid", line.offset)
+        return Failed(f"the line is not UTF-8: byte {error.start + 1} is invalid", line.offset)
     except json.JSONDecodeError as error:
         fault = "more follows the object, with no line feed," if error.msg == "Extra data" else error.msg
         cause = f"the line is not valid JSON: {fault.removesuffix(' at')} at character {error.pos + 1}"
-        return Failure(cause, line.offset)
+        return Failed(cause, line.offset)
     except (RecursionError, ValueError):
-        return Failure("the line nests too deeply, or holds too long a number", line.offset)
+        return Failed("the line nests too deeply, or holds too long a number", line.offset)
     if not isinstance(row, dict):
-        return Failure("the line is not a JSON object", line.offset)
+        return Failed("the line is not a JSON object", line.offset)
     return page_from(row, fields, line.offset)
-
-
-def _with_page_as_utf8(data: bytes, field: str) -> dict[str, Any] | None:
-    """A page as a `str` takes up to four bytes a character, and a tenth of a batch's time to make and to encode."""
-    if not (msgspec := optional("msgspec")):
-        return None
-    try:
-        row = msgspec.json.decode(data, type=GenericAlias(dict, (str, msgspec.Raw)))
-        page = _core.unquote_json(bytes(row.pop(field)))
-        return {name: msgspec.json.decode(raw) for name, raw in row.items()} | {field: page}
-    except (KeyError, RecursionError, ValueError):  # The plain way takes more, and names the fault.
-        return None
-
-
-def _loads(data: bytes) -> Any:
-    """msgspec takes half the time of `json` and, unlike orjson, keeps large integers exact."""
-    if msgspec := optional("msgspec"):
-        with suppress(ValueError):
-            return msgspec.json.decode(data)
-    # Python's own parser also takes NaN and lone surrogates, which Python's own writer produces.
-    return json.loads(data.decode())

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
+from datetime import datetime, time, timedelta
 from typing import IO, Any
 
-from semdom.batch.events import Begin, End, Event, Failure, Input, Item, Reached, Span, describe
+from semdom.batch.events import Begin, End, Entry, Event, Failed, Input, Reached, Span, describe
+from semdom.batch.json_text import map_values
 from semdom.batch.readers.rows import no_such_field, page_from
-from semdom.batch.settings import Fields, Settings
+from semdom.batch.settings import FieldNames, Settings
 from semdom.extras import require
 
 _BATCH_ROWS = 8
@@ -39,7 +42,7 @@ def read(file: IO[bytes], span: Span, settings: Settings) -> Iterator[Event]:
         yield from (_damage(error, "the file"), End(None))
         return
     if settings.fields.html not in table.schema_arrow.names:
-        yield from (Failure(no_such_field(settings.fields, table.schema_arrow.names)), End(None))
+        yield from (Failed(no_such_field(settings.fields, table.schema_arrow.names)), End(None))
         return
     groups = table.metadata.num_row_groups
     for group in range(span.start, groups if span.end is None else span.end):
@@ -65,7 +68,7 @@ def _open(file: IO[bytes], source: Input) -> Any:
     return table
 
 
-def _pages(batch: Any, fields: Fields) -> list[Item]:
+def _pages(batch: Any, fields: FieldNames) -> list[Entry]:
     arrow = require("pyarrow", "reading Parquet")
     columns = dict(zip(batch.schema.names, batch.columns, strict=True))
     binary = {arrow.string(): arrow.binary(), arrow.large_string(): arrow.large_binary()}.get(columns[fields.html].type)
@@ -77,14 +80,22 @@ def _pages(batch: Any, fields: Fields) -> list[Item]:
 
 def _values(column: Any) -> list[Any]:
     try:
-        return list(column.to_pylist())
+        values: Any = column.to_pylist()
     except (ValueError, OverflowError):  # Python's dates hold no nanoseconds, and no year past 9999.
         return list(column.cast("string").to_pylist())
+    return list(map_values(values, _time_as_text) if re.search("time|duration", str(column.type)) else values)
 
 
-def _damage(error: Exception, place: str) -> Failure:
+def _time_as_text(value: object) -> object:
+    """With `+00:00`, since msgspec would write a `Z`, which Python 3.10 cannot read."""
+    if isinstance(value, (datetime, time)):
+        return value.isoformat()
+    return str(value) if isinstance(value, timedelta) else value
+
+
+def _damage(error: Exception, place: str) -> Failed:
     """pyarrow reports damage as a ValueError or a bare OSError. Anything else is trouble in reaching the file."""
     arrow = require("pyarrow", "reading Parquet")
     if isinstance(error, (ValueError, arrow.ArrowException)) or (type(error) is OSError and error.errno is None):
-        return Failure(f"{place} is damaged or cut off: {describe(error)}")
+        return Failed(f"{place} is damaged or cut off: {describe(error)}")
     raise error

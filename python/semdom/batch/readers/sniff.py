@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import codecs
+import json
 import re
 import zlib
 from typing import IO, Literal, NamedTuple
 
 from semdom.batch.events import Input
 from semdom.batch.readers.files import Compression, Unpacked, compression_of, read_up_to
-from semdom.batch.settings import Fields
+from semdom.batch.settings import FieldNames
 
 _HEAD = 1 << 16
 _PAGE_NAME = re.compile(r"\.(?:[xs]?html?|mht(?:ml)?)(?:\.gz)?\Z", re.IGNORECASE)
@@ -17,24 +17,23 @@ _CRAWL_NAME = re.compile(r"\.(warc|jsonl|ndjson|parquet)(\.(?:gz|zstd?|bz2|xz|lz
 _DOCUMENT = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _MHTML = re.compile(rb"^content-type:\s*multipart/related", re.IGNORECASE | re.MULTILINE)
 _SNAPSHOT = re.compile(rb'"documents"\s*:\s*\[\s*\{|"computedStyles"\s*:\s*\[|"documentURL"\s*:|"strings"\s*:\s*\[')
-_UTF16_STARTS = {b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16", b"{\0": "utf-16-le", b"\0{": "utf-16-be"}
 _UNREAD_COMPRESSION = {b"BZh": "bzip2", b"\xfd7zXZ": "xz", b"\x04\x22\x4d\x18": "LZ4", b"PK\x03\x04": "ZIP"}
 
 
-class Kind(NamedTuple):
+class FileType(NamedTuple):
     format: Literal["page", "warc", "jsonl", "parquet", "other"]
     compression: Compression | None = None
-    utf16: str | None = None
-    """The codec, where the text is UTF-16."""
+    codec: str | None = None
+    """The text's encoding, unless it is UTF-8."""
     fault: str | None = None
     """Why a file that should hold pages cannot be read."""
 
     @property
     def is_plain_jsonl(self) -> bool:
-        return self.format == "jsonl" and not self.compression and not self.utf16
+        return self.format == "jsonl" and not self.compression and not self.codec
 
 
-_ARRAY = Kind("other", fault="the file is one JSON array, not an object a line: convert it with jq -c '.[]'")
+_ARRAY = FileType("other", fault="the file is one JSON array, not an object a line: convert it with jq -c '.[]'")
 
 
 def has_page_name(name: str) -> bool:
@@ -45,10 +44,10 @@ def has_crawl_name(name: str) -> bool:
     return _CRAWL_NAME.search(name) is not None
 
 
-def sniff(file: IO[bytes], source: Input, fields: Fields) -> Kind:
+def detect_type(file: IO[bytes], source: Input, fields: FieldNames) -> FileType:
     """Leaves the file at its start."""
     if has_page_name(source.name):
-        return Kind("page")
+        return FileType("page")
     head = file.read(_HEAD)
     file.seek(0)
     compression = compression_of(head)
@@ -57,41 +56,42 @@ def sniff(file: IO[bytes], source: Input, fields: Fields) -> Kind:
     elif compression:
         head = read_up_to(Unpacked(file, compression), _HEAD)
         file.seek(0)
-    utf16 = _UTF16_STARTS.get(head[:2])
-    head = (head.decode(utf16, "replace").encode() if utf16 else head).removeprefix(codecs.BOM_UTF8).lstrip()
+    detected = json.detect_encoding(head)
+    codec = None if detected.startswith("utf-8") else detected
+    head = head.decode(detected, "replace").encode().lstrip() if detected != "utf-8" else head.lstrip()
 
     if re.match(rb"WARC/1\.[01](?:\n|\r[^\n])", head):
-        return Kind("other", fault="the WARC's line ends are not CRLF: it was probably copied or edited as text")
+        return FileType("other", fault="the WARC's line ends are not CRLF: it was probably copied or edited as text")
     if head.startswith((b"WARC/1.", b"WARC/0.")):
-        return Kind("warc", compression)
+        return FileType("warc", compression)
     if head.startswith(b"PAR1"):
-        return Kind("other", fault="unpack the Parquet file first") if compression else Kind("parquet")
+        return FileType("other", fault="unpack the Parquet file first") if compression else FileType("parquet")
     if named := _CRAWL_NAME.search(source.name):
         if named[0].lower() == ".warc.gz":
             compression = compression or "gzip"
-        return _by_name(named[1].lower(), head, compression, utf16)
+        return _by_name(named[1].lower(), head, compression, codec)
     if head.startswith(b"{"):
         if b'"%s"' % fields.html.encode() in re.findall(rb'("[^"]{1,200}")\s*:', head):
-            return Kind("jsonl", compression, utf16)
+            return FileType("jsonl", compression, codec)
         if _SNAPSHOT.search(head):
-            return Kind("page")
+            return FileType("page")
         if source.named:
-            return Kind("jsonl", compression, utf16)
+            return FileType("jsonl", compression, codec)
     if source.named and _is_array(head):
         return _ARRAY
-    return Kind("page" if source.named or _looks_like_page(head, source.name) else "other")
+    return FileType("page" if source.named or _looks_like_page(head, source.name) else "other")
 
 
-def _by_name(ending: str, head: bytes, compression: Compression | None, utf16: str | None) -> Kind:
+def _by_name(ending: str, head: bytes, compression: Compression | None, codec: str | None) -> FileType:
     """A crawl whose start does not say what it is. It is reported, or read for what can be saved, never skipped."""
     for magic, name in _UNREAD_COMPRESSION.items():
         if head.startswith(magic):
-            return Kind("other", fault=f"the file is packed with {name}: unpack it, or use gzip or zstd")
+            return FileType("other", fault=f"the file is packed with {name}: unpack it, or use gzip or zstd")
     if _is_array(head):
         return _ARRAY
     if ending == "parquet":
-        return Kind("parquet")
-    return Kind("warc", compression) if ending == "warc" else Kind("jsonl", compression, utf16)
+        return FileType("parquet")
+    return FileType("warc", compression) if ending == "warc" else FileType("jsonl", compression, codec)
 
 
 def _is_array(head: bytes) -> bool:

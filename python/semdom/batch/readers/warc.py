@@ -11,10 +11,10 @@ import zlib
 from collections.abc import Generator, Iterator
 from typing import IO, Any
 
-from semdom.batch.events import Begin, End, Event, Failure, Item, Page, Reached, Skipped, Span
+from semdom.batch.events import Begin, End, Entry, Event, Failed, RawPage, Reached, Skipped, Span
 from semdom.batch.readers import http
 from semdom.batch.readers.files import GZIP_MAGIC, Unpacked, read_up_to
-from semdom.batch.readers.sniff import Kind
+from semdom.batch.readers.sniff import FileType
 from semdom.batch.settings import Settings
 from semdom.errors import InputError
 from semdom.extras import require
@@ -26,29 +26,29 @@ _MEMBER_HEAD = 2048
 _LONGEST_HEADERS = 1 << 20
 
 
-def can_split(file: IO[bytes], kind: Kind) -> bool:
+def can_split(file: IO[bytes], file_type: FileType) -> bool:
     """Whether records can be found in mid-file: in a plain one, or in one with a gzip member for each record."""
-    if kind.compression != "gzip":
-        return kind.compression is None
+    if file_type.compression != "gzip":
+        return file_type.compression is None
     members = Unpacked(file, "gzip", single=True)
     if len(read_up_to(members, 8 << 20)) == 8 << 20 or members.fault or not members.next_member():
         return False
     return _RECORD_START.match(read_up_to(members, 100)) is not None
 
 
-def read(file: IO[bytes], span: Span, kind: Kind, settings: Settings) -> Iterator[Event]:
-    at = span.start if span.exact else _find_record(file, span.start, span.end, kind)
+def read(file: IO[bytes], span: Span, file_type: FileType, settings: Settings) -> Iterator[Event]:
+    at = span.start if span.exact else _find_record(file, span.start, span.end, file_type)
     yield Begin(span, at)
-    if kind.compression == "zstd" or (kind.compression and span.start == 0 and _is_blocked(file)):
-        stream = Unpacked(file, kind.compression)
+    if file_type.compression == "zstd" or (file_type.compression and span.start == 0 and _is_blocked(file)):
+        stream = Unpacked(file, file_type.compression)
         yield from _read_member(stream, None, file, settings)
         at = None
     while at is not None and (span.end is None or at < span.end):
         file.seek(at)
-        reading = _read_members if kind.compression else _read_plain
+        reading = _read_members if file_type.compression else _read_plain
         at, damaged = yield from reading(file, span.end, settings)
         if damaged and at is not None:
-            at = _find_record(file, at + 1, None, kind)
+            at = _find_record(file, at + 1, None, file_type)
     yield End(at)
 
 
@@ -67,7 +67,7 @@ _Reading = Generator[Event, None, tuple[int | None, bool]]
 
 def _read_plain(file: IO[bytes], end: int | None, settings: Settings) -> _Reading:
     last, length = file.tell(), 0
-    held: Item | None = None  # Only what follows a record shows whether it was whole.
+    held: Entry | None = None  # Only what follows a record shows whether it was whole.
     try:
         for record in _records(file):
             if held is not None:
@@ -79,11 +79,11 @@ def _read_plain(file: IO[bytes], end: int | None, settings: Settings) -> _Readin
     except OSError as error:
         _raise_unless_damage(error)
         if held is None:
-            yield Failure("what is here is no WARC record", last)
-        elif isinstance(held, Page) and _runs_into_next(file, last, length):
-            yield Failure("the record is cut off: another starts inside it", last, held.id, held.url)
+            yield Failed("what is here is no WARC record", last)
+        elif isinstance(held, RawPage) and _runs_into_next(file, last, length):
+            yield Failed("the record is cut off: another starts inside it", last, held.id, held.url)
         else:
-            yield from (held, Reached(last), Failure("what follows this record is no WARC record", last))
+            yield from (held, Reached(last), Failed("what follows this record is no WARC record", last))
         # The search goes on from within the last record, since a cut-off one swallows the start of the next.
         return last, True
     if held is not None:
@@ -95,7 +95,7 @@ def _runs_into_next(file: IO[bytes], start: int, length: int) -> bool:
     """Whether another record starts within the length that a plain one claims, as where a cut-off file was added to."""
     file.seek(start)
     end = start + file.read(_LONGEST_HEADERS).find(b"\r\n\r\n") + 4 + length
-    found = _find_record(file, start + 1, end, Kind("warc"))
+    found = _find_record(file, start + 1, end, FileType("warc"))
     return found is not None and found < end
 
 
@@ -113,7 +113,7 @@ def _read_member(
     stream: Unpacked, offset: int | None, file: IO[bytes], settings: Settings
 ) -> Generator[Event, None, bool]:
     """Yields the records of one member or stream, and returns whether it was whole."""
-    held: Item | None = None  # A member's checksum comes after its last record.
+    held: Entry | None = None  # A member's checksum comes after its last record.
     fault = None
     try:
         for record in _records(stream):
@@ -124,12 +124,12 @@ def _read_member(
         _raise_unless_damage(error)
         fault = "the compressed data holds something that is no WARC record"
     fault = stream.fault or fault
-    suspect = stream.fault is not None and (isinstance(held, Failure) or "damaged" in stream.fault)
+    suspect = stream.fault is not None and (isinstance(held, Failed) or "damaged" in stream.fault)
     if held is not None and not suspect:
         yield from (held, Reached(file.tell()))
     if fault:
-        known = (held.id, held.url) if suspect and isinstance(held, (Page, Failure)) else (None, None)
-        yield Failure(fault, offset, *known)
+        known = (held.id, held.url) if suspect and isinstance(held, (RawPage, Failed)) else (None, None)
+        yield Failed(fault, offset, *known)
     return fault is None
 
 
@@ -145,31 +145,31 @@ def _raise_unless_damage(error: OSError) -> None:
         raise error
 
 
-def _item(record: Any, offset: int | None, settings: Settings) -> Item:
+def _item(record: Any, offset: int | None, settings: Settings) -> Entry:
     headers = record.headers
     id = headers.get("WARC-Record-ID")
     # WARC 1.0's grammar put the URI in angle brackets, and wget followed it.
     url = (headers.get("WARC-Target-URI") or "").removeprefix("<").removesuffix(">") or None
     if not (headers.get("Content-Length") or "").isdigit():
-        return Failure("the record is cut off or damaged: it has no Content-Length", offset, id, url)
+        return Failed("the record is cut off or damaged: it has no Content-Length", offset, id, url)
     length = record.content_length
     wanted = (headers.get("WARC-Type") or "").lower() in ("response", "resource")
     block = read_up_to(record.reader, min(length, settings.max_bytes + _LONGEST_HEADERS)) if wanted else b""
     # FastWARC hands over a short record without a word.
     if (found := len(block) + record.reader.consume()) < length:
-        return Failure(f"the record is cut off: it has {found} of its {length} bytes", offset, id, url)
+        return Failed(f"the record is cut off: it has {found} of its {length} bytes", offset, id, url)
     try:
         page = _page(block, headers, settings.max_bytes) if wanted else None
     except InputError as error:
-        return Failure(str(error), offset, id, url)
+        return Failed(str(error), offset, id, url)
     if page is None:
         return Skipped()
     if len(block) < length or len(page.html) > settings.max_bytes:
-        return Failure(f"the page is larger than {settings.max_bytes} bytes: raise --max-bytes", offset, id, url)
+        return Failed(f"the page is larger than {settings.max_bytes} bytes: raise --max-bytes", offset, id, url)
     return page._replace(id=id, url=url, offset=offset)
 
 
-def _page(block: bytes, headers: Any, limit: int) -> Page | None:
+def _page(block: bytes, headers: Any, limit: int) -> RawPage | None:
     """The page in a record's block, if it holds one."""
     media = http.media_type(headers.get("Content-Type") or "")
     metadata: dict[str, Any] = {"date": headers.get("WARC-Date")}
@@ -192,18 +192,18 @@ def _page(block: bytes, headers: Any, limit: int) -> Page | None:
     body = http.decode(block, codings, limit, bool(truncated))
     if not media.essence and (not http.is_markup(body) or body.lstrip().startswith((b"<?xml", b"<svg"))):
         return None
-    return Page(body, metadata=metadata, charset=media.charset)
+    return RawPage(body, metadata=metadata, charset=media.charset)
 
 
-def _find_record(file: IO[bytes], start: int, end: int | None, kind: Kind) -> int | None:
+def _find_record(file: IO[bytes], start: int, end: int | None, file_type: FileType) -> int | None:
     """The first place in a range where a record seems to start."""
-    magic = GZIP_MAGIC if kind.compression else b"WARC/"
+    magic = GZIP_MAGIC if file_type.compression else b"WARC/"
     while end is None or start < end:
         file.seek(start)
         block = file.read(_SEARCH_BLOCK + _MEMBER_HEAD)
         at = -1
         while 0 <= (at := block.find(magic, at + 1)) < _SEARCH_BLOCK:
-            if _starts_record(block[at : at + _MEMBER_HEAD], kind):
+            if _starts_record(block[at : at + _MEMBER_HEAD], file_type):
                 return start + at
         if len(block) <= _SEARCH_BLOCK:
             break
@@ -211,8 +211,10 @@ def _find_record(file: IO[bytes], start: int, end: int | None, kind: Kind) -> in
     return None
 
 
-def _starts_record(head: bytes, kind: Kind) -> bool:
+def _starts_record(head: bytes, file_type: FileType) -> bool:
     try:
-        return bool(_RECORD_START.match(zlib.decompressobj(31).decompress(head, 100) if kind.compression else head))
+        return bool(
+            _RECORD_START.match(zlib.decompressobj(31).decompress(head, 100) if file_type.compression else head)
+        )
     except zlib.error:
         return False

@@ -28,7 +28,7 @@ _STATE = ".semdom"
 @contextmanager
 def open_folder(out: Path, settings: Settings) -> Iterator[Folder]:
     """Lock the folder and make it consistent. A failure to write, in here or in the caller, becomes one line."""
-    state, wanted = out / _STATE, settings.describe()
+    state, wanted = out / _STATE, settings.as_json()
     try:
         # Before the ledger is touched, since a newer version may have another kind.
         if manifest.read(state / "manifest.json") is None:
@@ -48,7 +48,7 @@ def open_folder(out: Path, settings: Settings) -> Iterator[Folder]:
                 manifest.write(state / "manifest.json", wanted)
             yield folder
     except (OSError, sqlite3.Error) as error:
-        raise _explain(error, out) from None
+        raise _write_error(error, out) from None
 
 
 def _refuse_foreign_files(out: Path) -> None:
@@ -59,7 +59,7 @@ def _refuse_foreign_files(out: Path) -> None:
             raise OptionError(f"{out} holds {foreign.name}, which would be taken for a shard: choose another --out")
 
 
-def _explain(error: OSError | sqlite3.Error, out: Path) -> SemdomError:
+def _write_error(error: OSError | sqlite3.Error, out: Path) -> SemdomError:
     if isinstance(error, sqlite3.OperationalError) and "locked" in str(error):
         return SemdomError(f"another batch is running in {out}: wait for it to end, or choose another --out")
     if type(error) is sqlite3.DatabaseError:
@@ -113,16 +113,16 @@ class Folder:
             self.ledger.reopen_stale()
 
     def _without_stale(self, path: str) -> Move | None:
-        runs = self.ledger.runs(path)
-        kept = [run for run, stale in runs if not stale]
-        self.ledger.remove_runs(path)
+        stretches = self.ledger.stretches(path)
+        kept = [stretch for stretch, stale in stretches if not stale]
+        self.ledger.remove_stretches(path)
         if not kept:
             return None, path
-        self.ledger.add_runs(path, kept)
+        self.ledger.add_stretches(path, kept)
         if not (self._out / path).exists():  # Users may move finished shards away.
             return None
         staged = self.stage()
-        copy_some(self._out / path, staged, (not stale for (_, records), stale in runs for _ in range(records)))
+        copy_some(self._out / path, staged, (not stale for (_, records), stale in stretches for _ in range(records)))
         _sync(self._staged)
         return staged.name, path
 

@@ -12,7 +12,7 @@ from functools import lru_cache
 from operator import attrgetter
 from pathlib import Path
 
-from semdom.batch.discover import Found
+from semdom.batch.discover import FoundFile
 from semdom.batch.events import Input, is_url
 
 _SCHEMA = """
@@ -35,7 +35,7 @@ CREATE TABLE IF NOT EXISTS outputs (
 );
 CREATE INDEX IF NOT EXISTS outputs_by_path ON outputs (folded);
 CREATE INDEX IF NOT EXISTS outputs_by_input ON outputs (input);
-CREATE TABLE IF NOT EXISTS lanes (number INTEGER PRIMARY KEY, commits INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS lanes (number INTEGER PRIMARY KEY, commits INTEGER NOT NULL);  -- one row a series
 -- What the last commit has to put in place, or to delete where nothing is staged.
 CREATE TABLE IF NOT EXISTS moves (staged TEXT, path TEXT NOT NULL);
 """
@@ -43,7 +43,7 @@ _PROGRESS = 'state, start, "end", skip, items, pages, skipped, failed, warned, b
 _ROWS_AT_ONCE = 1000
 
 Move = tuple[str | None, str]
-Run = tuple[int, int]
+Stretch = tuple[int, int]
 """An input's number, and how many records in a row are its."""
 
 
@@ -93,7 +93,7 @@ class Ledger:
         with self._db:
             yield
 
-    def list_inputs(self, files: Iterable[Found], is_alone: Callable[[Found], bool]) -> None:
+    def list_inputs(self, files: Iterable[FoundFile], has_own_series: Callable[[FoundFile], bool]) -> None:
         """Take this run's inputs. New ones are numbered in order of name, and changed ones become stale."""
         db = self._db
         db.execute("CREATE TEMP TABLE listed (path BLOB PRIMARY KEY, name, size, stamp, named, alone) WITHOUT ROWID")
@@ -101,7 +101,7 @@ class Ledger:
             db.executemany(
                 "INSERT INTO listed VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (path) DO UPDATE SET "
                 "named = max(named, excluded.named), name = min(name, excluded.name)",
-                ((self._stored(file.path), *file[1:], is_alone(file)) for file in files),
+                ((self._stored(file.path), *file[1:], has_own_series(file)) for file in files),
             )
             db.execute("CREATE TEMP TABLE new AS SELECT * FROM listed WHERE path NOT IN (SELECT path FROM inputs)")
             for row in db.execute("SELECT path, name, size, stamp, alone FROM new ORDER BY name, path"):
@@ -114,9 +114,9 @@ class Ledger:
                 "(size != inputs.size OR stamp != inputs.stamp OR inputs.state = 'unreadable'))"
             )
 
-    def _add(self, path: bytes, name: str, size: int, stamp: str, alone: bool) -> None:
+    def _add(self, path: bytes, name: str, size: int, stamp: str, own_series: bool) -> None:
         insert = "INSERT OR IGNORE INTO inputs (path, name, size, stamp, alone) VALUES (?, ?, ?, ?, ?)"
-        if self._db.execute(insert, (path, name, size, stamp, alone)).rowcount:
+        if self._db.execute(insert, (path, name, size, stamp, own_series)).rowcount:
             return
         old_path, old_size = self._db.execute("SELECT path, size FROM inputs WHERE name = ?", (name,)).fetchone()
         location = self._located(old_path)
@@ -125,19 +125,19 @@ class Ledger:
         else:
             # A name is also an id, so a second file of that name goes into a folder of its own.
             (last,) = self._db.execute("SELECT max(number) FROM inputs").fetchone()
-            self._add(path, f"~{last + 1}/{name}", size, stamp, alone)
+            self._add(path, f"~{last + 1}/{name}", size, stamp, own_series)
 
     def _stored(self, path: str) -> bytes:
         if not is_url(path) and os.path.splitdrive(path)[0] == os.path.splitdrive(self._out)[0]:
             folder, name = os.path.split(path)
-            path = _way_to(folder, self._out) + name
+            path = _relative_prefix(folder, self._out) + name
         return os.fsencode(path)
 
     def _located(self, stored: bytes) -> str:
         path = os.fsdecode(stored)
         return path if is_url(path) else os.path.normpath(os.path.join(self._out, path))
 
-    def unfinished(self, *, alone: bool) -> Iterator[tuple[Input, Progress]]:
+    def unfinished(self, *, own_series: bool) -> Iterator[tuple[Input, Progress]]:
         """This run's inputs that have work left. No query stays open, since commits come in between."""
         query = (
             f"SELECT number, path, inputs.name, inputs.size, inputs.stamp, named, {_PROGRESS} "
@@ -145,7 +145,7 @@ class Ledger:
             "WHERE number > ? AND state = 'open' AND inputs.alone = ? ORDER BY number LIMIT ?"
         )
         number = 0
-        while rows := self._db.execute(query, (number, alone, _ROWS_AT_ONCE)).fetchall():
+        while rows := self._db.execute(query, (number, own_series, _ROWS_AT_ONCE)).fetchall():
             for number, path, name, size, stamp, named, *progress in rows:
                 yield Input(number, self._located(path), name, size, stamp, bool(named)), Progress(*progress)
 
@@ -166,26 +166,26 @@ class Ledger:
         update = f"UPDATE inputs SET ({_PROGRESS}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE number = ?"
         self._db.executemany(update, ((*_columns(state), number) for number, state in progress.items()))
 
-    def next_commit(self, lane: int) -> int:
-        row = self._db.execute("SELECT commits FROM lanes WHERE number = ?", (lane,)).fetchone()
+    def next_commit(self, series: int) -> int:
+        row = self._db.execute("SELECT commits FROM lanes WHERE number = ?", (series,)).fetchone()
         number = int(row[0]) if row else 0
-        self._db.execute("INSERT OR REPLACE INTO lanes VALUES (?, ?)", (lane, number + 1))
+        self._db.execute("INSERT OR REPLACE INTO lanes VALUES (?, ?)", (series, number + 1))
         return number
 
     def is_taken(self, path: str) -> bool:
         return self._db.execute("SELECT 1 FROM outputs WHERE folded = ?", (_fold(path),)).fetchone() is not None
 
-    def runs(self, path: str) -> list[tuple[Run, bool]]:
+    def stretches(self, path: str) -> list[tuple[Stretch, bool]]:
         """Whose records an output holds, and whether each of those inputs is stale."""
         query = "SELECT input, records, state FROM outputs JOIN inputs ON input = number WHERE folded = ?"
         rows = self._db.execute(query + " ORDER BY outputs.rowid", (_fold(path),))
         return [((number, records), state == "stale") for number, records, state in rows]
 
-    def add_runs(self, path: str, runs: Iterable[Run]) -> None:
+    def add_stretches(self, path: str, stretches: Iterable[Stretch]) -> None:
         folded = _fold(path)
-        self._db.executemany("INSERT INTO outputs VALUES (?, ?, ?, ?)", ((path, folded, *run) for run in runs))
+        self._db.executemany("INSERT INTO outputs VALUES (?, ?, ?, ?)", ((path, folded, *one) for one in stretches))
 
-    def remove_runs(self, path: str) -> None:
+    def remove_stretches(self, path: str) -> None:
         self._db.execute("DELETE FROM outputs WHERE folded = ?", (_fold(path),))
 
     def make_all_stale(self) -> None:
@@ -220,7 +220,7 @@ def _fold(path: str) -> str:
 
 
 @lru_cache(maxsize=16)
-def _way_to(folder: str, start: str) -> str:
+def _relative_prefix(folder: str, start: str) -> str:
     """A relative path that a file's name can follow."""
     way = os.path.relpath(folder, start).replace(os.sep, "/")
     return "" if way == "." else f"{way}/"

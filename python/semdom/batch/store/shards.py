@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from semdom.batch.events import Converted
-from semdom.batch.json_out import to_json
-from semdom.batch.store.ledger import Run
+from semdom.batch.json_text import to_json
+from semdom.batch.store.ledger import Stretch
 from semdom.extras import require
 
 _COLUMNS = ("id", "url", "text", "metadata")
@@ -23,7 +23,7 @@ class Shard:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.runs: list[Run] = []
+        self.stretches: list[Stretch] = []
         self._file = path.open("wb", buffering=1 << 18)
 
     def add_line(self, input: int, line: bytes) -> None:
@@ -45,8 +45,8 @@ class Shard:
         self.path.unlink(missing_ok=True)
 
     def _count(self, input: int) -> None:
-        before = self.runs.pop()[1] if self.runs and self.runs[-1][0] == input else 0
-        self.runs.append((input, before + 1))
+        before = self.stretches.pop()[1] if self.stretches and self.stretches[-1][0] == input else 0
+        self.stretches.append((input, before + 1))
 
 
 class ParquetShard(Shard):

@@ -1,11 +1,11 @@
-"""Gathers one lane's pages and failures, and commits them a shard at a time."""
+"""Gathers the pages and failures of one series, and commits them a shard at a time."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-from semdom.batch.events import Converted, Failure, Input
-from semdom.batch.json_out import to_json
+from semdom.batch.events import Converted, Failed, Input
+from semdom.batch.json_text import to_json
 from semdom.batch.settings import Settings
 from semdom.batch.store import names
 from semdom.batch.store.folder import Folder
@@ -25,8 +25,8 @@ class _File(NamedTuple):
 
 
 class Writer:
-    def __init__(self, folder: Folder, settings: Settings, lane: int) -> None:
-        self._folder, self._settings, self._lane = folder, settings, lane
+    def __init__(self, folder: Folder, settings: Settings, series: int) -> None:
+        self._folder, self._settings, self._series = folder, settings, series
         self._ending = names.ending(settings.options.get("format", RenderOptions.format))
         self._reset()
 
@@ -46,17 +46,17 @@ class Writer:
     def add_page(self, source: Input, position: int, page: Converted) -> None:
         id = page.id or f"{source.name}:{position}"
         self._pages += 1
-        if self._settings.layout == "files":
+        if self._settings.output == "files":
             staged = self._folder.stage()
             stem = names.stem(source.name, id, position, self._ending)
             self._files.append(_File(staged.name, stem, source.number, position))
             staged.write_bytes(page.text)
             return
         if self._shard is None:
-            self._shard = (ParquetShard if self._settings.layout == "parquet" else Shard)(self._folder.stage())
+            self._shard = (ParquetShard if self._settings.output == "parquet" else Shard)(self._folder.stage())
         self._shard.add(source.number, id, page)
 
-    def add_failure(self, source: Input, position: int, failure: Failure) -> None:
+    def add_failure(self, source: Input, position: int, failure: Failed) -> None:
         if self._errors is None:
             self._errors = Shard(self._folder.stage())
         place = {"source": source.name, "position": position, "offset": failure.offset}
@@ -73,15 +73,15 @@ class Writer:
         ledger = self._folder.ledger
         with self._folder.commit() as moves:
             ledger.save(progress)
-            name = f"{self._lane:07}-{ledger.next_commit(self._lane):06}"
+            name = f"{self._series:07}-{ledger.next_commit(self._series):06}"
             # The underscore makes pyarrow and Spark pass over the errors when they are given the whole folder.
-            for staged, path in ((shard, f"{name}.{self._settings.layout}"), (errors, f"{names.ERRORS}/_{name}.jsonl")):
+            for staged, path in ((shard, f"{name}.{self._settings.output}"), (errors, f"{names.ERRORS}/_{name}.jsonl")):
                 if staged:
-                    ledger.add_runs(path, staged.runs)
+                    ledger.add_stretches(path, staged.stretches)
                     moves.append((staged.path.name, path))
             for file in files:
                 path = self._folder.free_name(file.stem, self._ending, f"{file.input}-{file.position}")
-                ledger.add_runs(path, [(file.input, 1)])
+                ledger.add_stretches(path, [(file.input, 1)])
                 moves.append((file.staged, path))
 
     def discard(self) -> None:

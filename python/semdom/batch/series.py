@@ -1,7 +1,7 @@
-"""A sequence of tasks whose results go, in order, into one series of shards.
+"""A series of shards, and the tasks whose results go into it in order.
 
-Each large crawl has a lane, and all the small inputs share one. Since a lane keeps the order of its input, the shards
-are the same whatever the number of workers, and however often the run was interrupted.
+Each large crawl has its own series, and all the small inputs share one. Since a series keeps the order of its input,
+the shards are the same whatever the number of workers, and however often the run was interrupted.
 """
 
 from __future__ import annotations
@@ -9,52 +9,52 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator
 
-from semdom.batch.events import Begin, Converted, End, Event, Failure, Input, Reached, Skipped, Span, Task, Unreadable
-from semdom.batch.pool import Pool, Ticket
+from semdom.batch.events import Begin, Converted, End, Event, Failed, Input, Reached, Skipped, Span, Task, Unreadable
+from semdom.batch.pool import Pool, Submission
 from semdom.batch.store.ledger import Progress
 from semdom.batch.store.writer import Writer
 
 
-class Lane:
-    def __init__(self, writer: Writer, pool: Pool, tally: Progress) -> None:
-        self.tickets: deque[Ticket] = deque()
+class Series:
+    def __init__(self, writer: Writer, pool: Pool, new_counts: Progress) -> None:
+        self.submissions: deque[Submission] = deque()
         self.writer = writer
-        self._pool, self._tally = pool, tally
+        self._pool, self._new_counts = pool, new_counts
         self._open: dict[int, Progress] = {}
         self._source: Input | None = None
         self._tasks: Iterator[Task] | None = None
 
-    def admit(self, source: Input, progress: Progress) -> None:
+    def add_input(self, source: Input, progress: Progress) -> None:
         self._open[source.number] = progress
 
-    def plan(self, tasks: Iterator[Task]) -> None:
+    def set_tasks(self, tasks: Iterator[Task]) -> None:
         self._tasks = tasks
 
     def submit(self) -> bool:
         """Start one more task, if there is one."""
         if self._tasks is not None:
             if (task := next(self._tasks, None)) is not None and self._open:
-                self.tickets.append(self._pool.submit(task))
+                self.submissions.append(self._pool.submit(task))
                 return True
             self._tasks = None
         return False
 
     @property
     def is_finished(self) -> bool:
-        return self._tasks is None and not self.tickets
+        return self._tasks is None and not self.submissions
 
     def advance(self) -> None:
         """Take whatever results are next in order."""
-        while self.tickets:
-            ticket = self.tickets[0]
-            while ticket.events and self.tickets and self.tickets[0] is ticket:
-                self._take(ticket.events.popleft())
-            if self.tickets and self.tickets[0] is ticket:
-                if not ticket.finished:
+        while self.submissions:
+            submission = self.submissions[0]
+            while submission.events and self.submissions and self.submissions[0] is submission:
+                self._take(submission.events.popleft())
+            if self.submissions and self.submissions[0] is submission:
+                if not submission.finished:
                     return
-                self.tickets.popleft()
-                if ticket.abandoned:
-                    self._abandon(ticket.task, ticket.abandoned)
+                self.submissions.popleft()
+                if submission.abandoned:
+                    self._abandon(submission.task, submission.abandoned)
 
     def _take(self, event: Event) -> None:
         if isinstance(event, Begin):
@@ -71,7 +71,7 @@ class Lane:
         elif isinstance(event, End):
             self._close(source, "done")
         elif isinstance(event, Unreadable):
-            self._store(source, progress, Failure(event.cause))
+            self._store(source, progress, Failed(event.cause))
             self._close(source, "unreadable")
         else:
             self._store(source, progress, event)
@@ -82,10 +82,10 @@ class Lane:
         progress = self._open.get(span.input.number)
         if progress is None or (not span.exact and span.end is not None and progress.start >= span.end):
             if not span.exact:  # The input has ended, or its last record ran right across this span.
-                self.tickets.popleft()
+                self.submissions.popleft()
         elif not span.exact and begin.at != progress.start:
             # The worker took something else for the first record, so the span is read again from the true one.
-            self.tickets[0] = self._pool.submit(Task((Span(span.input, progress.start, span.end),)))
+            self.submissions[0] = self._pool.submit(Task((Span(span.input, progress.start, span.end),)))
         else:
             self._source = span.input
             progress.end = span.end
@@ -95,19 +95,19 @@ class Lane:
         progress.items += 1
         if isinstance(item, Converted):
             self.writer.add_page(source, progress.items, item)
-        elif isinstance(item, Failure):
+        elif isinstance(item, Failed):
             self.writer.add_failure(source, progress.items, item)
-        for counts in (progress, self._tally):
+        for counts in (progress, self._new_counts):
             if isinstance(item, Converted):
                 counts.pages += 1
                 counts.warned += item.warned
                 counts.bytes_out += item.size
-            counts.failed += isinstance(item, Failure)
+            counts.failed += isinstance(item, Failed)
             counts.skipped += isinstance(item, Skipped) and item.counted
 
     def _reach(self, progress: Progress, offset: int) -> None:
         if offset > progress.bytes_in:
-            self._tally.bytes_in += offset - progress.bytes_in
+            self._new_counts.bytes_in += offset - progress.bytes_in
             progress.bytes_in = offset
 
     def _close(self, source: Input, state: str) -> None:
@@ -121,4 +121,4 @@ class Lane:
         self._source = spans[0].input if spans else self._source
         self._take(Unreadable(f"reading the file kept killing its worker ({death})"))
         if spans[1:]:
-            self.tickets.appendleft(self._pool.submit(Task(tuple(spans[1:]))))
+            self.submissions.appendleft(self._pool.submit(Task(tuple(spans[1:]))))

@@ -25,13 +25,13 @@ import sys
 sys.path[:] = sys.argv[1:]
 import signal
 signal.signal(signal.SIGINT, signal.SIG_IGN)
-from semdom.batch.process import serve
+from semdom.batch.work import serve
 serve()
 """
 _ENVIRONMENT = {
     # pyarrow imports NumPy, whose idle threads would spin on the other workers' cores.
     "OPENBLAS_NUM_THREADS": "1",
-    # glibc would give each handful of pages' memory back to the system, and fault it in again for the next.
+    # glibc would give each group of pages' memory back to the system, and fault it in again for the next.
     "MALLOC_MMAP_THRESHOLD_": str(8 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
 }
@@ -50,7 +50,7 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
         self._closed = False
-        self._greeted = False
+        self._has_settings = False
 
     def start(self) -> subprocess.Popen[bytes]:
         with self._lock:
@@ -63,7 +63,7 @@ class Worker:
                     self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env)
                 except OSError as error:
                     raise SemdomError(f"cannot start a worker: {describe(error)}") from None
-                self._greeted = False
+                self._has_settings = False
             return self._process
 
     def run(self, task: Task) -> Iterator[list[Event]]:
@@ -71,10 +71,10 @@ class Worker:
         assert process.stdin
         assert process.stdout
         try:
-            if not self._greeted:
-                _send(process.stdin, self._settings)
-                self._greeted = True
-            _send(process.stdin, task)
+            if not self._has_settings:
+                send(process.stdin, self._settings)
+                self._has_settings = True
+            send(process.stdin, task)
             while isinstance(message := pickle.load(process.stdout), list):
                 yield message
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
@@ -100,38 +100,20 @@ class Worker:
         return (signal.strsignal(-status) or f"signal {-status}") if status < 0 else f"exit status {status}"
 
 
-def serve() -> None:
-    """The worker's side: answer each task with its messages, then None or the error that should stop the run."""
-    from semdom.batch.work import perform
-
-    tasks, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+def open_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """The worker's ends: the pipe that brings tasks, and the one that takes replies."""
+    pipes = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not end up among the replies.
-    _widen(tasks, replies)
-    try:
-        settings = pickle.load(tasks)
-        while True:
-            task = pickle.load(tasks)
-            try:
-                for message in perform(task, settings):
-                    _send(replies, message)
-            except SemdomError as error:
-                _send(replies, error)
-            else:
-                _send(replies, None)
-    except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-        os._exit(0)
-
-
-def _send(pipe: IO[bytes], message: object) -> None:
-    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
-    pipe.flush()
-
-
-def _widen(*pipes: IO[bytes]) -> None:
-    """At the default 64 KB, a few pages take dozens of switches between the two processes."""
     if sys.platform == "linux":
         import fcntl
 
+        # At the default 64 KB, a few pages take dozens of switches between the two processes.
         for pipe in pipes:
             with contextlib.suppress(OSError):
                 fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+    return pipes
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
+    pipe.flush()

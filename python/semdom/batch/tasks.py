@@ -25,11 +25,11 @@ def small_inputs(spans: Iterable[Span], settings: Settings) -> Iterator[Task]:
     bundle: list[Span] = []
     size = 0
     for span in spans:
-        if bundle and (size >= readers.PIECE_BYTES or len(bundle) >= _MOST_FILES or _is_private(span.input)):
+        if bundle and (size >= readers.PIECE_BYTES or len(bundle) >= _MOST_FILES or _is_in_memory(span.input)):
             yield Task(tuple(bundle))
             bundle, size = [], 0
-        if _is_private(span.input):
-            yield from _deal(span, settings)
+        if _is_in_memory(span.input):
+            yield from _read_here(span, settings)
         else:
             bundle.append(span)
             size += span.input.size
@@ -39,43 +39,43 @@ def small_inputs(spans: Iterable[Span], settings: Settings) -> Iterator[Task]:
 
 def warm_up(source: Input, jobs: int) -> list[Task]:
     """Tasks that read nothing, but have workers import pyarrow while this process does so to divide the file."""
-    is_worthwhile = jobs > 1 and source.name.lower().endswith(".parquet") and not _is_private(source)
+    is_worthwhile = jobs > 1 and source.name.lower().endswith(".parquet") and not _is_in_memory(source)
     return [Task((Span(source, 0, 0),))] * jobs if is_worthwhile else []
 
 
 def large_input(first: Span, settings: Settings, jobs: int, bytes_left: int) -> Iterator[Task]:
     """The tasks for a crawl, from the span at which it stopped. `bytes_left` counts it and the inputs after it."""
     source = first.input
-    if _is_private(source):
-        yield from _deal(first._replace(end=None), settings)
+    if _is_in_memory(source):
+        yield from _read_here(first._replace(end=None), settings)
         return
-    grid = readers.divide(source, settings, jobs)
-    if grid is None or (first.end is None and first.skip):
+    division = readers.divide(source, settings, jobs)
+    if division is None or (first.end is None and first.skip):
         # A stream has one reader. That is a worker, unless the others would then run out of work.
         whole = first._replace(end=None)
-        alone = jobs > 1 and (source.size == 0 or source.size * min(jobs, _WORKERS_PER_READER) > bytes_left)
-        yield from _deal(whole, settings) if alone else [Task((whole,))]
+        read_here = jobs > 1 and (source.size == 0 or source.size * min(jobs, _WORKERS_PER_READER) > bytes_left)
+        yield from _read_here(whole, settings) if read_here else [Task((whole,))]
         return
 
     def end_from(start: int) -> int:
         """Long spans cost less to find and to send, and short ones at the end let all workers finish together."""
-        steps = (grid.length - start) // (grid.step * jobs * _SPANS_LEFT_PER_WORKER)
-        return start + grid.step * max(1, min(steps, grid.most_steps))
+        steps = (division.length - start) // (division.step * jobs * _SPANS_LEFT_PER_WORKER)
+        return start + division.step * max(1, min(steps, division.most_steps))
 
     span, end = first, first.end if first.skip and first.end else end_from(first.start)
-    while end < grid.length:
+    while end < division.length:
         yield Task((span._replace(end=end),))
         span, end = Span(source, end, exact=False), end_from(end)
     yield Task((span._replace(end=None),))
 
 
-def _is_private(source: Input) -> bool:
+def _is_in_memory(source: Input) -> bool:
     """Whether only this process can see the file."""
     return source.path.startswith("memory://")
 
 
-def _deal(span: Span, settings: Settings) -> Iterator[Task]:
-    """Read a span here, as cheaply as can be, and deal its pages out to the workers."""
+def _read_here(span: Span, settings: Settings) -> Iterator[Task]:
+    """Read a span here, as cheaply as can be, and send its pages to the workers."""
     events: list[Event] = []
     size = 0
     for event in readers.read(span, settings):
