@@ -21,7 +21,7 @@ pub struct Attribute {
 
 /// A value that is decoded when it is first read. Pages keep megabytes of escaped JSON in `data-` attributes.
 #[derive(Debug, Clone)]
-pub(super) struct Deferred {
+pub(super) struct DeferredValue {
     raw: Span,
     decode: fn(&str) -> String,
     decoded: OnceLock<String>,
@@ -104,7 +104,7 @@ impl Attribute {
         if !self.deferred {
             return dom.str(self.value);
         }
-        let Deferred { raw, decode, decoded } = &dom.deferred[self.value.start as usize];
+        let DeferredValue { raw, decode, decoded } = &dom.deferred[self.value.start as usize];
         decoded.get_or_init(|| decode(dom.str(*raw)))
     }
 }
@@ -149,7 +149,7 @@ impl Dom {
     /// An unlisted attribute whose value is `decode(raw)`.
     pub(crate) fn defer_attribute(&mut self, name: Span, raw: Span, decode: fn(&str) -> String) -> Attribute {
         let index = self.deferred.len() as u32;
-        self.deferred.push(Deferred { raw, decode, decoded: OnceLock::new() });
+        self.deferred.push(DeferredValue { raw, decode, decoded: OnceLock::new() });
         Attribute { key: Attr::Other, deferred: true, name, value: Span { start: index, end: index } }
     }
 

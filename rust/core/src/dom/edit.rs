@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use super::{AttributeList, ClassLists, Dom, Listed, Namespace, NodeData, NodeId, NodeKind, Scope, Span, Tag};
+use super::{AttributeList, ClassLists, Dom, ElementSummary, Namespace, NodeData, NodeId, NodeKind, Scope, Span, Tag};
 use crate::base::Shared;
 
 impl Dom {
@@ -60,7 +60,7 @@ impl Dom {
     fn push(&mut self, data: NodeData) -> NodeId {
         let id = NodeId(NonZeroU32::MIN.saturating_add(self.nodes.len() as u32));
         if data.kind == NodeKind::Element {
-            self.elements.push(Listed { id, tag: data.tag, keys: data.attributes.keys });
+            self.elements.push(ElementSummary { id, tag: data.tag, keys: data.attributes.keys });
         }
         self.nodes.push(data);
         id

@@ -103,7 +103,7 @@ struct NodeData {
 
 /// Enough of an element to pass over it without fetching its node.
 #[derive(Debug, Clone, Copy)]
-struct Listed {
+struct ElementSummary {
     id: NodeId,
     tag: Tag,
     keys: KeyFilter,
@@ -116,10 +116,10 @@ pub struct Dom {
     stored: String,
     nodes: Vec<NodeData>,
     attributes: Vec<Attribute>,
-    deferred: Vec<attributes::Deferred>,
+    deferred: Vec<attributes::DeferredValue>,
     class_lists: ClassLists,
     /// Listed apart, since several stages look at every element and at nothing else.
-    elements: Vec<Listed>,
+    elements: Vec<ElementSummary>,
     /// The shadow host or frame element of each scope after the first.
     owners: Vec<NodeId>,
     /// Whether a string was refused because no span could address it.

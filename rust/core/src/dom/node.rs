@@ -153,6 +153,10 @@ impl<'a> Node<'a> {
         Words(self.attr(Attr::Class).unwrap_or_default())
     }
 
+    pub fn has_class(self, name: &str) -> bool {
+        self.classes().any(|class| class == name)
+    }
+
     #[inline]
     fn relative(self, id: Option<NodeId>) -> Option<Self> {
         id.map(|id| self.dom.node(id))
@@ -181,6 +185,17 @@ impl<'a> Node<'a> {
     #[inline]
     pub fn next_sibling(self) -> Option<Self> {
         self.relative(self.data.next)
+    }
+
+    /// The nearest first.
+    #[inline]
+    pub fn previous_siblings(self) -> impl Iterator<Item = Self> + Clone {
+        successors(self.previous_sibling(), |node| node.previous_sibling())
+    }
+
+    #[inline]
+    pub fn next_siblings(self) -> impl Iterator<Item = Self> + Clone {
+        successors(self.next_sibling(), |node| node.next_sibling())
     }
 
     #[inline]

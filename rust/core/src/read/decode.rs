@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, ISO_2022_JP, REPLACEMENT, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252, X_USER_DEFINED};
+use encoding_rs::{Encoding, REPLACEMENT, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252, X_USER_DEFINED};
 
 use super::html;
 use crate::base::{Error, Result};
@@ -152,19 +152,17 @@ fn usable(label: &str) -> Option<&'static Encoding> {
 }
 
 fn detect(bytes: &[u8]) -> &'static Encoding {
-    if may_be_iso_2022_jp(bytes) {
-        return ISO_2022_JP;
-    }
     if is_damaged_utf8(bytes) {
         return UTF_8;
     }
     let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + DETECTION_RANGE);
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
     detector.feed(&bytes[..end], false);
     detector.guess(None, Utf8Detection::Deny)
 }
 
-/// Whether the bytes are UTF-8 but for a few strays, which would make the detector rule it out.
+/// Whether the bytes are UTF-8 but for a few strays. chardetng rules UTF-8 out at the first invalid byte, and has no
+/// setting for this, so one stray would garble every other letter of the page.
 fn is_damaged_utf8(bytes: &[u8]) -> bool {
     let (mut characters, mut errors) = (0, 0);
     for chunk in bytes.utf8_chunks() {

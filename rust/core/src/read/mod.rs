@@ -3,6 +3,7 @@
 mod binary;
 pub mod cdp;
 pub mod decode;
+mod document;
 mod gzip;
 pub mod html;
 mod mhtml;
@@ -10,6 +11,8 @@ pub mod stylesheets;
 
 use std::borrow::Cow;
 
+pub use document::Document;
+use document::is_address;
 use encoding_rs::Encoding;
 use rustc_hash::FxHashMap;
 
@@ -32,15 +35,6 @@ pub struct ReadOptions<'a> {
     pub encoding: Option<&'a str>,
     /// The limit after decompression; `None` is [`DEFAULT_MAX_BYTES`].
     pub max_bytes: Option<usize>,
-}
-
-#[derive(Debug)]
-pub struct Document {
-    pub dom: Dom,
-    /// The page's address, where the source records it.
-    pub url: Option<String>,
-    /// The stylesheets that the source holds besides the page, by absolute URL.
-    pub stylesheets: FxHashMap<String, String>,
 }
 
 pub fn read(input: Input, options: &ReadOptions) -> Result<Document> {
@@ -72,7 +66,7 @@ fn read_bytes(bytes: Shared<[u8]>, encoding: Option<&'static Encoding>, limit: u
 
 fn read_text(text: Shared<str>, limit: usize) -> Result<Document> {
     if cdp::looks_like_json(&text) {
-        return match cdp::archive_in(&text) {
+        return match cdp::reply_data(&text).filter(|data| mhtml::is_archive(data.as_bytes())) {
             Some(archive) => mhtml::read(archive.as_bytes(), None),
             None => cdp::read(&text, limit),
         };
@@ -92,9 +86,4 @@ pub(crate) fn saved_from(dom: &Dom) -> Option<String> {
         let (_length, url) = comment.data().trim_ascii().strip_prefix("saved from url=(")?.split_once(')')?;
         is_address(url).then(|| url.to_owned())
     })
-}
-
-/// Whether a recorded URL says where a page is, as `about:blank` and `data:` URLs do not.
-pub(crate) fn is_address(url: &str) -> bool {
-    url::Url::parse(url).is_ok_and(|url| !url.cannot_be_a_base())
 }

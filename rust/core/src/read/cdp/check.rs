@@ -1,6 +1,6 @@
 //! Checking a document's columns against each other, so that building the tree can trust every index.
 
-use super::Capture;
+use super::ProcessCapture;
 use super::format::{Document, Flags, Layout, Nodes, Rare, node_type};
 
 /// What is wrong, in the protocol's own words.
@@ -9,7 +9,7 @@ type Check = Result<(), String>;
 /// Chromium's have 32 characters. Every node is looked up by its frame's.
 const LONGEST_FRAME_ID: usize = 256;
 
-pub fn document(json: &str, document: &Document, capture: &Capture, style_count: Option<usize>) -> Check {
+pub fn document(json: &str, document: &Document, capture: &ProcessCapture, style_count: Option<usize>) -> Check {
     let Document { nodes, layout, .. } = document;
     let strings = capture.strings.len();
     for (name, index) in [("documentURL", document.url), ("baseURL", document.base_url), ("frameId", document.frame_id)]
@@ -74,7 +74,7 @@ fn parents(nodes: &Nodes) -> Check {
     Ok(())
 }
 
-fn rare_columns(nodes: &Nodes, capture: &Capture) -> Check {
+fn rare_columns(nodes: &Nodes, capture: &ProcessCapture) -> Check {
     let count = nodes.parent_index.len();
     let rare = |name: &str, column: &Rare| {
         equal_lengths((&format!("{name}.value"), column.value.len()), (&format!("{name}.index"), column.index.len()))?;

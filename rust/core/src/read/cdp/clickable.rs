@@ -12,7 +12,7 @@ const LONGEST_LABEL: usize = 300;
 
 /// What lies below a node.
 #[derive(Clone, Copy, Default)]
-struct Content {
+struct Contents {
     text: usize,
     elements: usize,
     has_target: bool,
@@ -32,8 +32,8 @@ pub fn find(dom: &Dom) -> Vec<NodeId> {
     nodes.iter().copied().filter(is_button).map(Node::id).collect()
 }
 
-fn measure(dom: &Dom, nodes: &[Node]) -> Vec<Content> {
-    let mut contents = vec![Content::default(); dom.node_count()];
+fn measure(dom: &Dom, nodes: &[Node]) -> Vec<Contents> {
+    let mut contents = vec![Contents::default(); dom.node_count()];
     for &node in nodes.iter().rev() {
         let Some(parent) = node.parent().filter(|_| !matches!(node.tag(), Tag::Head | Tag::Script | Tag::Style)) else {
             continue;
@@ -71,7 +71,7 @@ fn is_native(node: Node) -> bool {
     }
 }
 
-fn is_container(node: Node, content: Content, page: Content) -> bool {
+fn is_container(node: Node, content: Contents, page: Contents) -> bool {
     use Tag::*;
     let is_most_of_page = content.elements > 1 && content.text * 5 > page.text * 4;
     content.has_target

@@ -1,9 +1,12 @@
 //! The snapshot's long arrays, read without an allocation for each item.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::escapes::unescaped;
 use super::json::{FromJson, Reader};
 
 /// An array of arrays.
@@ -73,5 +76,32 @@ impl FromJson for StyleRows {
             Some(())
         })?;
         Some(rows)
+    }
+}
+
+/// Where each of an array's strings lies in the JSON, between its quotes.
+#[derive(Default)]
+pub struct Strings(Vec<Range<usize>>);
+
+impl Strings {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The protocol writes an empty string as -1.
+    pub fn raw<'a>(&self, json: &'a str, index: i32) -> &'a str {
+        usize::try_from(index).ok().and_then(|index| self.0.get(index)).map_or("", |range| &json[range.clone()])
+    }
+
+    pub fn get<'a>(&self, json: &'a str, index: i32) -> Cow<'a, str> {
+        unescaped(self.raw(json, index))
+    }
+}
+
+impl FromJson for Strings {
+    fn read(reader: &mut Reader) -> Option<Self> {
+        let mut ranges = Vec::new();
+        reader.array(|reader| reader.string().map(|range| ranges.push(range)))?;
+        Some(Self(ranges))
     }
 }

@@ -1,7 +1,7 @@
 //! Writing what the user has typed and chosen over what the markup said.
 
 use super::format::StringIndex;
-use super::table::Table;
+use super::table::StringTable;
 use crate::dom::{Attr, Dom, Span, Tag};
 
 /// Stands for a password, of which only the presence is kept.
@@ -24,7 +24,7 @@ pub fn state_attribute(
     state: LiveState,
     kind: Span,
     written_value: Option<StringIndex>,
-    table: &mut Table,
+    table: &mut StringTable,
     dom: &mut Dom,
 ) -> Option<Override> {
     let flag = |key: Attr, is_set: Option<bool>| Some((key, is_set?.then(Span::default)));

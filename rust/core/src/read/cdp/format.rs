@@ -1,9 +1,8 @@
 //! The shape of a snapshot: <https://chromedevtools.github.io/devtools-protocol/tot/DOMSnapshot/>, and what
 //! docs/snapshots.md adds to it.
 
-use super::columns::{Rows, StyleRows};
+use super::columns::{Rows, Strings, StyleRows};
 use super::json::{FromJson, Reader, object};
-use super::strings::Strings;
 use crate::dom::SavedIds;
 
 /// An index of a capture's strings, or -1 for an empty one.

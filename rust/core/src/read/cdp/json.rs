@@ -1,11 +1,14 @@
-//! A JSON reader for snapshots, which are mostly long arrays of small numbers. Through serde_json, reading those took
-//! two thirds of a conversion. It says only where it failed; [`super::other_json`] works out why.
+//! A JSON reader for snapshots, which are mostly long arrays of small numbers. It says only where it failed;
+//! [`super::other_json`] works out why.
+//!
+//! This is our own code because it is faster. On snapshots of real pages jiter 0.21 takes 1.6 to 1.9 times as long and
+//! serde_json 3 to 4 times, which would add 11 to 15% and 33 to 50% to a whole conversion.
 
 use std::ops::Range;
 
 use serde::de::DeserializeOwned;
 
-use super::strings::{closing_quote, unescaped};
+use super::escapes::{closing_quote, unescaped};
 use crate::base::bytes::find_either;
 
 pub struct Reader<'a> {

@@ -4,24 +4,24 @@ mod check;
 mod clickable;
 mod columns;
 mod controls;
+mod escapes;
 mod format;
 mod json;
 mod modal;
 mod other_json;
 mod scopes;
-mod strings;
 mod table;
 mod tree;
 
 use std::collections::VecDeque;
 
+use columns::Strings;
 use format::File;
-pub(crate) use other_json::{archive_in, looks_like_json};
+pub(crate) use other_json::{looks_like_json, reply_data};
 use rustc_hash::{FxHashMap, FxHashSet};
-use strings::Strings;
-use table::Table;
+use table::StringTable;
 
-use super::Document;
+use super::document::{Document, is_address};
 use crate::base::{Error, Result};
 use crate::dom::{self, COMPUTED_STYLES, Dom, SavedIds, SourceKey};
 
@@ -29,7 +29,7 @@ use crate::dom::{self, COMPUTED_STYLES, Dom, SavedIds, SourceKey};
 pub const FORMAT_VERSION: u32 = 1;
 
 /// One call's result: a process's documents, the first of which holds the others in its frames.
-struct Capture {
+struct ProcessCapture {
     documents: Vec<format::Document>,
     strings: Strings,
 }
@@ -37,7 +37,7 @@ struct Capture {
 struct Snapshot<'a> {
     json: &'a str,
     /// The page's own capture, then those of the frames in other processes.
-    captures: Vec<Capture>,
+    captures: Vec<ProcessCapture>,
     /// The frame id and backend node id of the element that holds each of those frames.
     owners: Vec<(String, u32)>,
     style_names: Option<Vec<String>>,
@@ -51,7 +51,7 @@ pub(crate) fn read(json: &str, limit: usize) -> Result<Document> {
     dom.limit_depth();
     dom.set_interaction(&clickable::find(&dom), modal::find(&dom));
     let page = &snapshot.captures[0];
-    let url = page.documents[0].url.map(|url| page.strings.get(json, url)).filter(|url| crate::read::is_address(url));
+    let url = page.documents[0].url.map(|url| page.strings.get(json, url)).filter(|url| is_address(url));
     Ok(Document { dom, url: url.map(Into::into), stylesheets: FxHashMap::default() })
 }
 
@@ -76,14 +76,14 @@ impl<'a> Snapshot<'a> {
         };
         let mut snapshot = Self {
             json,
-            captures: vec![Capture { documents, strings }],
+            captures: vec![ProcessCapture { documents, strings }],
             owners: Vec::new(),
             style_names: file.computed_styles.filter(|names| !names.is_empty()),
             ids: file.ids,
         };
         for frame in file.frames {
             snapshot.owners.push((frame.owner_frame_id, frame.owner_backend_node_id));
-            snapshot.captures.push(Capture { documents: frame.documents, strings: frame.strings });
+            snapshot.captures.push(ProcessCapture { documents: frame.documents, strings: frame.strings });
         }
         snapshot.check()?;
         Ok(snapshot)
@@ -104,7 +104,8 @@ impl<'a> Snapshot<'a> {
 
     fn build(&self, limit: usize) -> Result<Dom> {
         let (mut dom, mut facts) = (Dom::new(String::new().into()), dom::Capture::default());
-        let mut tables: Vec<_> = self.captures.iter().map(|capture| Table::new(self.json, &capture.strings)).collect();
+        let mut tables: Vec<_> =
+            self.captures.iter().map(|capture| StringTable::new(self.json, &capture.strings)).collect();
         let names = self.style_names.as_deref().unwrap_or_default();
         let style_columns: Vec<_> =
             COMPUTED_STYLES.iter().map(|known| names.iter().position(|name| name == known)).collect();
@@ -122,7 +123,7 @@ impl<'a> Snapshot<'a> {
                 return Err(damaged(format_args!("the frames form a cycle, or share document {index}")));
             }
             let document = &self.captures[capture].documents[index];
-            let builder = tree::Builder {
+            let builder = tree::TreeBuilder {
                 dom: &mut dom,
                 facts: &mut facts,
                 table: &mut tables[capture],

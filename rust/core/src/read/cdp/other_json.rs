@@ -7,7 +7,6 @@ use serde_json::error::Category;
 
 use super::{FORMAT_VERSION, damaged};
 use crate::base::Error;
-use crate::read::mhtml;
 
 /// What else people save from a browser, by a key that gives it away.
 const KINDS: &[(&str, &str)] = &[
@@ -52,8 +51,8 @@ fn is_json_lines(text: &str) -> bool {
     })
 }
 
-/// The MHTML in a saved reply to `Page.captureSnapshot`.
-pub fn archive_in(json: &str) -> Option<String> {
+/// The `data` of a saved reply, which is where `Page.captureSnapshot` puts its MHTML.
+pub fn reply_data(json: &str) -> Option<String> {
     #[derive(Deserialize)]
     struct Reply<Inner> {
         data: Option<String>,
@@ -61,13 +60,13 @@ pub fn archive_in(json: &str) -> Option<String> {
     }
     memchr::memmem::find(&json.as_bytes()[..json.len().min(OPENING)], b"\"data\"")?;
     let reply: Reply<Reply<IgnoredAny>> = serde_json::from_str(json).ok()?;
-    reply.data.or_else(|| reply.result?.data).filter(|data| mhtml::is_archive(data.as_bytes()))
+    reply.data.or_else(|| reply.result?.data)
 }
 
 /// Why a text is not a snapshot. Never quotes the text, or the parser's message about it, since it may hold passwords.
 pub fn explain(json: &str, failed_at: Option<usize>) -> Error {
     #[derive(Deserialize, Default)]
-    struct Outline {
+    struct Envelope {
         semdom: Option<u32>,
         result: Option<FxHashMap<String, IgnoredAny>>,
     }
@@ -83,11 +82,11 @@ pub fn explain(json: &str, failed_at: Option<usize>) -> Error {
             Category::Data | Category::Io => FxHashMap::default(),
         },
     };
-    let outline: Outline = serde_json::from_str(json).unwrap_or_default();
-    if let Some(version) = outline.semdom.filter(|&version| version > FORMAT_VERSION) {
+    let envelope: Envelope = serde_json::from_str(json).unwrap_or_default();
+    if let Some(version) = envelope.semdom.filter(|&version| version > FORMAT_VERSION) {
         return Error::Input(format!("the snapshot is in format {version}, from a newer semdom; upgrade to read it"));
     }
-    let keys = outline.result.unwrap_or(keys);
+    let keys = envelope.result.unwrap_or(keys);
     match (keys.contains_key("documents"), keys.contains_key("strings"), failed_at) {
         (true, true, Some(at)) => damaged(format_args!("a value is of the wrong type near byte {at}")),
         (true, false, None) => damaged("it has no strings"),

@@ -6,14 +6,14 @@ use rustc_hash::FxHashMap;
 use super::format::StringIndex;
 use crate::dom::{Attr, Dom, Node, NodeId, Scope, Tag};
 
-pub struct Scopes {
+pub struct ShadowScopes {
     document: Scope,
     /// The `shadowRootType` of each shadow tree.
     kinds: FxHashMap<Scope, StringIndex>,
     by_host: FxHashMap<NodeId, Scope>,
 }
 
-impl Scopes {
+impl ShadowScopes {
     pub fn new(document: Scope) -> Self {
         Self { document, kinds: FxHashMap::default(), by_host: FxHashMap::default() }
     }

@@ -3,8 +3,9 @@
 
 use std::borrow::Cow;
 
+use super::columns::Strings;
+use super::escapes::unescape;
 use super::format::StringIndex;
-use super::strings::{Strings, unescape};
 use crate::dom::{Attr, Dom, Span, Tag};
 
 #[derive(Clone, Copy)]
@@ -17,7 +18,7 @@ pub struct Name {
     pub is_upper_case: bool,
 }
 
-pub struct Table<'a> {
+pub struct StringTable<'a> {
     json: &'a str,
     strings: &'a Strings,
     /// Each has one more entry than `strings`, in front, for the index -1.
@@ -25,7 +26,7 @@ pub struct Table<'a> {
     names: Vec<Option<Name>>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> StringTable<'a> {
     pub fn new(json: &'a str, strings: &'a Strings) -> Self {
         Self { json, strings, spans: vec![None; strings.len() + 1], names: vec![None; strings.len() + 1] }
     }

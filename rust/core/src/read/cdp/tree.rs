@@ -4,8 +4,8 @@ use url::Url;
 
 use super::controls::{self, LiveState};
 use super::format::{Document, StringIndex, node_type};
-use super::scopes::Scopes;
-use super::table::{Name, Table};
+use super::scopes::ShadowScopes;
+use super::table::{Name, StringTable};
 use crate::dom::{
     Attr, Attribute, AttributeList, Capture, CapturedNode, Dom, Namespace, NodeId, NodeKind, Rect, Scope, Span,
     StyleRow, Tag,
@@ -14,10 +14,10 @@ use crate::dom::{
 /// How much of a computed value is kept. One may hold a whole picture, and be shared by every style on the page.
 const LONGEST_VALUE: usize = 512;
 
-pub struct Builder<'a, 'strings> {
+pub struct TreeBuilder<'a, 'strings> {
     pub dom: &'a mut Dom,
     pub facts: &'a mut Capture,
-    pub table: &'a mut Table<'strings>,
+    pub table: &'a mut StringTable<'strings>,
     pub document: &'a Document,
     /// For each property that is read, its place in the capture's rows of styles.
     pub style_columns: &'a [Option<usize>],
@@ -44,7 +44,7 @@ struct Row {
     responds_to_clicks: bool,
 }
 
-impl Builder<'_, '_> {
+impl TreeBuilder<'_, '_> {
     /// Builds the page's own document, or that of the frame in `owner`. `None` if the text outgrows its room.
     pub fn build(mut self, owner: Option<NodeId>) -> Option<Vec<FrameOwner>> {
         let (nodes, rows) = (&self.document.nodes, self.rows());
@@ -54,7 +54,7 @@ impl Builder<'_, '_> {
         self.facts.frame_ids.push(frame_id.into_owned());
         let base = Url::parse(&base).ok().filter(|_| base != self.page_base);
         let (root, scope) = self.root(owner, rows[0]);
-        let mut scopes = Scopes::new(scope);
+        let mut scopes = ShadowScopes::new(scope);
         let mut owners = Vec::new();
         // Where each node's children go, or `None` if they are left out.
         let mut holders = Vec::with_capacity(rows.len());

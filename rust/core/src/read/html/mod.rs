@@ -93,9 +93,9 @@ struct Pending {
 
 /// The work, counted in bytes, that a page may cause beyond being read once: copying elements, and parsing `srcdoc`
 /// frames within frames. The spec bounds neither, and no real page comes near this bound.
-struct Budget(usize);
+struct CopyBudget(usize);
 
-impl Budget {
+impl CopyBudget {
     const ALLOWANCE: usize = 1 << 18;
     const PER_BYTE: usize = 4;
 
@@ -115,8 +115,8 @@ impl Budget {
     }
 }
 
-fn parse_page(source: Shared<str>, as_rendered: bool) -> (Dom, Budget, Pending) {
-    let mut budget = Budget(Budget::ALLOWANCE);
+fn parse_page(source: Shared<str>, as_rendered: bool) -> (Dom, CopyBudget, Pending) {
+    let mut budget = CopyBudget(CopyBudget::ALLOWANCE);
     budget.earn(source.len());
     let mut dom = Dom::new(source.clone());
     let mut builder = Builder::new(&mut dom, NodeId::ROOT, Tokenizer::new(&source, 0), &mut budget);
@@ -126,7 +126,7 @@ fn parse_page(source: Shared<str>, as_rendered: bool) -> (Dom, Budget, Pending) 
     (dom, budget, pending)
 }
 
-fn parse_frame(dom: &mut Dom, frame: NodeId, markup: &str, budget: &mut Budget) -> Pending {
+fn parse_frame(dom: &mut Dom, frame: NodeId, markup: &str, budget: &mut CopyBudget) -> Pending {
     let stored = dom.store(markup);
     let document = dom.create(NodeKind::Document, Default::default());
     dom.detach_children(frame);

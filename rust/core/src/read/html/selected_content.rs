@@ -3,14 +3,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Budget;
+use super::CopyBudget;
 use crate::dom::{Attr, Dom, Node, NodeId, Tag};
 
 /// What looking at or copying one node takes from the budget, besides its text.
 const NODE_COST: usize = 8;
 
 /// Fills the first `selectedcontent` of each `select`.
-pub(super) fn fill(dom: &mut Dom, selects_and_targets: &[(NodeId, NodeId)], budget: &mut Budget) {
+pub(super) fn fill(dom: &mut Dom, selects_and_targets: &[(NodeId, NodeId)], budget: &mut CopyBudget) {
     let mut filled = FxHashSet::default();
     for &(select, target) in selects_and_targets {
         if budget.is_spent() || !filled.insert(select) || dom.node(select).has_attr(Attr::Multiple) {

@@ -5,14 +5,14 @@ use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
-use super::Budget;
+use super::CopyBudget;
 use crate::dom::{Attr, Dom, MAX_DEPTH, Node, NodeId, NodeKind, Tag};
 
 /// What looking at one node takes from the budget.
 const NODE_COST: usize = 8;
 
 /// Puts each part that has arrived in the place of its template and its fallback.
-pub(super) fn put_in_place(dom: &mut Dom, budget: &mut Budget, templates: &[(NodeId, NodeId)]) {
+pub(super) fn put_in_place(dom: &mut Dom, budget: &mut CopyBudget, templates: &[(NodeId, NodeId)]) {
     for (template, part) in templates_and_parts(dom, templates) {
         let Some((parent, replaced)) = place(dom.node(template), dom.node(part), budget) else { continue };
         let content: Vec<NodeId> = dom.node(part).children().map(Node::id).collect();
@@ -46,7 +46,7 @@ fn templates_and_parts(dom: &Dom, templates: &[(NodeId, NodeId)]) -> Vec<(NodeId
 }
 
 /// The part's new parent and the nodes that it replaces. `None` if the tree would loop or grow too deep.
-fn place(template: Node, part: Node, budget: &mut Budget) -> Option<(NodeId, Vec<NodeId>)> {
+fn place(template: Node, part: Node, budget: &mut CopyBudget) -> Option<(NodeId, Vec<NodeId>)> {
     let depth = template.ancestors().count();
     let is_possible = part.tag() != Tag::Template
         && budget.spend(NODE_COST * depth)
@@ -61,7 +61,7 @@ fn place(template: Node, part: Node, budget: &mut Budget) -> Option<(NodeId, Vec
 }
 
 /// How many levels lie below a node.
-fn height(node: Node, budget: &mut Budget) -> Option<usize> {
+fn height(node: Node, budget: &mut CopyBudget) -> Option<usize> {
     let (mut level, mut height) = (node.children().collect::<Vec<_>>(), 0);
     while !level.is_empty() {
         budget.spend(NODE_COST * level.len()).then_some(())?;
@@ -71,7 +71,7 @@ fn height(node: Node, budget: &mut Budget) -> Option<usize> {
 }
 
 /// Comments open and close what is shown until a `B:` template's part arrives, and others may nest in it.
-fn fallback(template: Node, budget: &mut Budget) -> Option<Vec<NodeId>> {
+fn fallback(template: Node, budget: &mut CopyBudget) -> Option<Vec<NodeId>> {
     fn comment(node: Node<'_>) -> Option<&str> {
         (node.kind() == NodeKind::Comment).then(|| node.data())
     }

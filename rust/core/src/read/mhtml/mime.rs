@@ -1,5 +1,10 @@
 //! As much of MIME as web archives use: <https://www.rfc-editor.org/rfc/rfc2045> and
 //! <https://www.rfc-editor.org/rfc/rfc2046#section-5.1>
+//!
+//! This is our own code because of what the libraries did to archives from Chromium. mail-parser 0.11 takes 5 to 12
+//! times as long, which at least doubles a conversion. It also decodes a part as UTF-8 before its `meta` can be read,
+//! and ends a part at a boundary in the middle of a line. mailparse 0.19 takes 3 times as long, and 10 seconds on a
+//! header of 300 KB.
 
 use std::borrow::Cow;
 

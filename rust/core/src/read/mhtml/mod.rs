@@ -10,7 +10,8 @@ use mime::Entity;
 use rustc_hash::FxHashMap;
 use url::Url;
 
-use super::{Document, decode, html, is_address};
+use super::document::{Document, is_address};
+use super::{decode, html};
 use crate::base::{Error, Result};
 use crate::dom::{Attr, Node};
 

@@ -11,7 +11,7 @@ use formatting::ActiveFormatting;
 use stack::{Content, OpenElements};
 
 use super::tokenize::{Ahead, TagToken, Token, Tokenizer, is_space};
-use super::{Budget, Pending};
+use super::{CopyBudget, Pending};
 use crate::dom::{AttributeList, Dom, Namespace, Node, NodeId, NodeKind, Span, Tag};
 
 /// The insertion modes. "Text" and "in table text" are absent, because the tokenizer gives text in whole runs.
@@ -41,7 +41,7 @@ enum Mode {
 pub struct Builder<'a> {
     dom: &'a mut Dom,
     tokenizer: Tokenizer<'a>,
-    budget: &'a mut Budget,
+    budget: &'a mut CopyBudget,
     pending: Pending,
     mode: Mode,
     template_modes: Vec<Mode>,
@@ -61,7 +61,7 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(dom: &'a mut Dom, document: NodeId, tokenizer: Tokenizer<'a>, budget: &'a mut Budget) -> Self {
+    pub fn new(dom: &'a mut Dom, document: NodeId, tokenizer: Tokenizer<'a>, budget: &'a mut CopyBudget) -> Self {
         Self {
             dom,
             xhtml: tokenizer.opens_as_xml(),
@@ -236,7 +236,7 @@ impl<'a> Builder<'a> {
     /// Inserts an element that holds no markup, together with its text.
     fn insert_raw_text(&mut self, token: TagToken) -> NodeId {
         let element = self.insert_void(token);
-        self.xhtml = self.xhtml || (token.self_closing && self.betrays_xhtml(token.tag));
+        self.xhtml = self.xhtml || (token.self_closing && self.is_undeclared_xhtml(token.tag));
         if !(self.xhtml && token.self_closing) {
             let mut text = self.tokenizer.raw_text(token.tag, self.dom);
             if self.xhtml && self.dom.str(text).contains("<![CDATA[") {
@@ -250,8 +250,8 @@ impl<'a> Builder<'a> {
         element
     }
 
-    /// XML needs no declaration. Without one, a `<title/>` that would swallow the page is the sign of it.
-    fn betrays_xhtml(&self, self_closed: Tag) -> bool {
+    /// XML needs no declaration. Without one, a `<title/>` that would swallow the page shows that this is XHTML.
+    fn is_undeclared_xhtml(&self, self_closed: Tag) -> bool {
         let root = self.dom.node(self.open.at(self.open.innermost(Tag::Html)).id);
         root.attr_named("xmlns") == Some("http://www.w3.org/1999/xhtml") && self.tokenizer.lacks_end_tag(self_closed)
     }

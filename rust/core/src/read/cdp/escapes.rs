@@ -1,39 +1,11 @@
-//! JSON strings, found now and unescaped later. Scripts are much of a snapshot, thick with escapes, and never read.
+//! Finding the end of a JSON string, and unescaping it. The two are apart because scripts are much of a snapshot, are
+//! full of escapes, and are never read.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use wide::u8x16;
 
-use super::json::{FromJson, Reader};
 use crate::base::bytes::find_either;
-
-/// Where each of an array's strings lies in the JSON, between its quotes.
-#[derive(Default)]
-pub struct Strings(Vec<Range<usize>>);
-
-impl Strings {
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    /// The protocol writes an empty string as -1.
-    pub fn raw<'a>(&self, json: &'a str, index: i32) -> &'a str {
-        usize::try_from(index).ok().and_then(|index| self.0.get(index)).map_or("", |range| &json[range.clone()])
-    }
-
-    pub fn get<'a>(&self, json: &'a str, index: i32) -> Cow<'a, str> {
-        unescaped(self.raw(json, index))
-    }
-}
-
-impl FromJson for Strings {
-    fn read(reader: &mut Reader) -> Option<Self> {
-        let mut ranges = Vec::new();
-        reader.array(|reader| reader.string().map(|range| ranges.push(range)))?;
-        Some(Self(ranges))
-    }
-}
 
 /// The offset of the quote that ends the string whose content begins at `start`.
 pub fn closing_quote(json: &[u8], start: usize) -> Option<usize> {

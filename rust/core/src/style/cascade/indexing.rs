@@ -1,0 +1,234 @@
+//! Reads a page's sheets into an [`RuleIndex`].
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::blocks::{BlockId, DeclarationBlocks};
+use super::index::{RuleDeclarations, Effect, KeyEntry, RuleIndex, Rule, Test};
+use super::keys::{Key, Keys, KeyName};
+use super::numbering::Numbering;
+use super::sheets::{Sheet, Sheets, join};
+use super::prefilter::{self, RequiredNames, Stage};
+use crate::base::bytes::ByteSet;
+use crate::dom::Scope;
+use crate::style::css::{self, Layer, Layers};
+use crate::style::selector::matching::MatchBudget;
+
+const MAX_IMPORT_DEPTH: usize = 8;
+const EXPECTED_RULES: usize = 512;
+/// Priced by the memory that a rule takes.
+const STEPS_TO_FILE: usize = 20;
+
+impl<'a> RuleIndex<'a> {
+    pub fn build(sheets: &'a Sheets<'a>, keys: &mut Keys<'a>, blocks: &mut DeclarationBlocks<'a>, budget: &MatchBudget) -> Self {
+        let mut builder = IndexBuilder {
+            index: Self {
+                rules: Vec::with_capacity(EXPECTED_RULES),
+                declared: Vec::with_capacity(EXPECTED_RULES),
+                needs: Vec::with_capacity(EXPECTED_RULES),
+                entries: Vec::with_capacity(keys.len() + EXPECTED_RULES),
+                ..Self::default()
+            },
+            sheets,
+            keys,
+            blocks,
+            budget,
+            layers: Layers::default(),
+            required: RequiredNames::default(),
+            distinct: Numbering::with_capacity(EXPECTED_RULES / 4),
+            order: 0,
+            scope: Scope::default(),
+            open_sheets: Vec::new(),
+        };
+        // Components often repeat their sheet. Only the last copy can win, unless the first sets the order of layers.
+        let mut seen = FxHashSet::default();
+        let mut is_repeat = |scope, text: &'a str| !seen.insert((scope, Fingerprint(text))) && !text.contains("@layer");
+        let mut list: Vec<_> = sheets.list.iter().rev().collect();
+        list.retain(|(scope, sheet)| !matches!(sheet, Sheet::Inline(text) if is_repeat(*scope, text)));
+        for (scope, sheet) in list.into_iter().rev() {
+            builder.scope = *scope;
+            match sheet {
+                Sheet::Inline(text) => css::read(text, Layer::default(), &mut builder),
+                Sheet::Linked(href) => builder.read_saved((*href).to_owned(), Layer::default()),
+            }
+        }
+        let mut index = builder.index;
+        index.entries.resize_with(builder.keys.len(), KeyEntry::default);
+        index.layer_ranks = builder.layers.ranks();
+        keys.retain_classes(|key| index.entries[key.index()].is_used);
+        index
+    }
+}
+
+/// A sheet's text, hashed by its length if it is too long for there to be many of them.
+#[derive(PartialEq, Eq)]
+struct Fingerprint<'a>(&'a str);
+
+impl std::hash::Hash for Fingerprint<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        if self.0.len() > 50_000 { state.write_usize(self.0.len()) } else { state.write(self.0.as_bytes()) }
+    }
+}
+
+struct IndexBuilder<'a, 'b> {
+    index: RuleIndex<'a>,
+    sheets: &'a Sheets<'a>,
+    keys: &'b mut Keys<'a>,
+    blocks: &'b mut DeclarationBlocks<'a>,
+    budget: &'b MatchBudget,
+    layers: Layers,
+    required: RequiredNames,
+    /// Each selector with its block, numbered as in [`RuleIndex::declared`], and how many have been read.
+    distinct: Numbering,
+    order: u32,
+    scope: Scope,
+    /// The addresses of the saved sheets that are being read, outermost first.
+    open_sheets: Vec<String>,
+}
+
+impl<'a> IndexBuilder<'a, '_> {
+    fn read_saved(&mut self, href: String, layer: Layer) {
+        let Some(text) = self.sheets.saved(&href) else { return };
+        if self.open_sheets.len() < MAX_IMPORT_DEPTH
+            && !self.open_sheets.contains(&href)
+            && self.budget.spend(100 + text.len() / 4)
+        {
+            self.open_sheets.push(href);
+            css::read(text, layer, self);
+            self.open_sheets.pop();
+        }
+    }
+
+    /// Numbers a rule, unless it was read before. Components repeat their rules, and then only the last place counts.
+    fn declare(&mut self, selector: &str, block: BlockId, layer: Layer) -> Option<u32> {
+        self.order += 1;
+        let number = self.distinct.add(FxBuildHasher.hash_one((self.scope, layer, block, selector)));
+        if let Some(earlier) = self.index.declared.get_mut(number as usize) {
+            earlier.order = self.order;
+            return None;
+        }
+        self.index.declared.push(RuleDeclarations { block, layer, order: self.order });
+        Some(number)
+    }
+
+    /// Files the selector that was just read, which lies at `start` in `list`.
+    #[expect(clippy::ptr_arg, reason = "a borrowed list is kept without a copy")]
+    fn file_selector(&mut self, list: &Cow<'a, str>, start: usize, effect: Effect) {
+        let Self { index, keys, required, scope, budget, .. } = self;
+        let place = |stage: &Stage| start + stage.text.start..start + stage.text.end;
+        let test = |stage: &Stage| match list {
+            _ if stage.is_exact => Test::Nothing { specificity: stage.specificity },
+            Cow::Borrowed(list) => Test::Unparsed(list[place(stage)].into()),
+            Cow::Owned(list) => Test::Unparsed(list[place(stage)].to_owned().into()),
+        };
+        let mut filer =
+            StageFiler { index, keys, scope: *scope, otherwise: required.reach.unwrap_or(KeyName::Any), after: None };
+        if required.reach.is_some() {
+            required.subject.clear();
+            filer.index.crosses_trees = true;
+        }
+        // `:host`, `::slotted` and `::part` leap between trees, which stages cannot follow.
+        if *scope != Scope::default() || required.reach.is_some() {
+            let is_exact = required.last.is_exact && required.earlier.is_empty();
+            let whole = Stage { text: 0..required.last.text.end, is_exact, ..required.last.clone() };
+            return filer.file(test(&whole), effect, &required.subject, &required.ancestors, false);
+        }
+        for stage in required.earlier.iter().take_while(|_| budget.spend(STEPS_TO_FILE)) {
+            let name = KeyName::Stage(&list[place(stage)], filer.after, stage.follows_parent);
+            filer.after = Some(filer.keys.get(*scope, name).unwrap_or_else(|| {
+                let names = &required.ancestors[stage.names.clone()];
+                let key = filer.keys.add_stage(*scope, name, names);
+                filer.file(test(stage), Effect::Gives(key), names, &[], stage.follows_parent);
+                key
+            }));
+        }
+        let own_ancestors = &required.ancestors[required.earlier.last().map_or(0, |stage| stage.names.end)..];
+        filer.file(test(&required.last), effect, &required.subject, own_ancestors, required.last.follows_parent);
+    }
+}
+
+/// What the stages of one selector have in common.
+struct StageFiler<'a, 'b> {
+    index: &'b mut RuleIndex<'a>,
+    keys: &'b mut Keys<'a>,
+    scope: Scope,
+    /// Where a rule that needs no name is filed.
+    otherwise: KeyName<'static>,
+    after: Option<Key>,
+}
+
+impl<'a> StageFiler<'a, '_> {
+    fn file(&mut self, test: Test<'a>, effect: Effect, subject: &[Key], ancestors: &[Key], follows_parent: bool) {
+        let Self { index, keys, after, .. } = self;
+        let rarest = |among: &[Key]| among.iter().copied().min_by_key(|&key| keys.count(key));
+        let (above, own) = (after.or_else(|| rarest(ancestors)), rarest(subject));
+        // Unlocking a rule at each of many ancestors would cost more than trying it on a few elements.
+        let unlocked_by = above.filter(|&above| own.is_none_or(|own| keys.count(above) <= keys.count(own)));
+        let key = own.unwrap_or_else(|| keys.add(self.scope, self.otherwise));
+        index.entries.resize_with(keys.len(), KeyEntry::default);
+        index.entries[key.index()].is_used = true;
+        let number = index.rules.len() as u32;
+        match unlocked_by {
+            Some(ancestor) => index.entries[ancestor.index()].unlocks.push(number),
+            None => index.entries[key.index()].rules.push(number),
+        }
+        let subject = index.push_needs(subject.iter().copied().filter(|&other| other != key));
+        let ancestors = index.push_needs(ancestors.iter().copied().chain(after.filter(|_| unlocked_by.is_none())));
+        index.rules.push(Rule { test, effect, key, subject, ancestors, after: *after, follows_parent });
+    }
+}
+
+impl<'a> css::Sink<'a> for IndexBuilder<'a, '_> {
+    fn rule(&mut self, rule: css::Rule<'a, '_>) {
+        let list: &str = rule.selectors;
+        // One list can be read again for each run of declarations between its nested rules.
+        if !self.budget.spend(list.len() / 4)
+            || (!rule.applies && (!list.starts_with('.') || ByteSet::of(b" ").find(list.as_bytes()).is_some()))
+        {
+            return;
+        }
+        let (mut start, mut block) = (0, None);
+        while start < list.len() {
+            let rest = &list[start..];
+            let length = match self.required.read(rest, self.keys, self.scope) {
+                Ok(length) => length,
+                Err(read) if ByteSet::of(b",").find(&rest.as_bytes()[read..]).is_none() => return,
+                Err(read) => {
+                    start += read + css::split(&rest[read..], b',').next().map_or(0, str::len) + 1;
+                    continue;
+                }
+            };
+            self.index.entries.resize_with(self.keys.len(), KeyEntry::default);
+            if let Some(class) = self.required.lone_class() {
+                self.index.entries[class.index()].is_defined = true;
+            }
+            if rule.applies && self.budget.spend(STEPS_TO_FILE) {
+                let block = *block.get_or_insert_with(|| self.blocks.add(rule.declarations));
+                if let Some(number) = self.declare(&rest[..length], block, rule.layer) {
+                    self.file_selector(rule.selectors, start, Effect::Declares(number));
+                }
+            }
+            start += length + 1;
+        }
+    }
+
+    #[inline(always)]
+    fn may_match(&self, selectors: &str) -> bool {
+        !prefilter::opens_with_absent_class(selectors, self.keys, self.scope)
+    }
+
+    fn import(&mut self, href: &str, layer: Layer) {
+        let href = self.open_sheets.last().map_or_else(|| href.to_owned(), |sheet| join(sheet, href));
+        self.read_saved(href, layer);
+    }
+
+    fn layers(&mut self) -> &mut Layers {
+        &mut self.layers
+    }
+
+    fn spend(&self, steps: usize) -> bool {
+        self.budget.spend(steps)
+    }
+}

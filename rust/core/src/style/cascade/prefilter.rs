@@ -1,0 +1,253 @@
+//! A first look at a selector: which names it needs, and whether the page has them. Most selectors end here, and for
+//! many of the rest the names are the whole of it, so few are ever parsed.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::keys::{Key, Keys, KeyName};
+use crate::base::bytes::ByteSet;
+use crate::dom::Scope;
+use crate::style::css::{closing_bracket, lowercase, split};
+
+const MAX_BRACKETS: u8 = 3;
+
+/// Specificities, in the units of the `selectors` crate.
+const ID: u32 = 1 << 20;
+const CLASS: u32 = 1 << 10;
+const TAG: u32 = 1;
+
+#[derive(Default)]
+pub struct RequiredNames {
+    /// Names that the element must bear, and that its ancestors must bear between them.
+    pub subject: SmallVec<[Key; 8]>,
+    pub ancestors: SmallVec<[Key; 8]>,
+    /// The stages that the element's ancestors must pass, outermost first, and its own.
+    pub earlier: Vec<Stage>,
+    pub last: Stage,
+    /// Set if the element lies in another tree.
+    pub reach: Option<KeyName<'static>>,
+}
+
+/// A part of a selector between descendant or child combinators.
+#[derive(Default, Clone)]
+pub struct Stage {
+    pub text: Range<usize>,
+    /// Where the names of an earlier stage are among [`RequiredNames::ancestors`].
+    pub names: Range<usize>,
+    /// Whether the stage before it must be passed by the parent, and not by just any ancestor.
+    pub follows_parent: bool,
+    /// Whether its names decide the match. Only then is `specificity` right.
+    pub is_exact: bool,
+    pub specificity: u32,
+}
+
+impl Stage {
+    fn at(start: usize, follows_parent: bool) -> Self {
+        Self { text: start..start, follows_parent, is_exact: true, ..Self::default() }
+    }
+
+    fn end(&mut self, end: usize) {
+        self.text.end = end;
+        self.is_exact &= !self.text.is_empty();
+    }
+}
+
+impl RequiredNames {
+    /// Reads the first selector of a list. Returns its length, or else, if it cannot match, how far it was read.
+    #[inline]
+    pub fn read(&mut self, list: &str, keys: &mut Keys, scope: Scope) -> Result<usize, usize> {
+        self.subject.clear();
+        self.ancestors.clear();
+        self.earlier.clear();
+        self.reach = None;
+        self.read_at(list, keys, scope, 0)
+    }
+
+    /// Whether the selector is one class and nothing else.
+    pub fn lone_class(&self) -> Option<Key> {
+        let is_lone = self.last.is_exact && self.last.specificity == CLASS && self.earlier.is_empty();
+        self.subject.first().copied().filter(|_| is_lone)
+    }
+
+    fn read_at(&mut self, text: &str, keys: &mut Keys, scope: Scope, depth: u8) -> Result<usize, usize> {
+        let bytes = text.as_bytes();
+        let mut position = bytes.len() - text.trim_ascii_start().len();
+        let first = position;
+        self.last = Stage::at(first, false);
+        while let Some(&byte) = bytes.get(position).filter(|&&byte| byte != b',') {
+            let start = position;
+            match byte {
+                b'.' | b'#' => {
+                    let name = identifier(text, start + 1, &mut position).ok_or(start)?;
+                    let (name, weight) = if byte == b'.' { (KeyName::Class(&name), CLASS) } else { (KeyName::Id(&name), ID) };
+                    self.require(keys.get(scope, name).ok_or(position)?, weight);
+                }
+                b'[' => position = self.attribute(text, start, keys, scope)?,
+                b':' => position = self.pseudo(text, start, keys, scope, depth)?,
+                // Any namespace, and the root where no rule is around it.
+                b'*' | b'&' if byte == b'&' || bytes.get(start + 1) == Some(&b'|') => {
+                    position += if byte == b'&' { 1 } else { 2 };
+                    self.last.is_exact = false;
+                }
+                b'*' if start == first || is_combinator(bytes[start - 1]) || bytes[start - 1] == b'|' => position += 1,
+                _ if is_combinator(byte) => {
+                    position += bytes[start..].iter().take_while(|&&byte| is_combinator(byte)).count();
+                    let combinator = text[start..position].trim_ascii();
+                    if !combinator.is_empty() || bytes.get(position).is_some_and(|&next| next != b',') {
+                        self.combine(combinator, start..position);
+                    }
+                }
+                _ => {
+                    let name = identifier(text, start, &mut position).ok_or(start)?;
+                    self.last.is_exact &= start == self.last.text.start;
+                    self.require(keys.get(scope, KeyName::Tag(&lowercase(&name))).ok_or(position)?, TAG);
+                }
+            }
+        }
+        self.last.end(position);
+        if position == first { Err(position) } else { Ok(position) }
+    }
+
+    fn require(&mut self, key: Key, weight: u32) {
+        self.subject.push(key);
+        self.last.specificity = self.last.specificity.saturating_add(weight);
+    }
+
+    fn combine(&mut self, combinator: &str, place: Range<usize>) {
+        if matches!(combinator, "" | ">") {
+            let mut stage = std::mem::replace(&mut self.last, Stage::at(place.end, combinator == ">"));
+            stage.end(place.start);
+            stage.names = self.ancestors.len()..self.ancestors.len() + self.subject.len();
+            self.ancestors.append(&mut self.subject);
+            self.earlier.push(stage);
+        } else {
+            self.subject.clear();
+            self.last.is_exact = false;
+        }
+        self.reach = None;
+    }
+
+    /// Reads the attribute selector at `start`, and returns its end.
+    fn attribute(&mut self, text: &str, start: usize, keys: &mut Keys, scope: Scope) -> Result<usize, usize> {
+        let close = start + closing_bracket(&text[start..]);
+        let (end, mut after_name) = ((close + 1).min(text.len()), start);
+        let name = identifier(&text[..close], start + 1, &mut after_name);
+        self.last.is_exact &= name.is_some() && after_name == close;
+        if let Some(name) = name {
+            let part = wanted_part(&text[after_name..close]).unwrap_or_default();
+            self.require(keys.of_attribute(scope, &lowercase(&name), &lowercase(part)).ok_or(end)?, CLASS);
+        }
+        Ok(end)
+    }
+
+    /// Reads the pseudo-class or pseudo-element at `start`, and returns its end.
+    fn pseudo(&mut self, text: &str, start: usize, keys: &mut Keys, scope: Scope, depth: u8) -> Result<usize, usize> {
+        let is_element = text[start..].starts_with("::");
+        let mut end = start;
+        let name = identifier(text, start + 1 + usize::from(is_element), &mut end).ok_or(start)?;
+        let mut arguments = "";
+        if text[end..].starts_with('(') {
+            let close = end + closing_bracket(&text[end..]);
+            (arguments, end) = (&text[end + 1..close], (close + 1).min(text.len()));
+        }
+        match (&*lowercase(&name), is_element) {
+            ("root", false) if scope == Scope::default() => {
+                self.require(keys.get(scope, KeyName::Tag("html")).ok_or(end)?, CLASS);
+                return Ok(end);
+            }
+            ("host", false) => self.reach = Some(KeyName::Host),
+            ("slotted", true) => self.reach = Some(KeyName::Slotted),
+            ("part", true) => self.reach = Some(KeyName::Part),
+            (_, true)
+            | ("before" | "after" | "hover" | "focus" | "active" | "focus-visible" | "focus-within" | "visited", _) => {
+                return Err(end);
+            }
+            ("is" | "where", _) if depth < MAX_BRACKETS => {
+                let mut possible = split(arguments, b',').filter_map(|selector| {
+                    let mut inner = Self::default();
+                    inner.read_at(selector, keys, scope, depth + 1).ok().map(|_| inner)
+                });
+                let only = possible.next().ok_or(end)?;
+                if possible.next().is_none() {
+                    self.subject.extend(only.subject);
+                    self.ancestors.extend(only.ancestors);
+                }
+            }
+            // What it looks for must at least be on the page.
+            ("has", _) if depth < MAX_BRACKETS => {
+                split(arguments, b',')
+                    .find(|inner| Self::default().read_at(inner, keys, scope, depth + 1).is_ok())
+                    .ok_or(end)?;
+            }
+            _ => {}
+        }
+        self.last.is_exact = false;
+        Ok(end)
+    }
+}
+
+/// Whether the text is one selector, as written in a sheet, whose first class the page lacks.
+#[inline(always)]
+pub fn opens_with_absent_class(text: &str, keys: &Keys, scope: Scope) -> bool {
+    let Some(rest) = text.trim_ascii_start().strip_prefix('.') else { return false };
+    let (name, after) = rest.split_at(ENDS_NAME.find(rest.as_bytes()).unwrap_or(rest.len()));
+    // An escape or a comment can carry a name on, and a semicolon can end a statement before the selector.
+    ByteSet::of(b",;\\/").find(after.as_bytes()).is_none() && keys.get(scope, KeyName::Class(name)).is_none()
+}
+
+fn is_combinator(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || matches!(byte, b'>' | b'+' | b'~')
+}
+
+/// What a value must hold to pass a test such as `^="icon-"`, whatever its operator. `None` if that is not plain.
+fn wanted_part(test: &str) -> Option<&str> {
+    let value = test.split_once('=')?.1.trim_ascii_start();
+    let part = match value.chars().next()? {
+        quote @ ('"' | '\'') => value[1..].split(quote).next(),
+        _ => value.split_ascii_whitespace().next(),
+    };
+    part.filter(|part| !part.contains('\\'))
+}
+
+const ENDS_NAME: ByteSet<2, 4> =
+    ByteSet::of(b"-_").with_ranges([(b'a', b'z'), (b'A', b'Z'), (b'0', b'9'), (0x80, 0xff)]).inverted();
+
+/// The identifier at `start`, with its escapes resolved. Sets `end` to where it ends.
+#[inline(always)]
+fn identifier<'a>(text: &'a str, start: usize, end: &mut usize) -> Option<Cow<'a, str>> {
+    let rest = text.get(start..)?;
+    let length = ENDS_NAME.find(rest.as_bytes()).unwrap_or(rest.len());
+    if matches!(rest.as_bytes(), [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..]) {
+        return None;
+    }
+    if rest.as_bytes().get(length) == Some(&b'\\') {
+        let (name, length) = escaped_identifier(rest)?;
+        *end = start + length;
+        return Some(name.into());
+    }
+    *end = start + length;
+    Some(&rest[..length]).filter(|name| !matches!(*name, "" | "-")).map(Cow::from)
+}
+
+/// The identifier that `text` starts with, and its length as written.
+#[inline(never)]
+fn escaped_identifier(text: &str) -> Option<(String, usize)> {
+    // Utility frameworks escape punctuation in most of their classes, so that form has a short cut.
+    let (bytes, mut name, mut position) = (text.as_bytes(), String::with_capacity(64), 0);
+    loop {
+        let plain = ENDS_NAME.find(&bytes[position..]).unwrap_or(bytes.len() - position);
+        name.push_str(&text[position..position + plain]);
+        position += plain;
+        match bytes[position..] {
+            [b'\\', byte, ..] if byte.is_ascii_punctuation() => name.push(char::from(byte)),
+            [b'\\', ..] => break,
+            _ => return Some((name, position)),
+        }
+        position += 2;
+    }
+    let mut parser = cssparser::Parser::new(text);
+    let name = parser.expect_ident().ok()?.to_string();
+    Some((name, parser.position().byte_index()))
+}
