@@ -2,171 +2,128 @@
 
 use super::css::Color;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fact {
-    DisplayNone,
-    /// The `display` in force is that of a well-known class, not of a rule that we read.
-    Guessed,
-    Inline,
-    InlineBlock,
-    Block,
-    /// A flex or grid container, whose children are blocks.
-    LaysOutItems,
-    Grid,
-    ContentHidden,
-    Invisible,
-    OpacityZero,
+bitflags::bitflags! {
+    /// One fact, or several.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+    pub struct Fact: u64 {
+        const DISPLAY_NONE = 1 << 0;
+        /// The `display` in force is that of a well-known class, not of a rule that we read.
+        const DISPLAY_GUESSED = 1 << 1;
+        const INLINE = 1 << 2;
+        const INLINE_BLOCK = 1 << 3;
+        const BLOCK = 1 << 4;
+        /// A flex or grid container, whose children are blocks.
+        const LAYS_OUT_ITEMS = 1 << 5;
+        const GRID = 1 << 6;
+        const CONTENT_HIDDEN = 1 << 7;
+        const INVISIBLE = 1 << 8;
+        const OPACITY_ZERO = 1 << 9;
 
-    Positioned,
-    OutOfFlow,
-    Fixed,
-    Floated,
-    FarLeft,
-    FarRight,
-    FarTop,
-    /// Moved by its container's whole width, as a drawer is.
-    AsideLeft,
-    AsideRight,
-    FarMarginLeft,
-    FarMarginTop,
-    FarTransform,
-    AsideTransform,
+        const POSITIONED = 1 << 10;
+        const OUT_OF_FLOW = 1 << 11;
+        const FIXED = 1 << 12;
+        const FLOATED = 1 << 13;
+        const FAR_LEFT = 1 << 14;
+        const FAR_RIGHT = 1 << 15;
+        const FAR_TOP = 1 << 16;
+        /// Moved by its container's whole width, as a drawer is.
+        const ASIDE_LEFT = 1 << 17;
+        const ASIDE_RIGHT = 1 << 18;
+        const FAR_MARGIN_LEFT = 1 << 19;
+        const FAR_MARGIN_TOP = 1 << 20;
+        const FAR_TRANSFORM = 1 << 21;
+        const ASIDE_TRANSFORM = 1 << 22;
+        /// All from `FAR_LEFT` to here.
+        const OFF_SCREEN = (Self::ASIDE_TRANSFORM.bits() << 1) - Self::FAR_LEFT.bits();
 
-    /// At most a pixel wide.
-    Narrow,
-    MaxNarrow,
-    MinWidth,
-    /// At most a pixel high.
-    Flat,
-    MaxFlat,
-    MinHeight,
-    /// A flex item that takes its share of the room, whatever size it is given.
-    Grows,
-    ScaledAway,
-    ClipsX,
-    ClipsY,
-    ClipRectEmpty,
-    ClipPathEmpty,
-    PaddingTop,
-    PaddingBottom,
-    PaddingLeft,
-    PaddingRight,
-    MarginLeft,
-    MarginRight,
+        /// At most a pixel wide.
+        const TINY_WIDTH = 1 << 23;
+        const TINY_MAX_WIDTH = 1 << 24;
+        const MIN_WIDTH = 1 << 25;
+        /// At most a pixel high.
+        const TINY_HEIGHT = 1 << 26;
+        const TINY_MAX_HEIGHT = 1 << 27;
+        const MIN_HEIGHT = 1 << 28;
+        /// A flex item that takes its share of the room, whatever size it is given.
+        const GROWS = 1 << 29;
+        const SCALED_AWAY = 1 << 30;
+        const CLIPS_X = 1 << 31;
+        const CLIPS_Y = 1 << 32;
+        const CLIP_RECT_EMPTY = 1 << 33;
+        const CLIP_PATH_EMPTY = 1 << 34;
+        const PADDING_TOP = 1 << 35;
+        const PADDING_BOTTOM = 1 << 36;
+        const PADDING_LEFT = 1 << 37;
+        const PADDING_RIGHT = 1 << 38;
+        const MARGIN_LEFT = 1 << 39;
+        const MARGIN_RIGHT = 1 << 40;
 
-    Transform,
-    Transition,
-    Animation,
+        const TRANSFORM = 1 << 41;
+        const TRANSITION = 1 << 42;
+        const ANIMATION = 1 << 43;
 
-    FontZero,
-    FarIndent,
-    FillTransparent,
-    TextShadow,
-    TextStroke,
-    BackgroundImage,
-    BackgroundClipText,
+        const FONT_ZERO = 1 << 44;
+        const FAR_INDENT = 1 << 45;
+        const FILL_TRANSPARENT = 1 << 46;
+        const TEXT_SHADOW = 1 << 47;
+        const TEXT_STROKE = 1 << 48;
+        const BACKGROUND_IMAGE = 1 << 49;
+        const BACKGROUND_CLIP_TEXT = 1 << 50;
 
-    KeepsSpaces,
-    KeepsNewlines,
-    Monospace,
-    Struck,
-    Pointer,
+        const KEEPS_SPACES = 1 << 51;
+        const KEEPS_NEWLINES = 1 << 52;
+        const MONOSPACE = 1 << 53;
+        const STRUCK = 1 << 54;
+        const POINTER = 1 << 55;
 
-    /// It has classes, and the page has a stylesheet that we could not read.
-    PartlyKnown,
-}
-
-const _: () = assert!((Fact::PartlyKnown as u32) < u64::BITS, "each fact is a bit");
-
-impl Fact {
-    #[inline]
-    const fn bit(self) -> u64 {
-        1 << self as u8
-    }
-}
-
-/// A set of facts, for asking about several at once.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct FactSet(u64);
-
-impl FactSet {
-    pub const fn of(facts: &[Fact]) -> Self {
-        let (mut bits, mut index) = (0, 0);
-        while index < facts.len() {
-            bits |= facts[index].bit();
-            index += 1;
-        }
-        Self(bits)
-    }
-
-    #[inline]
-    pub fn has(self, fact: Fact) -> bool {
-        self.0 & fact.bit() != 0
-    }
-
-    #[inline]
-    pub fn has_any(self, facts: Self) -> bool {
-        self.0 & facts.0 != 0
-    }
-
-    #[inline]
-    pub fn keep_only(&mut self, facts: Self) {
-        self.0 &= facts.0;
-    }
-
-    #[inline]
-    pub fn insert(&mut self, fact: Fact) {
-        self.0 |= fact.bit();
-    }
-
-    /// Takes on what `facts` says, yes or no, about those `among`.
-    #[inline]
-    pub fn update(&mut self, facts: &Facts, among: Self) {
-        self.0 = self.0 & !(facts.no & among.0) | facts.yes & among.0;
+        /// It has classes, and the page has a stylesheet that we could not read.
+        const SHEET_MISSING = 1 << 56;
     }
 }
 
 /// What one block of declarations says, or all those that apply to an element.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Facts {
-    yes: u64,
-    no: u64,
+    yes: Fact,
+    no: Fact,
     /// Also holds the facts that were handed back to the parent or the tag, as by `inherit`.
-    declared: u64,
+    declared: Fact,
     pub color: Option<Color>,
     pub background: Option<Color>,
 }
 
 impl Facts {
+    /// Whether any of these holds.
     #[inline]
-    pub fn has(&self, fact: Fact) -> bool {
-        self.yes & fact.bit() != 0
-    }
-
-    #[inline]
-    pub fn has_any(&self, facts: FactSet) -> bool {
-        self.yes & facts.0 != 0
+    pub fn has(&self, facts: Fact) -> bool {
+        self.yes.intersects(facts)
     }
 
     /// `None` where nothing says either way.
     #[inline]
     pub fn get(&self, fact: Fact) -> Option<bool> {
-        ((self.yes | self.no) & fact.bit() != 0).then(|| self.has(fact))
+        (self.yes | self.no).intersects(fact).then(|| self.has(fact))
     }
 
     #[inline]
-    pub fn set(&mut self, fact: Fact, value: impl Into<Option<bool>>) {
-        let (bit, value) = (fact.bit(), value.into());
-        self.declared |= bit;
-        self.yes = self.yes & !bit | if value == Some(true) { bit } else { 0 };
-        self.no = self.no & !bit | if value == Some(false) { bit } else { 0 };
+    pub fn set(&mut self, facts: Fact, value: impl Into<Option<bool>>) {
+        let value = value.into();
+        self.declared |= facts;
+        self.yes.set(facts, value == Some(true));
+        self.no.set(facts, value == Some(false));
+    }
+
+    /// What a parent passes on, changed by what is said here, yes or no, about the facts `among`.
+    #[inline]
+    pub fn inherit(&self, from_parent: Fact, among: Fact) -> Fact {
+        (from_parent - (self.no & among)) | (self.yes & among)
     }
 
     /// Lets `stronger` win wherever it has something to say.
     #[inline]
     pub fn overlay(&mut self, stronger: &Self) {
-        self.yes = self.yes & !stronger.declared | stronger.yes;
-        self.no = self.no & !stronger.declared | stronger.no;
+        self.yes = (self.yes - stronger.declared) | stronger.yes;
+        self.no = (self.no - stronger.declared) | stronger.no;
         self.declared |= stronger.declared;
         self.color = stronger.color.or(self.color);
         self.background = stronger.background.or(self.background);

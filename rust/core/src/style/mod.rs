@@ -17,7 +17,7 @@ pub use value::{Display, Hidden, Style, Visibility};
 
 use crate::dom::{Dom, Node, NodeId};
 pub use crate::style::selector::Selector;
-use crate::style::selector::matching::Budget;
+use crate::style::selector::matching::MatchBudget;
 use captured::Captured;
 use cascade::{Cascade, Sheets};
 
@@ -30,7 +30,7 @@ pub struct Styles {
 
 /// `load` gives the text of the saved stylesheet at a `link` or `@import` address.
 pub fn resolve(dom: &Dom, load: &dyn Fn(&str) -> Option<String>) -> Styles {
-    let (sheets, budget) = (Sheets::of_page(dom, load), Budget::for_page(dom));
+    let (sheets, budget) = (Sheets::of_page(dom, load), MatchBudget::for_page(dom));
     let mut cascade = Cascade::new(dom, &sheets, &budget);
     match dom.viewport() {
         Some(_) => judge::judge(dom, &mut Captured::new(dom, cascade)),

@@ -4,7 +4,7 @@ use super::css::{self, Color, Length, lowercase};
 use super::facts::{Fact, Facts};
 
 /// Reads a trimmed value in lower case.
-pub type Reader = fn(&mut Facts, &str);
+pub type PropertyReader = fn(&mut Facts, &str);
 
 /// No layout moves an element this far for it to stay on the screen.
 pub const FAR_BEFORE: f32 = -999.0;
@@ -22,123 +22,127 @@ impl Facts {
 }
 
 /// The reader of a property, by its name in lower case.
-pub fn reader(property: &str) -> Option<Reader> {
-    use Fact::*;
+pub fn reader(property: &str) -> Option<PropertyReader> {
     Some(match property {
         "display" => display,
         "visibility" => |facts, value| match value {
-            "hidden" | "collapse" => facts.set(Invisible, true),
-            "visible" | "initial" => facts.set(Invisible, false),
-            _ if inherits(value) => facts.set(Invisible, None),
+            "hidden" | "collapse" => facts.set(Fact::INVISIBLE, true),
+            "visible" | "initial" => facts.set(Fact::INVISIBLE, false),
+            _ if inherits(value) => facts.set(Fact::INVISIBLE, None),
             _ => {}
         },
-        "content-visibility" => |facts, value| facts.set(ContentHidden, value == "hidden"),
-        "opacity" => {
-            |facts, value| facts.set(OpacityZero, css::fraction(value).is_some_and(|alpha| alpha < FAINTEST_OPACITY))
-        }
+        "content-visibility" => |facts, value| facts.set(Fact::CONTENT_HIDDEN, value == "hidden"),
+        "opacity" => |facts, value| {
+            facts.set(Fact::OPACITY_ZERO, css::fraction(value).is_some_and(|alpha| alpha < FAINTEST_OPACITY))
+        },
 
         "position" => |facts, value| {
-            facts.set(Positioned, matches!(value, "relative" | "absolute" | "fixed" | "sticky"));
-            facts.set(OutOfFlow, matches!(value, "absolute" | "fixed"));
-            facts.set(Fixed, value == "fixed");
+            facts.set(Fact::POSITIONED, matches!(value, "relative" | "absolute" | "fixed" | "sticky"));
+            facts.set(Fact::OUT_OF_FLOW, matches!(value, "absolute" | "fixed"));
+            facts.set(Fact::FIXED, value == "fixed");
         },
-        "float" => |facts, value| facts.set(Floated, matches!(value, "left" | "right" | "inline-start" | "inline-end")),
-        "left" | "inset-inline-start" => |facts, value| sideways(facts, value, FarLeft, AsideLeft),
-        "right" | "inset-inline-end" => |facts, value| sideways(facts, value, FarRight, AsideRight),
+        "float" => {
+            |facts, value| facts.set(Fact::FLOATED, matches!(value, "left" | "right" | "inline-start" | "inline-end"))
+        }
+        "left" | "inset-inline-start" => |facts, value| sideways(facts, value, Fact::FAR_LEFT, Fact::ASIDE_LEFT),
+        "right" | "inset-inline-end" => |facts, value| sideways(facts, value, Fact::FAR_RIGHT, Fact::ASIDE_RIGHT),
         // A page is as long as it likes, so only upwards is off the screen.
-        "top" => |facts, value| facts.set(FarTop, is_far_before(value)),
+        "top" => |facts, value| facts.set(Fact::FAR_TOP, is_far_before(value)),
         "inset" => |facts, value| {
             let [top, right, _, left] = css::sides(value);
-            facts.set(FarTop, is_far_before(top));
-            sideways(facts, right, FarRight, AsideRight);
-            sideways(facts, left, FarLeft, AsideLeft);
+            facts.set(Fact::FAR_TOP, is_far_before(top));
+            sideways(facts, right, Fact::FAR_RIGHT, Fact::ASIDE_RIGHT);
+            sideways(facts, left, Fact::FAR_LEFT, Fact::ASIDE_LEFT);
         },
         "margin" => |facts, value| {
             let [top, right, _, left] = css::sides(value);
-            facts.set(FarMarginTop, is_far_before(top));
-            facts.set(MarginRight, is_room(right));
+            facts.set(Fact::FAR_MARGIN_TOP, is_far_before(top));
+            facts.set(Fact::MARGIN_RIGHT, takes_room(right));
             margin_left(facts, left);
         },
         "margin-left" | "margin-inline-start" => margin_left,
-        "margin-right" | "margin-inline-end" => |facts, value| facts.set(MarginRight, is_room(value)),
-        "margin-top" => |facts, value| facts.set(FarMarginTop, is_far_before(value)),
+        "margin-right" | "margin-inline-end" => |facts, value| facts.set(Fact::MARGIN_RIGHT, takes_room(value)),
+        "margin-top" => |facts, value| facts.set(Fact::FAR_MARGIN_TOP, is_far_before(value)),
         "padding" => |facts, value| {
-            for (fact, side) in
-                [PaddingTop, PaddingRight, PaddingBottom, PaddingLeft].into_iter().zip(css::sides(value))
+            for (fact, side) in [Fact::PADDING_TOP, Fact::PADDING_RIGHT, Fact::PADDING_BOTTOM, Fact::PADDING_LEFT]
+                .into_iter()
+                .zip(css::sides(value))
             {
-                facts.set(fact, is_room(side));
+                facts.set(fact, takes_room(side));
             }
         },
-        "padding-top" => |facts, value| facts.set(PaddingTop, is_room(value)),
-        "padding-right" => |facts, value| facts.set(PaddingRight, is_room(value)),
-        "padding-bottom" => |facts, value| facts.set(PaddingBottom, is_room(value)),
-        "padding-left" => |facts, value| facts.set(PaddingLeft, is_room(value)),
+        "padding-top" => |facts, value| facts.set(Fact::PADDING_TOP, takes_room(value)),
+        "padding-right" => |facts, value| facts.set(Fact::PADDING_RIGHT, takes_room(value)),
+        "padding-bottom" => |facts, value| facts.set(Fact::PADDING_BOTTOM, takes_room(value)),
+        "padding-left" => |facts, value| facts.set(Fact::PADDING_LEFT, takes_room(value)),
 
-        "width" | "inline-size" => |facts, value| facts.set(Narrow, is_tiny(value)),
-        "height" | "block-size" => |facts, value| facts.set(Flat, is_tiny(value)),
-        "max-width" => |facts, value| facts.set(MaxNarrow, is_tiny(value)),
-        "max-height" => |facts, value| facts.set(MaxFlat, is_tiny(value)),
-        "min-width" => |facts, value| facts.set(MinWidth, is_room(value)),
-        "min-height" => |facts, value| facts.set(MinHeight, is_room(value)),
+        "width" | "inline-size" => |facts, value| facts.set(Fact::TINY_WIDTH, is_tiny(value)),
+        "height" | "block-size" => |facts, value| facts.set(Fact::TINY_HEIGHT, is_tiny(value)),
+        "max-width" => |facts, value| facts.set(Fact::TINY_MAX_WIDTH, is_tiny(value)),
+        "max-height" => |facts, value| facts.set(Fact::TINY_MAX_HEIGHT, is_tiny(value)),
+        "min-width" => |facts, value| facts.set(Fact::MIN_WIDTH, takes_room(value)),
+        "min-height" => |facts, value| facts.set(Fact::MIN_HEIGHT, takes_room(value)),
         "flex" | "flex-grow" => |facts, value| {
             let share = css::words(value).next().and_then(css::fraction);
-            facts.set(Grows, value == "auto" || share.is_some_and(|share| share > 0.0));
+            facts.set(Fact::GROWS, value == "auto" || share.is_some_and(|share| share > 0.0));
         },
         "overflow" => |facts, value| {
             let [x, y, ..] = css::sides(value);
-            facts.set(ClipsX, clips(x));
-            facts.set(ClipsY, clips(y));
+            facts.set(Fact::CLIPS_X, clips(x));
+            facts.set(Fact::CLIPS_Y, clips(y));
         },
-        "overflow-x" => |facts, value| facts.set(ClipsX, clips(value)),
-        "overflow-y" => |facts, value| facts.set(ClipsY, clips(value)),
-        "clip" => |facts, value| facts.set(ClipRectEmpty, is_empty_rect(value)),
-        "clip-path" | "-webkit-clip-path" => |facts, value| facts.set(ClipPathEmpty, is_empty_shape(value)),
+        "overflow-x" => |facts, value| facts.set(Fact::CLIPS_X, clips(value)),
+        "overflow-y" => |facts, value| facts.set(Fact::CLIPS_Y, clips(value)),
+        "clip" => |facts, value| facts.set(Fact::CLIP_RECT_EMPTY, is_empty_rect(value)),
+        "clip-path" | "-webkit-clip-path" => |facts, value| facts.set(Fact::CLIP_PATH_EMPTY, is_empty_shape(value)),
 
         "transform" | "-webkit-transform" => transform,
         "scale" => |facts, value| {
-            facts.set(ScaledAway, css::words(value).take(2).any(|factor| css::fraction(factor) == Some(0.0)));
-            facts.set(Transform, is_something(value));
+            facts.set(Fact::SCALED_AWAY, css::words(value).take(2).any(|factor| css::fraction(factor) == Some(0.0)));
+            facts.set(Fact::TRANSFORM, is_set(value));
         },
-        "translate" => |facts, value| facts.set(Transform, is_something(value)),
+        "translate" => |facts, value| facts.set(Fact::TRANSFORM, is_set(value)),
         "transition" | "-webkit-transition" | "transition-duration" => {
-            |facts, value| facts.set(Transition, takes_time(value))
+            |facts, value| facts.set(Fact::TRANSITION, takes_time(value))
         }
         "animation" | "-webkit-animation" | "animation-name" => {
-            |facts, value| facts.set(Animation, is_something(value) && !value.starts_with("none"))
+            |facts, value| facts.set(Fact::ANIMATION, is_set(value) && !value.starts_with("none"))
         }
 
         "font-size" => font_size,
         "font" => font,
-        "font-family" => |facts, value| facts.set(Monospace, (!inherits(value)).then(|| is_monospace(value))),
-        "text-indent" => |facts, value| facts.set(FarIndent, (!inherits(value)).then(|| is_far(value))),
+        "font-family" => |facts, value| facts.set(Fact::MONOSPACE, (!inherits(value)).then(|| is_monospace(value))),
+        "text-indent" => |facts, value| facts.set(Fact::FAR_INDENT, (!inherits(value)).then(|| is_far(value))),
         "color" => |facts, value| facts.color = Some(Color::parse(value).unwrap_or(Color::Unknown)),
         "-webkit-text-fill-color" => |facts, value| {
             facts.set(
-                FillTransparent,
+                Fact::FILL_TRANSPARENT,
                 (!inherits(value)).then(|| Color::parse(value).is_some_and(Color::is_transparent)),
             );
         },
-        "text-shadow" => |facts, value| facts.set(TextShadow, (!inherits(value)).then(|| is_something(value))),
+        "text-shadow" => |facts, value| facts.set(Fact::TEXT_SHADOW, (!inherits(value)).then(|| is_set(value))),
         "-webkit-text-stroke" | "-webkit-text-stroke-width" => |facts, value| {
-            facts.set(TextStroke, css::words(value).any(|word| pixels(word).is_some_and(|width| width > 0.0)))
+            facts.set(Fact::TEXT_STROKE, css::words(value).any(|word| pixels(word).is_some_and(|width| width > 0.0)))
         },
         "background" => background,
         "background-color" => |facts, value| facts.background = Some(Color::parse(value).unwrap_or(Color::Unknown)),
-        "background-image" => |facts, value| facts.set(BackgroundImage, is_something(value)),
+        "background-image" => |facts, value| facts.set(Fact::BACKGROUND_IMAGE, is_set(value)),
         "background-clip" | "-webkit-background-clip" => {
-            |facts, value| facts.set(BackgroundClipText, value.contains("text"))
+            |facts, value| facts.set(Fact::BACKGROUND_CLIP_TEXT, value.contains("text"))
         }
 
         "white-space" | "white-space-collapse" => |facts, value| {
             let spaces = matches!(value, "pre" | "pre-wrap" | "break-spaces" | "preserve");
             let newlines = spaces || matches!(value, "pre-line" | "preserve-breaks");
             if !value.starts_with('-') {
-                facts.set(KeepsSpaces, (!inherits(value)).then_some(spaces));
-                facts.set(KeepsNewlines, (!inherits(value)).then_some(newlines));
+                facts.set(Fact::KEEPS_SPACES, (!inherits(value)).then_some(spaces));
+                facts.set(Fact::KEEPS_NEWLINES, (!inherits(value)).then_some(newlines));
             }
         },
-        "text-decoration" | "text-decoration-line" => |facts, value| facts.set(Struck, value.contains("line-through")),
-        "cursor" => |facts, value| facts.set(Pointer, value == "pointer"),
+        "text-decoration" | "text-decoration-line" => {
+            |facts, value| facts.set(Fact::STRUCK, value.contains("line-through"))
+        }
+        "cursor" => |facts, value| facts.set(Fact::POINTER, value == "pointer"),
         _ => return None,
     })
 }
@@ -153,30 +157,30 @@ pub fn resolves_variables(property: &str) -> bool {
 
 /// <https://drafts.csswg.org/css-display/#the-display-properties>
 fn display(facts: &mut Facts, value: &str) {
-    use Fact::*;
-    let yes: &[Fact] = match value {
-        "none" => &[DisplayNone],
+    let yes = match value {
+        "none" => Fact::DISPLAY_NONE,
         "block" | "flow-root" | "list-item" | "table" | "table-row" | "table-cell" | "table-caption" | "block flow" => {
-            &[Block]
+            Fact::BLOCK
         }
-        "flex" | "-webkit-flex" | "block flex" => &[Block, LaysOutItems],
-        "grid" | "block grid" => &[Block, LaysOutItems, Grid],
+        "flex" | "-webkit-flex" | "block flex" => Fact::BLOCK | Fact::LAYS_OUT_ITEMS,
+        "grid" | "block grid" => Fact::BLOCK | Fact::LAYS_OUT_ITEMS | Fact::GRID,
         // Seen today only as the way to clamp lines, where its children stay inline.
-        "-webkit-box" => &[Block],
-        "inline" | "initial" | "unset" | "inline flow" => &[Inline],
-        "inline-block" | "inline-table" | "-webkit-inline-box" | "inline flow-root" => &[InlineBlock],
-        "inline-flex" | "-webkit-inline-flex" | "inline flex" => &[InlineBlock, LaysOutItems],
-        "inline-grid" | "inline grid" => &[InlineBlock, LaysOutItems, Grid],
-        "contents" | "inherit" | "revert" | "revert-layer" => &[],
-        _ if ["table-", "ruby", "math", "block ", "inline "].iter().any(|start| value.starts_with(start)) => &[],
+        "-webkit-box" => Fact::BLOCK,
+        "inline" | "initial" | "unset" | "inline flow" => Fact::INLINE,
+        "inline-block" | "inline-table" | "-webkit-inline-box" | "inline flow-root" => Fact::INLINE_BLOCK,
+        "inline-flex" | "-webkit-inline-flex" | "inline flex" => Fact::INLINE_BLOCK | Fact::LAYS_OUT_ITEMS,
+        "inline-grid" | "inline grid" => Fact::INLINE_BLOCK | Fact::LAYS_OUT_ITEMS | Fact::GRID,
+        "contents" | "inherit" | "revert" | "revert-layer" => Fact::empty(),
+        _ if ["table-", "ruby", "math", "block ", "inline "].iter().any(|start| value.starts_with(start)) => {
+            Fact::empty()
+        }
         _ => return,
     };
-    for fact in [DisplayNone, Guessed, Inline, InlineBlock, Block, LaysOutItems, Grid] {
-        facts.set(fact, false);
-    }
-    yes.iter().for_each(|&fact| facts.set(fact, true));
+    let flow = Fact::INLINE | Fact::INLINE_BLOCK | Fact::BLOCK | Fact::LAYS_OUT_ITEMS | Fact::GRID;
+    facts.set(flow | Fact::DISPLAY_NONE | Fact::DISPLAY_GUESSED, false);
+    facts.set(yes, true);
     if value.starts_with("revert") {
-        facts.set(DisplayNone, None);
+        facts.set(Fact::DISPLAY_NONE, None);
     }
 }
 
@@ -186,8 +190,8 @@ fn sideways(facts: &mut Facts, value: &str, far: Fact, aside: Fact) {
 }
 
 fn margin_left(facts: &mut Facts, value: &str) {
-    facts.set(Fact::FarMarginLeft, is_far_before(value));
-    facts.set(Fact::MarginLeft, is_room(value));
+    facts.set(Fact::FAR_MARGIN_LEFT, is_far_before(value));
+    facts.set(Fact::MARGIN_LEFT, takes_room(value));
 }
 
 fn transform(facts: &mut Facts, value: &str) {
@@ -207,10 +211,10 @@ fn transform(facts: &mut Facts, value: &str) {
             far |= arguments.any(|offset| pixels(offset).is_some_and(|offset| offset.abs() >= FAR_AFTER));
         }
     }
-    facts.set(Fact::Transform, is_something(value));
-    facts.set(Fact::ScaledAway, scaled_away);
-    facts.set(Fact::FarTransform, far);
-    facts.set(Fact::AsideTransform, aside);
+    facts.set(Fact::TRANSFORM, is_set(value));
+    facts.set(Fact::SCALED_AWAY, scaled_away);
+    facts.set(Fact::FAR_TRANSFORM, far);
+    facts.set(Fact::ASIDE_TRANSFORM, aside);
 }
 
 fn font_size(facts: &mut Facts, value: &str) {
@@ -222,7 +226,7 @@ fn font_size(facts: &mut Facts, value: &str) {
         None => (!inherits(value) && !matches!(value, "smaller" | "larger")).then_some(false),
     };
     // A multiple of the parent's size is zero if that is.
-    facts.set(Fact::FontZero, is_zero.filter(|&is_zero| is_zero || !is_relative));
+    facts.set(Fact::FONT_ZERO, is_zero.filter(|&is_zero| is_zero || !is_relative));
 }
 
 fn font(facts: &mut Facts, value: &str) {
@@ -231,7 +235,7 @@ fn font(facts: &mut Facts, value: &str) {
     let mut sizes =
         sizes.filter(|size| Length::parse(size).is_some() && (*size == "0" || size.parse::<f32>().is_err()));
     font_size(facts, sizes.next().unwrap_or(value));
-    facts.set(Fact::Monospace, (!inherits(value)).then(|| is_monospace(value)));
+    facts.set(Fact::MONOSPACE, (!inherits(value)).then(|| is_monospace(value)));
 }
 
 fn background(facts: &mut Facts, value: &str) {
@@ -243,9 +247,9 @@ fn background(facts: &mut Facts, value: &str) {
         }
     }
     facts.background = Some(color);
-    facts.set(Fact::BackgroundImage, image);
+    facts.set(Fact::BACKGROUND_IMAGE, image);
     if value.ends_with(" text") || value.contains(" text ") {
-        facts.set(Fact::BackgroundClipText, true);
+        facts.set(Fact::BACKGROUND_CLIP_TEXT, true);
     }
 }
 
@@ -253,7 +257,7 @@ fn inherits(value: &str) -> bool {
     matches!(value, "inherit" | "unset" | "revert" | "revert-layer")
 }
 
-fn is_something(value: &str) -> bool {
+fn is_set(value: &str) -> bool {
     !matches!(value, "" | "none" | "initial") && !inherits(value)
 }
 
@@ -282,7 +286,7 @@ fn is_tiny(value: &str) -> bool {
 }
 
 /// Whether a margin, padding or least size makes some room, as far as we can tell.
-fn is_room(value: &str) -> bool {
+fn takes_room(value: &str) -> bool {
     match Length::parse(value) {
         Some(Length::Pixels(size) | Length::Percent(size)) => size > 1.0,
         None => value.contains('('),

@@ -1,14 +1,8 @@
 //! What the boxes of a capture show: content that has no size, or lies off the page.
 
-use std::iter::successors;
-
 use crate::dom::{Computed, Dom, Namespace, Node, NodeKind, Rect, Tag};
-use crate::style::facts::Fact::*;
 use crate::style::facts::{Fact, Facts};
 use crate::style::properties::{FAR_AFTER, FAR_BEFORE};
-
-const OFF_SCREEN: [Fact; 9] =
-    [FarLeft, FarRight, FarTop, AsideLeft, AsideRight, FarMarginLeft, FarMarginTop, FarTransform, AsideTransform];
 
 /// Bounds are in the screen's own pixels, and a capture does not say how many of those make one of CSS.
 const LARGEST_PIXEL: f32 = 3.0;
@@ -79,52 +73,59 @@ impl<'a> Geometry<'a> {
         }
         self.measure_place(element, bounds, facts, around);
         Surroundings {
-            clips: around.clips || facts.has(ClipsX) || facts.has(ClipsY),
+            clips: around.clips || facts.has(Fact::CLIPS_X) || facts.has(Fact::CLIPS_Y),
             starts_off_page: bounds.x < 0.0 || bounds.y < 0.0,
         }
     }
 
     fn measure_size(&self, element: Node, bounds: Rect, facts: &mut Facts) {
         let below = self.below[element.id().index()];
-        let is_escaped = below.fixed || (below.absolute && !facts.has(Positioned));
-        for fact in [MaxNarrow, MaxFlat, MinWidth, MinHeight, PaddingTop, PaddingBottom] {
+        let is_escaped = below.fixed || (below.absolute && !facts.has(Fact::POSITIONED));
+        for fact in [
+            Fact::TINY_MAX_WIDTH,
+            Fact::TINY_MAX_HEIGHT,
+            Fact::MIN_WIDTH,
+            Fact::MIN_HEIGHT,
+            Fact::PADDING_TOP,
+            Fact::PADDING_BOTTOM,
+        ] {
             facts.set(fact, false);
         }
-        facts.set(Narrow, bounds.width <= LARGEST_PIXEL && !is_escaped);
-        facts.set(Flat, bounds.height <= LARGEST_PIXEL && !is_escaped);
+        facts.set(Fact::TINY_WIDTH, bounds.width <= LARGEST_PIXEL && !is_escaped);
+        facts.set(Fact::TINY_HEIGHT, bounds.height <= LARGEST_PIXEL && !is_escaped);
         // Nothing but the pattern for screen readers puts content in exactly one pixel.
         let is_one_pixel = bounds.width == bounds.height && (1.0..=LARGEST_PIXEL).contains(&bounds.width);
-        if is_one_pixel && below.any && facts.get(ClipsX).is_none() {
-            facts.set(ClipsX, true);
-            facts.set(OutOfFlow, true);
+        if is_one_pixel && below.any && facts.get(Fact::CLIPS_X).is_none() {
+            facts.set(Fact::CLIPS_X, true);
+            facts.set(Fact::OUT_OF_FLOW, true);
         }
     }
 
     fn measure_place(&self, element: Node, bounds: Rect, facts: &mut Facts, around: Surroundings) {
         let is_outside = (is_before_page(bounds) || bounds.x >= FAR_AFTER) && !self.below[element.id().index()].on_page;
-        let is_drawer = facts.has(Fixed)
+        let is_drawer = facts.has(Fact::FIXED)
             && bounds.width > 0.0
             && self.dom.viewport().is_some_and(|view| bounds.right() <= view.x || bounds.x >= view.right());
         if !is_outside {
-            OFF_SCREEN.into_iter().for_each(|fact| facts.set(fact, false));
-            facts.set(AsideLeft, is_drawer);
+            facts.set(Fact::OFF_SCREEN, false);
+            facts.set(Fact::ASIDE_LEFT, is_drawer);
             return;
         }
         let (far_left, far_top) = (bounds.x <= FAR_BEFORE, bounds.y <= FAR_BEFORE);
-        let was_moved_away = if facts.has(OutOfFlow) {
+        let was_moved_away = if facts.has(Fact::OUT_OF_FLOW) {
             far_left || far_top || !around.clips
         } else {
             (far_left || (far_top && !around.clips)) && !self.has_neighbour_off_page(element, bounds)
         };
         if is_drawer || (was_moved_away && !around.starts_off_page) {
-            facts.set(Positioned, true);
-            facts.set(FarLeft, true);
+            facts.set(Fact::POSITIONED, true);
+            facts.set(Fact::FAR_LEFT, true);
         }
     }
 
     /// Rows that were scrolled out of view lie side by side. What was moved away lies alone, or in a heap.
     fn has_neighbour_off_page(&self, element: Node, bounds: Rect) -> bool {
-        let siblings = successors(element.next_sibling(), |node| node.next_sibling()).take(8);
+        let siblings = element.next_siblings().take(8);
         let next = siblings.filter(|node| node.is_element()).find_map(|node| self.dom.bounds(node.id()));
         next.is_some_and(|next| (next.x < 0.0 && next.x > bounds.x) || (next.y < 0.0 && next.y > bounds.y))
     }

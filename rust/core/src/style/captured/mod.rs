@@ -8,21 +8,21 @@ use rustc_hash::FxHashMap;
 
 use super::cascade::Cascade;
 use super::facts::{Fact, Facts};
-use super::judge::Source;
+use super::judge::FactSource;
 use crate::dom::{Attr, Computed, Dom, Namespace, Node, NodeKind, Tag};
 use geometry::{Geometry, Surroundings};
 
 /// The browser repeats these on every descendant. The judge wants them where they start, as a stylesheet has them.
 const INHERITED: [Fact; 9] = [
-    Fact::Invisible,
-    Fact::FontZero,
-    Fact::FarIndent,
-    Fact::FillTransparent,
-    Fact::TextShadow,
-    Fact::KeepsSpaces,
-    Fact::KeepsNewlines,
-    Fact::Monospace,
-    Fact::Pointer,
+    Fact::INVISIBLE,
+    Fact::FONT_ZERO,
+    Fact::FAR_INDENT,
+    Fact::FILL_TRANSPARENT,
+    Fact::TEXT_SHADOW,
+    Fact::KEEPS_SPACES,
+    Fact::KEEPS_NEWLINES,
+    Fact::MONOSPACE,
+    Fact::POINTER,
 ];
 
 pub struct Captured<'a> {
@@ -72,7 +72,7 @@ impl<'a> Captured<'a> {
     }
 }
 
-impl<'a> Source<'a> for Captured<'a> {
+impl<'a> FactSource<'a> for Captured<'a> {
     fn enter(&mut self, element: Node<'a>) -> Facts {
         let mut facts = self.cascade.enter(element);
         let around = match element.parent().filter(|parent| parent.kind() == NodeKind::Document) {
@@ -81,8 +81,8 @@ impl<'a> Source<'a> for Captured<'a> {
         };
         let mut own = Open { is_skipped: true, ..around };
         if self.dom.bounds(element.id()).is_some() || self.geometry.has_box_below(element) {
-            facts.set(Fact::DisplayNone, false);
-            facts.set(Fact::Guessed, false);
+            facts.set(Fact::DISPLAY_NONE, false);
+            facts.set(Fact::DISPLAY_GUESSED, false);
             if let Some(computed) = self.computed(element) {
                 facts.overlay(&without_inherited(computed, &around.computed));
                 own.computed = computed;
@@ -90,8 +90,8 @@ impl<'a> Source<'a> for Captured<'a> {
             own.surroundings = self.geometry.measure(element, &mut facts, around.surroundings);
             own.is_skipped = self.skips_content(element);
         } else if !around.is_skipped {
-            facts.set(Fact::DisplayNone, true);
-            facts.set(Fact::Guessed, false);
+            facts.set(Fact::DISPLAY_NONE, true);
+            facts.set(Fact::DISPLAY_GUESSED, false);
         }
         self.open.push(own);
         facts
@@ -104,8 +104,8 @@ impl<'a> Source<'a> for Captured<'a> {
 }
 
 fn without_inherited(mut computed: Facts, parent: &Facts) -> Facts {
-    if computed.color.is_some() && computed.get(Fact::FontZero).is_some() {
-        computed.set(Fact::PartlyKnown, false);
+    if computed.color.is_some() && computed.get(Fact::FONT_ZERO).is_some() {
+        computed.set(Fact::SHEET_MISSING, false);
     }
     for fact in INHERITED {
         if computed.get(fact) == Some(parent.has(fact)) {

@@ -8,11 +8,11 @@ use memchr::memmem::Finder;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::dom::{Attr, Dom, NodeId, Scope};
-use crate::style::selector::matching::Budget;
+use crate::style::selector::matching::MatchBudget;
 
 pub struct AttributeValues<'a> {
     dom: &'a Dom,
-    budget: &'a Budget,
+    budget: &'a MatchBudget,
     /// The bearers of the attributes that [`Dom::elements_among`] cannot find, each with a hash of scope and name.
     unlisted: OnceCell<Vec<(u64, NodeId)>>,
     columns: FxHashMap<(Scope, String), Column>,
@@ -26,7 +26,7 @@ struct Column {
 }
 
 impl<'a> AttributeValues<'a> {
-    pub fn new(dom: &'a Dom, budget: &'a Budget) -> Self {
+    pub fn new(dom: &'a Dom, budget: &'a MatchBudget) -> Self {
         Self { dom, budget, unlisted: OnceCell::new(), columns: FxHashMap::default() }
     }
 

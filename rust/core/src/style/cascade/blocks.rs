@@ -11,8 +11,8 @@ use super::numbering::Numbering;
 use crate::base::bytes::ByteSet;
 use crate::style::css::{self, closing_bracket, lowercase};
 use crate::style::facts::Facts;
-use crate::style::properties::{self, Reader};
-use crate::style::selector::matching::Budget;
+use crate::style::properties::{self, PropertyReader};
+use crate::style::selector::matching::MatchBudget;
 
 /// Variables can refer to each other in a circle, or double in length at each step.
 const MAX_SUBSTITUTIONS: u8 = 16;
@@ -22,14 +22,14 @@ const MAX_VALUE_BYTES: usize = 512;
 pub struct BlockId(u32);
 
 #[derive(Clone, Default)]
-pub struct Block {
-    /// A range of [`Blocks::steps`].
+pub struct DeclarationBlock {
+    /// A range of [`DeclarationBlocks::steps`].
     steps: Range<u32>,
     pub has_important: bool,
     pub sets_variables: bool,
 }
 
-impl Block {
+impl DeclarationBlock {
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty() && !self.sets_variables
     }
@@ -40,11 +40,11 @@ enum Step<'a> {
     Known(Facts),
     /// A declaration that depends on the element, through `var()`.
     /// It keeps what it came to last, with the [`Variables::version`] that it came to that under.
-    Variable(Reader, Cow<'a, str>, Cell<Option<(u32, Facts)>>),
+    Variable(PropertyReader, Cow<'a, str>, Cell<Option<(u32, Facts)>>),
 }
 
-pub struct Blocks<'a> {
-    blocks: Vec<(&'a str, Option<Block>)>,
+pub struct DeclarationBlocks<'a> {
+    blocks: Vec<(&'a str, Option<DeclarationBlock>)>,
     /// Each with whether it is `!important`.
     steps: Vec<(Step<'a>, bool)>,
     by_text: Numbering,
@@ -52,7 +52,7 @@ pub struct Blocks<'a> {
     variables: FxHashMap<(BlockId, u64), Cow<'a, str>>,
 }
 
-impl<'a> Blocks<'a> {
+impl<'a> DeclarationBlocks<'a> {
     pub fn new() -> Self {
         let (by_text, variables) = (Numbering::with_capacity(200), FxHashMap::default());
         Self { blocks: Vec::with_capacity(256), steps: Vec::with_capacity(128), by_text, variables }
@@ -68,7 +68,7 @@ impl<'a> Blocks<'a> {
     }
 
     #[inline(always)]
-    pub fn get(&mut self, id: BlockId) -> Block {
+    pub fn get(&mut self, id: BlockId) -> DeclarationBlock {
         match &self.blocks[id.0 as usize] {
             (_, Some(block)) => block.clone(),
             (text, None) => self.read(id, text),
@@ -76,8 +76,8 @@ impl<'a> Blocks<'a> {
     }
 
     #[inline(never)]
-    fn read(&mut self, id: BlockId, text: &'a str) -> Block {
-        let (start, mut block) = (self.steps.len(), Block::default());
+    fn read(&mut self, id: BlockId, text: &'a str) -> DeclarationBlock {
+        let (start, mut block) = (self.steps.len(), DeclarationBlock::default());
         for declaration in css::declarations(text) {
             let name = &declaration.name;
             if name.starts_with("--") {
@@ -110,7 +110,7 @@ impl<'a> Blocks<'a> {
 
     /// Lays a block's normal or important declarations over `facts`.
     #[inline]
-    pub fn apply(&self, block: &Block, important: bool, facts: &mut Facts, variables: Variables) {
+    pub fn apply(&self, block: &DeclarationBlock, important: bool, facts: &mut Facts, variables: Variables) {
         if !variables.budget.spend(block.steps.len()) && block.steps.len() > 4 {
             return;
         }
@@ -130,7 +130,7 @@ impl<'a> Blocks<'a> {
     }
 
     #[inline(never)]
-    fn resolve(&self, read: Reader, value: &str, variables: Variables) -> Facts {
+    fn resolve(&self, read: PropertyReader, value: &str, variables: Variables) -> Facts {
         let mut facts = Facts::default();
         // The missing variable may be in a sheet that we lack, so nothing is concluded from its absence.
         read(&mut facts, &lowercase(self.substitute(value, variables).as_deref().unwrap_or("revert")));
@@ -174,7 +174,7 @@ pub struct Variables<'b> {
     pub blocks: &'b [BlockId],
     /// Differs between any two lists of blocks that differ.
     pub version: u32,
-    pub budget: &'b Budget,
+    pub budget: &'b MatchBudget,
 }
 
 fn find_variable(value: &str) -> Option<usize> {

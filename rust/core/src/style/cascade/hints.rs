@@ -23,7 +23,7 @@ pub fn declare(element: Node, facts: &mut Facts) {
             for (name, value) in element.attrs() {
                 match name {
                     "bgcolor" => facts.declare("background-color", value),
-                    "background" => facts.set(Fact::BackgroundImage, true),
+                    "background" => facts.set(Fact::BACKGROUND_IMAGE, true),
                     "text" if element.tag() == Tag::Body => facts.declare("color", value),
                     _ => {}
                 }

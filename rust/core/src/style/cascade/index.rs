@@ -12,7 +12,7 @@ use super::blocks::BlockId;
 use super::keys::Key;
 use crate::dom::Node;
 use crate::style::css::Layer;
-use crate::style::selector::matching::{Budget, Matcher};
+use crate::style::selector::matching::{MatchBudget, Matcher};
 use crate::style::selector::syntax::{self, List};
 
 /// A selector or a stage of one.
@@ -21,7 +21,7 @@ pub struct Rule<'a> {
     pub effect: Effect,
     /// Where it is filed.
     pub key: Key,
-    /// Ranges of [`Index::needs`].
+    /// Ranges of [`RuleIndex::needs`].
     pub subject: Range<u32>,
     pub ancestors: Range<u32>,
     /// The key of the stage before it, and whether the parent must bear that.
@@ -31,13 +31,13 @@ pub struct Rule<'a> {
 
 #[derive(Clone, Copy)]
 pub enum Effect {
-    /// An index of [`Index::declared`].
+    /// An index of [`RuleIndex::declared`].
     Declares(u32),
     Gives(Key),
 }
 
 #[derive(Clone, Copy)]
-pub struct Declared {
+pub struct RuleDeclarations {
     pub block: BlockId,
     pub layer: Layer,
     pub order: u32,
@@ -70,12 +70,12 @@ impl Test<'_> {
     }
 }
 
-/// Indexes of [`Index::rules`]. Most keys have a few at most.
+/// Indexes of [`RuleIndex::rules`]. Most keys have a few at most.
 type Numbers = SmallVec<[u32; 4]>;
 
 /// What is filed under one key.
 #[derive(Default)]
-pub struct Entry {
+pub struct KeyEntry {
     /// The rules to try on an element that bears it.
     pub rules: Numbers,
     /// The rules that are worth trying only below an element that bears it.
@@ -86,20 +86,20 @@ pub struct Entry {
 }
 
 #[derive(Default)]
-pub struct Index<'a> {
+pub struct RuleIndex<'a> {
     pub rules: Vec<Rule<'a>>,
-    pub declared: Vec<Declared>,
+    pub declared: Vec<RuleDeclarations>,
     pub needs: Vec<Key>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<KeyEntry>,
     pub layer_ranks: Vec<u32>,
     /// Whether any rule reaches out of its own tree.
     pub crosses_trees: bool,
 }
 
-impl Index<'_> {
+impl RuleIndex<'_> {
     /// Adds the rules that need an ancestor with this key to those that are tried.
     #[inline]
-    pub fn unlock(&mut self, key: Key, budget: &Budget) {
+    pub fn unlock(&mut self, key: Key, budget: &MatchBudget) {
         let count = self.entries[key.index()].unlocks.len();
         if count > 0 && budget.spend(count) {
             for position in 0..count {
@@ -111,7 +111,7 @@ impl Index<'_> {
 
     /// Undoes the latest [`Self::unlock`]. Once the budget is spent no rule is tried again, so nothing needs undoing.
     #[inline]
-    pub fn lock(&mut self, key: Key, budget: &Budget) {
+    pub fn lock(&mut self, key: Key, budget: &MatchBudget) {
         let count = self.entries[key.index()].unlocks.len();
         if count > 0 && !budget.is_spent() {
             for position in 0..count {

@@ -6,11 +6,11 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::blocks::{BlockId, DeclarationBlocks};
-use super::index::{RuleDeclarations, Effect, KeyEntry, RuleIndex, Rule, Test};
-use super::keys::{Key, Keys, KeyName};
+use super::index::{Effect, KeyEntry, Rule, RuleDeclarations, RuleIndex, Test};
+use super::keys::{Key, KeyName, Keys};
 use super::numbering::Numbering;
-use super::sheets::{Sheet, Sheets, join};
 use super::prefilter::{self, RequiredNames, Stage};
+use super::sheets::{Sheet, Sheets, join};
 use crate::base::bytes::ByteSet;
 use crate::dom::Scope;
 use crate::style::css::{self, Layer, Layers};
@@ -22,7 +22,12 @@ const EXPECTED_RULES: usize = 512;
 const STEPS_TO_FILE: usize = 20;
 
 impl<'a> RuleIndex<'a> {
-    pub fn build(sheets: &'a Sheets<'a>, keys: &mut Keys<'a>, blocks: &mut DeclarationBlocks<'a>, budget: &MatchBudget) -> Self {
+    pub fn build(
+        sheets: &'a Sheets<'a>,
+        keys: &mut Keys<'a>,
+        blocks: &mut DeclarationBlocks<'a>,
+        budget: &MatchBudget,
+    ) -> Self {
         let mut builder = IndexBuilder {
             index: Self {
                 rules: Vec::with_capacity(EXPECTED_RULES),

@@ -11,10 +11,10 @@ use super::numbering::Numbering;
 use crate::base::bytes::Words;
 use crate::dom::{Attr, ClassListId, Dom, Node, Scope, Tag};
 use crate::style::css::lowercase;
-use crate::style::selector::matching::Budget;
+use crate::style::selector::matching::MatchBudget;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Name<'a> {
+pub enum KeyName<'a> {
     Tag(&'a str),
     Class(&'a str),
     Id(&'a str),
@@ -56,17 +56,17 @@ pub struct Keys<'a> {
     /// By node, once there are any links.
     last_links: Vec<u32>,
     dom: &'a Dom,
-    budget: &'a Budget,
+    budget: &'a MatchBudget,
 }
 
-/// The main document's listed tags are keys as they stand, and `Tag::Other` stands for [`Name::Any`].
+/// The main document's listed tags are keys as they stand, and `Tag::Other` stands for [`KeyName::Any`].
 const TAG_KEYS: usize = 256;
 /// Priced by the memory that a link takes.
 const STEPS_TO_LINK: usize = 4;
 
 impl<'a> Keys<'a> {
     /// Without rules to match, no name is worth numbering.
-    pub fn of_page(dom: &'a Dom, has_rules: bool, budget: &'a Budget) -> Self {
+    pub fn of_page(dom: &'a Dom, has_rules: bool, budget: &'a MatchBudget) -> Self {
         let expected = (dom.element_count() / 2).min(4096);
         let mut keys = Self {
             by_hash: Numbering::with_capacity(if has_rules { expected } else { 0 }),
@@ -102,10 +102,10 @@ impl<'a> Keys<'a> {
         let scope = element.scope();
         match listed_tag(scope, element.tag()) {
             Some(key) => self.counts[key.index()] += 1,
-            None => _ = self.add(scope, Name::Tag(element.name())),
+            None => _ = self.add(scope, KeyName::Tag(element.name())),
         }
         if let Some(id) = element.attr(Attr::Id) {
-            self.add(scope, Name::Id(id));
+            self.add(scope, KeyName::Id(id));
         }
         if scope != Scope::default()
             && let Some(list) = element.class_list()
@@ -119,7 +119,7 @@ impl<'a> Keys<'a> {
     fn add_class_list(&mut self, scope: Scope, text: &str) {
         let start = self.class_keys.len() as u32;
         for class in Words(text) {
-            let key = self.add(scope, Name::Class(class));
+            let key = self.add(scope, KeyName::Class(class));
             self.class_keys.push(key);
         }
         self.class_lists.push(start..self.class_keys.len() as u32);
@@ -139,17 +139,17 @@ impl<'a> Keys<'a> {
     }
 
     #[inline(always)]
-    fn hash(&self, scope: Scope, name: Name) -> u64 {
+    fn hash(&self, scope: Scope, name: KeyName) -> u64 {
         let (kind, text) = match name {
-            Name::Class(text) => (0, text),
-            Name::Id(text) => (1, text),
-            Name::Tag(text) => (2, text),
-            Name::Attribute(text, _) => (3, text),
-            Name::Any => (4, ""),
-            Name::Host => (5, ""),
-            Name::Slotted => (6, ""),
-            Name::Part => (7, ""),
-            Name::Stage(text, ..) => (8, text),
+            KeyName::Class(text) => (0, text),
+            KeyName::Id(text) => (1, text),
+            KeyName::Tag(text) => (2, text),
+            KeyName::Attribute(text, _) => (3, text),
+            KeyName::Any => (4, ""),
+            KeyName::Host => (5, ""),
+            KeyName::Slotted => (6, ""),
+            KeyName::Part => (7, ""),
+            KeyName::Stage(text, ..) => (8, text),
         };
         let mut hasher = FxHasher::default();
         hasher.write_u64(u64::from(scope.0) << 4 | kind);
@@ -159,16 +159,16 @@ impl<'a> Keys<'a> {
             hasher.write(text.as_bytes());
         }
         match name {
-            Name::Attribute(_, part) => hasher.write(part.as_bytes()),
-            Name::Stage(_, after, follows_parent) => (after.map(Key::index), follows_parent).hash(&mut hasher),
+            KeyName::Attribute(_, part) => hasher.write(part.as_bytes()),
+            KeyName::Stage(_, after, follows_parent) => (after.map(Key::index), follows_parent).hash(&mut hasher),
             _ => {}
         }
         hasher.finish()
     }
 
     #[inline(always)]
-    pub fn add(&mut self, scope: Scope, name: Name) -> Key {
-        if name == Name::Any && scope == Scope::default() {
+    pub fn add(&mut self, scope: Scope, name: KeyName) -> Key {
+        if name == KeyName::Any && scope == Scope::default() {
             return Key(0);
         }
         let key = Key(TAG_KEYS as u32 + self.by_hash.add(self.hash(scope, name)));
@@ -181,8 +181,8 @@ impl<'a> Keys<'a> {
 
     /// As [`Self::get`], for a name and a part of its value in lower case. Its bearers are found when first asked for.
     pub fn of_attribute(&mut self, scope: Scope, name: &str, part: &str) -> Option<Key> {
-        let key = self.get(scope, Name::Attribute(name, part)).unwrap_or_else(|| {
-            let key = self.add(scope, Name::Attribute(name, part));
+        let key = self.get(scope, KeyName::Attribute(name, part)).unwrap_or_else(|| {
+            let key = self.add(scope, KeyName::Attribute(name, part));
             let mut holders = self.attribute_values.holders(scope, name, part);
             if !self.budget.spend(STEPS_TO_LINK * holders.len()) {
                 holders.clear();
@@ -203,9 +203,9 @@ impl<'a> Keys<'a> {
     #[inline(always)]
     pub fn for_each_of(&self, element: Node, mut bear: impl FnMut(Key)) {
         let scope = element.scope();
-        let tag = listed_tag(scope, element.tag()).or_else(|| self.get(scope, Name::Tag(element.name())));
-        let id = element.attr(Attr::Id).and_then(|id| self.get(scope, Name::Id(id)));
-        self.get(scope, Name::Any).into_iter().chain(tag).chain(id).for_each(&mut bear);
+        let tag = listed_tag(scope, element.tag()).or_else(|| self.get(scope, KeyName::Tag(element.name())));
+        let id = element.attr(Attr::Id).and_then(|id| self.get(scope, KeyName::Id(id)));
+        self.get(scope, KeyName::Any).into_iter().chain(tag).chain(id).for_each(&mut bear);
         if let Some(list) = self.list_of(element) {
             let Range { start, end } = self.class_lists[list];
             self.class_keys[start as usize..end as usize].iter().copied().for_each(&mut bear);
@@ -220,10 +220,10 @@ impl<'a> Keys<'a> {
 
     /// `None` if nothing in that tree bears the name.
     #[inline(always)]
-    pub fn get(&self, scope: Scope, name: Name) -> Option<Key> {
+    pub fn get(&self, scope: Scope, name: KeyName) -> Option<Key> {
         match name {
-            Name::Any if scope == Scope::default() => return Some(Key(0)),
-            Name::Tag(tag) => {
+            KeyName::Any if scope == Scope::default() => return Some(Key(0)),
+            KeyName::Tag(tag) => {
                 if let Some(key) = listed_tag(scope, Tag::from_name(tag)) {
                     return (self.count(key) > 0).then_some(key);
                 }
@@ -234,7 +234,7 @@ impl<'a> Keys<'a> {
     }
 
     /// The key of a stage that these names must all be borne to pass.
-    pub fn add_stage(&mut self, scope: Scope, stage: Name, names: &[Key]) -> Key {
+    pub fn add_stage(&mut self, scope: Scope, stage: KeyName, names: &[Key]) -> Key {
         let key = self.add(scope, stage);
         self.counts[key.index()] = names.iter().map(|&name| self.count(name)).min().unwrap_or(u32::MAX);
         key

@@ -2,53 +2,53 @@
 
 mod attribute_values;
 mod blocks;
-mod filing;
 mod hints;
 mod index;
+mod indexing;
 mod keys;
 mod numbering;
+mod prefilter;
 mod sheets;
-mod sketch;
 mod utility;
 
 use std::cmp::Reverse;
 
 use super::facts::{Fact, Facts};
-use super::judge::Source;
+use super::judge::FactSource;
 use crate::dom::{Attr, Dom, Node, Tag};
-use crate::style::selector::matching::{Budget, Matcher};
+use crate::style::selector::matching::{MatchBudget, Matcher};
 use crate::style::selector::scopes;
-use blocks::{Block, BlockId, Blocks, Variables};
-use index::{Declared, Effect, Index, Rule};
-use keys::{Key, Keys, Name};
+use blocks::{BlockId, DeclarationBlock, DeclarationBlocks, Variables};
+use index::{Effect, Rule, RuleDeclarations, RuleIndex};
+use keys::{Key, KeyName, Keys};
 pub use sheets::Sheets;
 use utility::Utilities;
 
 /// Whose rule it is, weakest first. For `!important` the order is the reverse.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Tree {
+enum RuleOrigin {
     Inner,
     Own,
     Outer,
 }
 
 struct Match {
-    tree: Tree,
+    tree: RuleOrigin,
     is_inline: bool,
     layer: u32,
     specificity: u32,
     order: u32,
     id: BlockId,
-    block: Block,
+    block: DeclarationBlock,
 }
 
 /// How a key stands at the current element.
 #[derive(Clone, Copy, Default)]
-struct Presence {
+struct KeyState {
     /// How many ancestors bear it.
     above: u32,
     /// The number of the last element that bore it.
-    last_bearer: u32,
+    last_element: u32,
     is_used: bool,
     /// For the key of a stage: that of the selector so far.
     specificity: u32,
@@ -57,17 +57,17 @@ struct Presence {
 /// Follows a walk of the tree, so that it always knows the names and variables of an element's ancestors.
 pub struct Cascade<'a> {
     keys: Keys<'a>,
-    index: Index<'a>,
-    blocks: Blocks<'a>,
+    index: RuleIndex<'a>,
+    blocks: DeclarationBlocks<'a>,
     matcher: Matcher<'a>,
-    budget: &'a Budget,
+    budget: &'a MatchBudget,
     some_missing: bool,
     /// By class list, once it has been read: its place in `utilities`, if it has any.
     utility_of_list: Vec<Option<Option<u32>>>,
     utilities: Vec<Utilities>,
 
     element_number: u32,
-    presence: Vec<Presence>,
+    key_state: Vec<KeyState>,
     /// The keys of the open elements, the blocks that set their variables, and where each element's begin.
     open_keys: Vec<Key>,
     open_variables: Vec<BlockId>,
@@ -78,17 +78,17 @@ pub struct Cascade<'a> {
 }
 
 impl<'a> Cascade<'a> {
-    pub fn new(dom: &'a Dom, sheets: &'a Sheets<'a>, budget: &'a Budget) -> Self {
+    pub fn new(dom: &'a Dom, sheets: &'a Sheets<'a>, budget: &'a MatchBudget) -> Self {
         let mut keys = Keys::of_page(dom, !sheets.list.is_empty(), budget);
-        let mut blocks = Blocks::new();
-        let index = Index::build(sheets, &mut keys, &mut blocks, budget);
+        let mut blocks = DeclarationBlocks::new();
+        let index = RuleIndex::build(sheets, &mut keys, &mut blocks, budget);
         Self {
             utility_of_list: vec![None; keys.list_count()],
             utilities: Vec::with_capacity(64),
-            presence: index
+            key_state: index
                 .entries
                 .iter()
-                .map(|entry| Presence { is_used: entry.is_used, ..Presence::default() })
+                .map(|entry| KeyState { is_used: entry.is_used, ..KeyState::default() })
                 .collect(),
             keys,
             index,
@@ -110,19 +110,19 @@ impl<'a> Cascade<'a> {
         let first = self.open_keys.len();
         self.element_number += 1;
         self.keys.for_each_of(element, |key| {
-            let presence = &mut self.presence[key.index()];
-            if presence.is_used && presence.last_bearer != self.element_number {
-                presence.last_bearer = self.element_number;
+            let key_state = &mut self.key_state[key.index()];
+            if key_state.is_used && key_state.last_element != self.element_number {
+                key_state.last_element = self.element_number;
                 self.open_keys.push(key);
             }
         });
         let host = shadow_host(element);
         for index in first..self.open_keys.len() {
-            self.try_rules(self.open_keys[index], element, host, Tree::Own);
+            self.try_rules(self.open_keys[index], element, host, RuleOrigin::Own);
         }
         self.match_other_trees(element, host);
         for &key in &self.open_keys[first..] {
-            let above = &mut self.presence[key.index()].above;
+            let above = &mut self.key_state[key.index()].above;
             *above += 1;
             if *above == 1 {
                 self.index.unlock(key, self.budget);
@@ -139,9 +139,11 @@ impl<'a> Cascade<'a> {
         let shadow = element.child_elements().next().filter(is_foreign).filter(|_| element.tag() != Tag::Slot);
         let slot = element.parent().filter(is_foreign).filter(|slot| slot.tag() == Tag::Slot);
         let outside = host.filter(|_| element.attr_named("part").is_some());
-        for (other, name, tree) in
-            [(shadow, Name::Host, Tree::Inner), (slot, Name::Slotted, Tree::Inner), (outside, Name::Part, Tree::Outer)]
-        {
+        for (other, name, tree) in [
+            (shadow, KeyName::Host, RuleOrigin::Inner),
+            (slot, KeyName::Slotted, RuleOrigin::Inner),
+            (outside, KeyName::Part, RuleOrigin::Outer),
+        ] {
             if let Some((other, key)) = other.and_then(|other| Some((other, self.keys.get(other.scope(), name)?))) {
                 let host = shadow_host(other);
                 self.try_rules(key, element, host, tree);
@@ -151,14 +153,14 @@ impl<'a> Cascade<'a> {
 
     /// Most keys have no rules, which is worth knowing without a call.
     #[inline(always)]
-    fn try_rules(&mut self, key: Key, element: Node, host: Option<Node>, tree: Tree) {
+    fn try_rules(&mut self, key: Key, element: Node, host: Option<Node>, tree: RuleOrigin) {
         let count = self.index.entries[key.index()].rules.len();
         if count > 0 && self.budget.spend(count) {
             self.try_each_rule(key, count, element, host, tree);
         }
     }
 
-    fn try_each_rule(&mut self, key: Key, count: usize, element: Node, host: Option<Node>, tree: Tree) {
+    fn try_each_rule(&mut self, key: Key, count: usize, element: Node, host: Option<Node>, tree: RuleOrigin) {
         for position in 0..count {
             let number = self.index.entries[key.index()].rules[position];
             let rule = &self.index.rules[number as usize];
@@ -173,15 +175,15 @@ impl<'a> Cascade<'a> {
             let Some(own) = self.index.rules[number as usize].test.run(&mut self.matcher, element, host) else {
                 continue;
             };
-            let specificity = after.map_or(0, |key| self.presence[key.index()].specificity).saturating_add(own);
+            let specificity = after.map_or(0, |key| self.key_state[key.index()].specificity).saturating_add(own);
             match effect {
                 Effect::Declares(number) => {
-                    let Declared { block: id, layer, order } = self.index.declared[number as usize];
+                    let RuleDeclarations { block: id, layer, order } = self.index.declared[number as usize];
                     let (layer, block) = (self.index.layer_ranks[layer.0], self.blocks.get(id));
                     self.matches.push(Match { tree, is_inline: false, layer, specificity, order, id, block });
                 }
                 Effect::Gives(key) => {
-                    self.presence[key.index()].specificity = specificity;
+                    self.key_state[key.index()].specificity = specificity;
                     self.open_keys.push(key);
                 }
             }
@@ -191,14 +193,14 @@ impl<'a> Cascade<'a> {
     /// Whether the element and its ancestors bear all the names that a rule needs.
     #[inline(always)]
     fn has_names(&self, rule: &Rule, element: Node) -> bool {
-        let presence = |key: &Key| self.presence[key.index()];
+        let key_state = |key: &Key| self.key_state[key.index()];
         self.budget.spend(rule.subject.len() + rule.ancestors.len());
-        self.index.needs(&rule.ancestors).iter().all(|key| presence(key).above > 0)
-            && self.index.needs(&rule.subject).iter().all(|key| presence(key).last_bearer == self.element_number)
-            && rule.after.is_none_or(|key| !rule.follows_parent || self.parent_bears(element, key))
+        self.index.needs(&rule.ancestors).iter().all(|key| key_state(key).above > 0)
+            && self.index.needs(&rule.subject).iter().all(|key| key_state(key).last_element == self.element_number)
+            && rule.after.is_none_or(|key| !rule.follows_parent || self.parent_has_key(element, key))
     }
 
-    fn parent_bears(&self, element: Node, key: Key) -> bool {
+    fn parent_has_key(&self, element: Node, key: Key) -> bool {
         // At a slot, the parent that selectors see is further out.
         let slots = element.ancestors().take_while(|above| above.scope() != element.scope()).count();
         let Some(place) = self.open_elements.len().checked_sub(slots + 2) else { return false };
@@ -218,7 +220,7 @@ impl<'a> Cascade<'a> {
     fn read_utilities(&mut self, element: Node, list: usize) {
         let is_defined = |class: &str| {
             self.keys
-                .get(element.scope(), Name::Class(class))
+                .get(element.scope(), KeyName::Class(class))
                 .is_some_and(|key| self.index.entries[key.index()].is_defined)
         };
         let utilities = Utilities::read(element.attr(Attr::Class).unwrap_or_default(), is_defined);
@@ -253,7 +255,7 @@ impl<'a> Cascade<'a> {
     }
 }
 
-impl<'a> Source<'a> for Cascade<'a> {
+impl<'a> FactSource<'a> for Cascade<'a> {
     #[inline(always)]
     fn enter(&mut self, element: Node<'a>) -> Facts {
         self.open_elements.push((self.open_keys.len(), self.open_variables.len()));
@@ -264,7 +266,7 @@ impl<'a> Source<'a> for Cascade<'a> {
             let id = self.blocks.add(text);
             let block = self.blocks.get(id);
             self.matches.push(Match {
-                tree: Tree::Own,
+                tree: RuleOrigin::Own,
                 is_inline: true,
                 layer: 0,
                 specificity: 0,
@@ -287,7 +289,7 @@ impl<'a> Source<'a> for Cascade<'a> {
             self.apply_matches(&mut facts, utilities);
         }
         if self.some_missing && element.class_list().is_some() {
-            facts.set(Fact::PartlyKnown, true);
+            facts.set(Fact::SHEET_MISSING, true);
         }
         facts
     }
@@ -300,7 +302,7 @@ impl<'a> Source<'a> for Cascade<'a> {
         while self.open_keys.len() > keys
             && let Some(key) = self.open_keys.pop()
         {
-            let above = &mut self.presence[key.index()].above;
+            let above = &mut self.key_state[key.index()].above;
             *above -= 1;
             if *above == 0 {
                 self.index.lock(key, self.budget);

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::keys::{Key, Keys, KeyName};
+use super::keys::{Key, KeyName, Keys};
 use crate::base::bytes::ByteSet;
 use crate::dom::Scope;
 use crate::style::css::{closing_bracket, lowercase, split};
@@ -81,7 +81,8 @@ impl RequiredNames {
             match byte {
                 b'.' | b'#' => {
                     let name = identifier(text, start + 1, &mut position).ok_or(start)?;
-                    let (name, weight) = if byte == b'.' { (KeyName::Class(&name), CLASS) } else { (KeyName::Id(&name), ID) };
+                    let (name, weight) =
+                        if byte == b'.' { (KeyName::Class(&name), CLASS) } else { (KeyName::Id(&name), ID) };
                     self.require(keys.get(scope, name).ok_or(position)?, weight);
                 }
                 b'[' => position = self.attribute(text, start, keys, scope)?,

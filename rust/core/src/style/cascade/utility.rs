@@ -46,8 +46,8 @@ impl Utilities {
         for (from_width, declarations) in found {
             let facts = if from_width == 0 { &mut utilities.weak } else { &mut utilities.strong };
             declarations.iter().for_each(|(property, value)| facts.declare(property, value));
-            if facts.has(Fact::DisplayNone) {
-                facts.set(Fact::Guessed, true);
+            if facts.has(Fact::DISPLAY_NONE) {
+                facts.set(Fact::DISPLAY_GUESSED, true);
             }
         }
         Some(utilities)

@@ -33,7 +33,8 @@ pub trait Sink<'a> {
 }
 
 pub fn read<'a>(text: &'a str, layer: Layer, sink: &mut impl Sink<'a>) {
-    let mut reader = Reader { braces: Braces::new(text.trim_start_matches('\u{feff}')), sink, takes_imports: true };
+    let mut reader =
+        SheetReader { braces: Braces::new(text.trim_start_matches('\u{feff}')), sink, takes_imports: true };
     while !reader.braces.is_done() {
         reader.block(Context { selectors: None, layer, applies: true, depth: 0 });
     }
@@ -56,14 +57,14 @@ struct Context<'a, 'b> {
     depth: u8,
 }
 
-struct Reader<'a, 's, S> {
+struct SheetReader<'a, 's, S> {
     braces: Braces<'a>,
     sink: &'s mut S,
     /// Imports count only before the first block.
     takes_imports: bool,
 }
 
-impl<'a, S: Sink<'a>> Reader<'a, '_, S> {
+impl<'a, S: Sink<'a>> SheetReader<'a, '_, S> {
     /// Reads to the end of the current block.
     fn block(&mut self, context: Context<'a, '_>) {
         loop {

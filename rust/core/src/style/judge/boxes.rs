@@ -1,10 +1,9 @@
 //! What hides an element with all that it holds, and how its box sits among its neighbours.
 
+use super::purpose::class_mentions;
 use super::rendered_element;
-use super::words::class_mentions;
 use crate::dom::{Attr, Namespace, Node, Tag};
-use crate::style::facts::Fact::*;
-use crate::style::facts::{FactSet, Facts};
+use crate::style::facts::{Fact, Facts};
 use crate::style::{Display, Hidden};
 
 /// <https://html.spec.whatwg.org/multipage/rendering.html#hidden-elements>
@@ -32,7 +31,7 @@ pub fn holds_only_fallback(element: Node) -> bool {
 
 /// A stroke of a drawing. Pages have hundreds, and none says anything.
 #[inline]
-pub fn is_mere_shape(element: Node) -> bool {
+pub fn is_svg_shape(element: Node) -> bool {
     element.namespace() == Namespace::Svg && element.first_child().is_none() && element.tag() != Tag::Svg
 }
 
@@ -68,16 +67,16 @@ pub fn is_inline(element: Node, facts: &Facts, is_item: bool) -> bool {
                 | Tt
         )
     };
-    let is_boxed = facts.has_any(const { FactSet::of(&[Block, InlineBlock, OutOfFlow, Floated]) });
-    !is_item && !is_boxed && (facts.has(Inline) || by_tag())
+    let is_boxed = facts.has(Fact::BLOCK | Fact::INLINE_BLOCK | Fact::OUT_OF_FLOW | Fact::FLOATED);
+    !is_item && !is_boxed && (facts.has(Fact::INLINE) || by_tag())
 }
 
 #[inline]
 pub fn display(facts: &Facts, is_item: bool) -> Display {
-    let is_spaced = facts.has_any(const { FactSet::of(&[MarginLeft, MarginRight, PaddingLeft, PaddingRight]) });
-    if is_item || facts.has_any(const { FactSet::of(&[Block, Floated]) }) || (facts.has(InlineBlock) && is_spaced) {
+    let is_spaced = facts.has(Fact::MARGIN_LEFT | Fact::MARGIN_RIGHT | Fact::PADDING_LEFT | Fact::PADDING_RIGHT);
+    if is_item || facts.has(Fact::BLOCK | Fact::FLOATED) || (facts.has(Fact::INLINE_BLOCK) && is_spaced) {
         Display::Block
-    } else if facts.has(Inline) && !facts.has(OutOfFlow) && !is_spaced {
+    } else if facts.has(Fact::INLINE) && !facts.has(Fact::OUT_OF_FLOW) && !is_spaced {
         Display::Inline
     } else {
         Display::Default
@@ -86,33 +85,15 @@ pub fn display(facts: &Facts, is_item: bool) -> Display {
 
 /// Why the element would not be seen, before any exception.
 #[inline(always)]
-pub fn concealment(element: Node, facts: &Facts, is_inline: bool) -> Option<Hidden> {
-    const SUSPECT: FactSet = FactSet::of(&[
-        DisplayNone,
-        ContentHidden,
-        OpacityZero,
-        FarLeft,
-        FarRight,
-        FarTop,
-        AsideLeft,
-        AsideRight,
-        FarMarginLeft,
-        FarMarginTop,
-        FarTransform,
-        AsideTransform,
-        Narrow,
-        MaxNarrow,
-        Flat,
-        MaxFlat,
-        ScaledAway,
-        ClipRectEmpty,
-        ClipPathEmpty,
-    ]);
+pub fn hiding_reason(element: Node, facts: &Facts, is_inline: bool) -> Option<Hidden> {
+    let unseen = Fact::DISPLAY_NONE | Fact::CONTENT_HIDDEN | Fact::OPACITY_ZERO | Fact::SCALED_AWAY;
+    let tiny = Fact::TINY_WIDTH | Fact::TINY_MAX_WIDTH | Fact::TINY_HEIGHT | Fact::TINY_MAX_HEIGHT;
+    let suspect = unseen | tiny | Fact::OFF_SCREEN | Fact::CLIP_RECT_EMPTY | Fact::CLIP_PATH_EMPTY;
     if element.tag() == Tag::Noscript {
         return Some(Hidden::Noscript);
     }
     // These are rules of the browser's own sheet, which a page's `display` overrides.
-    if facts.get(DisplayNone) != Some(false) {
+    if facts.get(Fact::DISPLAY_NONE) != Some(false) {
         if element.has_attr(Attr::Hidden) {
             return Some(Hidden::Attribute);
         }
@@ -122,51 +103,51 @@ pub fn concealment(element: Node, facts: &Facts, is_inline: bool) -> Option<Hidd
     } else if element.attr_is(Attr::Hidden, "until-found") {
         return Some(Hidden::Attribute);
     }
-    if facts.has_any(SUSPECT) { concealment_by_style(element, facts, is_inline) } else { None }
+    if facts.has(suspect) { hiding_reason_in_styles(element, facts, is_inline) } else { None }
 }
 
-fn concealment_by_style(element: Node, facts: &Facts, is_inline: bool) -> Option<Hidden> {
-    if facts.has(DisplayNone) || facts.has(ContentHidden) {
-        Some(if facts.has(Guessed) { Hidden::UtilityClass } else { Hidden::Display })
+fn hiding_reason_in_styles(element: Node, facts: &Facts, is_inline: bool) -> Option<Hidden> {
+    if facts.has(Fact::DISPLAY_NONE | Fact::CONTENT_HIDDEN) {
+        Some(if facts.has(Fact::DISPLAY_GUESSED) { Hidden::UtilityClass } else { Hidden::Display })
     } else if is_clipped(facts, is_inline) {
         Some(Hidden::Clipped)
     } else if is_off_screen(element, facts, is_inline) {
         Some(Hidden::OffScreen)
     } else {
-        facts.has(OpacityZero).then_some(Hidden::Opacity)
+        facts.has(Fact::OPACITY_ZERO).then_some(Hidden::Opacity)
     }
 }
 
 fn is_clipped(facts: &Facts, is_inline: bool) -> bool {
     let has = |fact| facts.has(fact);
-    let is_sized = !has(Grows) || has(OutOfFlow);
+    let is_sized = !has(Fact::GROWS) || has(Fact::OUT_OF_FLOW);
     // Padding is how a box of height zero is given the shape of a picture or a video.
-    let is_flat =
-        ((has(Flat) && is_sized) || has(MaxFlat)) && !has(MinHeight) && !has(PaddingTop) && !has(PaddingBottom);
-    let is_narrow = ((has(Narrow) && is_sized) || has(MaxNarrow)) && !has(MinWidth);
-    let is_empty = ((is_flat || is_narrow) && (has(ClipsX) || has(ClipsY))) || has(ScaledAway);
-    (is_empty && !is_inline) || (has(ClipRectEmpty) && has(OutOfFlow)) || has(ClipPathEmpty)
+    let is_flat = ((has(Fact::TINY_HEIGHT) && is_sized) || has(Fact::TINY_MAX_HEIGHT))
+        && !has(Fact::MIN_HEIGHT | Fact::PADDING_TOP | Fact::PADDING_BOTTOM);
+    let is_narrow = ((has(Fact::TINY_WIDTH) && is_sized) || has(Fact::TINY_MAX_WIDTH)) && !has(Fact::MIN_WIDTH);
+    let is_empty = ((is_flat || is_narrow) && has(Fact::CLIPS_X | Fact::CLIPS_Y)) || has(Fact::SCALED_AWAY);
+    (is_empty && !is_inline) || (has(Fact::CLIP_RECT_EMPTY) && has(Fact::OUT_OF_FLOW)) || has(Fact::CLIP_PATH_EMPTY)
 }
 
 fn is_off_screen(element: Node, facts: &Facts, is_inline: bool) -> bool {
     let has = |fact| facts.has(fact);
-    let is_placed_far = has(Positioned) && (has(FarLeft) || has(FarRight) || has(FarTop));
+    let is_placed_far = has(Fact::POSITIONED) && has(Fact::FAR_LEFT | Fact::FAR_RIGHT | Fact::FAR_TOP);
     // As much padding as margin stretches a background, and leaves the content where it was.
-    let is_pulled_far =
-        (has(FarMarginLeft) && !has(PaddingLeft)) || (has(FarMarginTop) && !has(PaddingTop) && !is_inline);
-    let is_drawer = has(Fixed) && (has(AsideLeft) || has(AsideRight) || has(AsideTransform));
+    let is_pulled_far = (has(Fact::FAR_MARGIN_LEFT) && !has(Fact::PADDING_LEFT))
+        || (has(Fact::FAR_MARGIN_TOP) && !has(Fact::PADDING_TOP) && !is_inline);
+    let is_drawer = has(Fact::FIXED) && has(Fact::ASIDE_LEFT | Fact::ASIDE_RIGHT | Fact::ASIDE_TRANSFORM);
     // A carousel moves its strip far aside to bring another part of it into view.
     let is_strip = || class_mentions(element, &["slid", "slick", "track", "carousel", "swiper", "owl-"]);
-    is_drawer || ((is_placed_far || is_pulled_far || (has(FarTransform) && !is_inline)) && !is_strip())
+    is_drawer || ((is_placed_far || is_pulled_far || (has(Fact::FAR_TRANSFORM) && !is_inline)) && !is_strip())
 }
 
 /// The one-pixel pattern, in any of its forms.
 pub fn is_for_screen_readers(facts: &Facts, reason: Hidden) -> bool {
-    let is_dot = facts.has(Narrow) && facts.has(Flat);
+    let is_dot = facts.has(Fact::TINY_WIDTH) && facts.has(Fact::TINY_HEIGHT);
     matches!(reason, Hidden::Clipped | Hidden::OffScreen)
-        && facts.has(OutOfFlow)
-        && !facts.has(Invisible)
-        && (is_dot || facts.has(ClipRectEmpty) || facts.has(ClipPathEmpty))
+        && facts.has(Fact::OUT_OF_FLOW)
+        && !facts.has(Fact::INVISIBLE)
+        && (is_dot || facts.has(Fact::CLIP_RECT_EMPTY | Fact::CLIP_PATH_EMPTY))
 }
 
 /// Content that appears as it is scrolled to, or as it becomes ready.
@@ -180,11 +161,11 @@ pub fn fades_in(element: Node, facts: &Facts, reason: Hidden) -> bool {
                 &["animat", "reveal", "fade-in", "fadein", "fade-up", "wow", "elementor-invisible", "lazy"],
             )
     };
-    let is_moving = facts.has_any(const { FactSet::of(&[Transform, Transition, Animation]) });
+    let is_moving = facts.has(Fact::TRANSFORM | Fact::TRANSITION | Fact::ANIMATION);
     match reason {
         Hidden::Opacity if element.tag() == Tag::Img => is_moving || is_scripted() || element.has_attr(Attr::DataSrc),
-        _ if facts.has(OutOfFlow) => false,
-        Hidden::Opacity => (is_moving && !facts.has(Invisible)) || is_scripted(),
+        _ if facts.has(Fact::OUT_OF_FLOW) => false,
+        Hidden::Opacity => (is_moving && !facts.has(Fact::INVISIBLE)) || is_scripted(),
         Hidden::Visibility => is_scripted(),
         // Gravity Forms hides a form until its script has applied the conditions on its fields.
         Hidden::Display => element.has_attr(Attr::Style) && class_mentions(element, &["gform_wrapper"]),

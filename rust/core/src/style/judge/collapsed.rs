@@ -1,13 +1,13 @@
 //! Tabs, accordions and menus: hidden panels that a control opens.
 
 use std::cell::OnceCell;
-use std::iter::{once, successors};
+use std::iter::once;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::purpose::{class_mentions, has_role, is_dialog};
 use super::rendered_element;
-use super::words::{class_mentions, has_role, is_dialog};
 use crate::dom::{Attr, Dom, Node, Scope, Tag};
 use crate::style::Styles;
 
@@ -19,14 +19,15 @@ const NEAR_ANCESTORS: usize = 10;
 
 const TAB_CLASSES: [&str; 8] =
     ["tab-pane", "tabpane", "tab_pane", "tabs-pane", "tabs__pane", "tab-content", "tabcontent", "tabs__content"];
-const FOLD_CLASSES: [&str; 8] = ["accordion", "collaps", "faq", "answer", "toggle", "spoiler", "expand", "disclosure"];
+const ACCORDION_CLASSES: [&str; 8] =
+    ["accordion", "collaps", "faq", "answer", "toggle", "spoiler", "expand", "disclosure"];
 const MENU_CLASSES: [&str; 6] = ["menu", "dropdown", "drop-down", "subnav", "sub-nav", "flyout"];
 
 pub struct Panel<'a> {
     /// The controls that may open it. One of them must prove visible.
     openers: Vec<Node<'a>>,
     /// It is known to be a panel though no control was found.
-    pub stands_alone: bool,
+    pub needs_no_opener: bool,
     pub is_menu: bool,
 }
 
@@ -40,11 +41,11 @@ impl<'a> Panel<'a> {
 /// The page's controls, by the id that they refer to.
 pub struct Controls<'a> {
     dom: &'a Dom,
-    index: OnceCell<Index<'a>>,
+    index: OnceCell<ControlIndex<'a>>,
 }
 
 #[derive(Default)]
-struct Index<'a> {
+struct ControlIndex<'a> {
     by_target: FxHashMap<(Scope, &'a str), SmallVec<[Node<'a>; 1]>>,
     tabs_by_id: FxHashMap<(Scope, &'a str), Node<'a>>,
 }
@@ -54,7 +55,7 @@ impl<'a> Controls<'a> {
         Self { dom, index: OnceCell::new() }
     }
 
-    /// What opens this concealed element, if it is a panel.
+    /// What opens this hidden element, if it is a panel.
     pub fn panel(&self, element: Node<'a>) -> Option<Panel<'a>> {
         let until_found = element.attr_is(Attr::Hidden, "until-found");
         let is_control =
@@ -68,11 +69,11 @@ impl<'a> Controls<'a> {
             openers.extend(opener_before(element));
         }
         let is_among_tabs = || [before(element), after(element)].into_iter().flatten().any(is_tab_panel);
-        let stands_alone = until_found || (is_tab && openers.is_empty() && is_among_tabs());
-        (stands_alone || !openers.is_empty()).then(|| Panel {
+        let needs_no_opener = until_found || (is_tab && openers.is_empty() && is_among_tabs());
+        (needs_no_opener || !openers.is_empty()).then(|| Panel {
             is_menu: is_menu(element, &openers, is_tab),
             openers,
-            stands_alone,
+            needs_no_opener,
         })
     }
 
@@ -85,7 +86,7 @@ impl<'a> Controls<'a> {
             let controls = self.index().by_target.get(&(panel.scope(), id)).into_iter().flatten();
             // A plain link to a hidden element opens nothing, unless that is plainly a panel.
             openers.extend(
-                controls.filter(|control| is_tab || is_toggle(**control) || class_mentions(panel, &FOLD_CLASSES)),
+                controls.filter(|control| is_tab || is_toggle(**control) || class_mentions(panel, &ACCORDION_CLASSES)),
             );
         }
         if let Some(id) = panel.attr(Attr::AriaLabelledby) {
@@ -94,9 +95,9 @@ impl<'a> Controls<'a> {
         openers
     }
 
-    fn index(&self) -> &Index<'a> {
+    fn index(&self) -> &ControlIndex<'a> {
         self.index.get_or_init(|| {
-            let mut index = Index::default();
+            let mut index = ControlIndex::default();
             use Attr::*;
             let keys =
                 [AriaControls, AriaOwns, Popovertarget, DataTarget, DataBsTarget, Href, AriaSelected, AriaExpanded];
@@ -127,11 +128,11 @@ impl<'a> Controls<'a> {
 }
 
 fn before(node: Node<'_>) -> Option<Node<'_>> {
-    successors(node.previous_sibling(), |node| node.previous_sibling()).take(NEAR_NODES).find_map(rendered_element)
+    node.previous_siblings().take(NEAR_NODES).find_map(rendered_element)
 }
 
 fn after(node: Node<'_>) -> Option<Node<'_>> {
-    successors(node.next_sibling(), |node| node.next_sibling()).take(NEAR_NODES).find_map(rendered_element)
+    node.next_siblings().take(NEAR_NODES).find_map(rendered_element)
 }
 
 /// Whether its parent holds nothing else.
@@ -174,35 +175,37 @@ fn opener_before(panel: Node<'_>) -> Option<Node<'_>> {
     if header.descendants().nth(NEAR_NODES).is_some() {
         return None;
     }
-    let is_unbound = |node: &Node| {
+    let names_no_panel = |node: &Node| {
         (node.has_attr(Attr::AriaExpanded)
             || node.has_attr(Attr::AriaHaspopup)
             || node.has_attr(Attr::DataToggle)
             || node.has_attr(Attr::DataBsToggle))
             && !node.has_attr(Attr::AriaControls)
     };
-    if let Some(toggle) = parts(header).find(is_unbound) {
+    if let Some(toggle) = parts(header).find(names_no_panel) {
         return Some(toggle);
     }
     let control = parts(header)
         .find(|node| matches!(node.tag(), Tag::Button | Tag::A | Tag::Label) || has_role(*node, &["button"]));
-    let is_checkbox_fold =
+    let is_checkbox_accordion =
         header.tag() == Tag::Label && before(header).is_some_and(|input| input.attr_is(Attr::Type, "checkbox"));
-    let is_fold = [panel, header].into_iter().any(|node| class_mentions(node, &FOLD_CLASSES))
-        || (is_checkbox_fold && panel.has_attr(Attr::Class) && class_mentions(panel, &["content", "panel", "body"]));
+    let is_accordion = [panel, header].into_iter().any(|node| class_mentions(node, &ACCORDION_CLASSES))
+        || (is_checkbox_accordion
+            && panel.has_attr(Attr::Class)
+            && class_mentions(panel, &["content", "panel", "body"]));
     let is_item = before(header).is_none() && after(outer).is_none();
-    let is_fold = is_fold || (is_item && class_mentions(outer.parent()?, &FOLD_CLASSES));
+    let is_accordion = is_accordion || (is_item && class_mentions(outer.parent()?, &ACCORDION_CLASSES));
     let is_submenu = control.is_some()
         && (class_mentions(panel, &MENU_CLASSES) || (panel.tag() == Tag::Ul && panel.parent()?.tag() == Tag::Li));
     // In a run of like items, the one before is not a header.
     let is_peer = header.tag() == panel.tag() && header.classes().next() == panel.classes().next();
-    (((is_fold || is_submenu) && !is_peer) || (is_item && heads_item(header, outer.parent()?)))
+    (((is_accordion || is_submenu) && !is_peer) || (is_item && is_accordion_header(header, outer.parent()?)))
         .then(|| control.unwrap_or(header))
 }
 
 /// Whether `item`, which is a header and a panel and nothing else, is one of an accordion, whatever its classes.
-fn heads_item(header: Node, item: Node) -> bool {
-    let asks =
+fn is_accordion_header(header: Node, item: Node) -> bool {
+    let is_question =
         |header: Node| parts(header).filter_map(Node::text).any(|text| text.trim_end().ends_with(['?', '？', '؟']));
     let is_button = |node: Node| node.tag() == Tag::Button || has_role(node, &["button"]);
     let is_heading = |node: Node| matches!(node.tag(), Tag::H2 | Tag::H3 | Tag::H4 | Tag::H5 | Tag::H6);
@@ -215,10 +218,11 @@ fn heads_item(header: Node, item: Node) -> bool {
         let mut others =
             [before(item), after(item)].into_iter().flatten().filter_map(|item| item.child_elements().next());
         header.has_attr(Attr::Class)
-            && others.any(|other| other.attr(Attr::Class) == header.attr(Attr::Class) && asks(other))
+            && others.any(|other| other.attr(Attr::Class) == header.attr(Attr::Class) && is_question(other))
     };
     is_pressed_heading
-        || (asks(header) && (parts(header).any(|node| is_button(node) || node.tag() == Tag::Svg) || is_in_list()))
+        || (is_question(header)
+            && (parts(header).any(|node| is_button(node) || node.tag() == Tag::Svg) || is_in_list()))
 }
 
 fn parts(header: Node<'_>) -> impl Iterator<Item = Node<'_>> {

@@ -9,22 +9,22 @@ use crate::style::{Styles, Visibility};
 
 const FEW_WORDS: usize = 6;
 const FEW_BYTES: usize = 60;
-/// How far around itself a text's twin is looked for.
+/// How far around itself a repeat of a text is looked for.
 const NEAR_SIBLINGS: usize = 4;
 const NEAR_NODES: usize = 32;
 
 /// Inputs that pages hide in order to draw their own.
-pub fn is_choice(element: Node) -> bool {
+pub fn is_restyled_input(element: Node) -> bool {
     element.tag() == Tag::Input && ["checkbox", "radio", "file"].iter().any(|kind| element.attr_is(Attr::Type, kind))
 }
 
-pub struct Labels<'a> {
+pub struct VisibleLabels<'a> {
     dom: &'a Dom,
     /// The ids that a visible label is for.
     targets: Option<FxHashSet<(Scope, &'a str)>>,
 }
 
-impl<'a> Labels<'a> {
+impl<'a> VisibleLabels<'a> {
     pub fn new(dom: &'a Dom) -> Self {
         Self { dom, targets: None }
     }
@@ -56,15 +56,14 @@ pub fn is_a_few_words(element: Node) -> bool {
 }
 
 /// Whether its neighbours show the same letters and digits, however they are split up.
-pub fn has_visible_twin(element: Node, styles: &Styles) -> bool {
+pub fn is_repeated_nearby(element: Node, styles: &Styles) -> bool {
     let mut own = String::with_capacity(FEW_BYTES);
     element.descendants().filter_map(Node::text).for_each(|text| push_letters(&mut own, text));
-    // The twin may be beside a wrapper that holds nothing else.
+    // The repeat may be beside a wrapper that holds nothing else.
     for level in once(element).chain(element.ancestors()).take(3) {
-        let mut near: Vec<Node> =
-            successors(level.previous_sibling(), |node| node.previous_sibling()).take(NEAR_SIBLINGS).collect();
+        let mut near: Vec<Node> = level.previous_siblings().take(NEAR_SIBLINGS).collect();
         near.reverse();
-        near.extend(successors(level.next_sibling(), |node| node.next_sibling()).take(NEAR_SIBLINGS));
+        near.extend(level.next_siblings().take(NEAR_SIBLINGS));
         let (mut shown, mut starts) = (String::new(), Vec::new());
         for text in near.into_iter().flat_map(|sibling| visible_texts(sibling, styles)) {
             for word in text.split_ascii_whitespace().take(4 * FEW_WORDS) {
@@ -74,10 +73,10 @@ pub fn has_visible_twin(element: Node, styles: &Styles) -> bool {
         }
         if !shown.is_empty() {
             starts.push(shown.len());
-            // It must begin and end where words do: "1" is no twin of "10".
-            let is_twin_at =
+            // It must begin and end where words do: "10" does not repeat "1".
+            let is_repeated_at =
                 |&start: &usize| shown[start..].starts_with(&own) && starts.binary_search(&(start + own.len())).is_ok();
-            return !own.is_empty() && starts.iter().any(is_twin_at);
+            return !own.is_empty() && starts.iter().any(is_repeated_at);
         }
     }
     false

@@ -1,12 +1,12 @@
-//! From each element's [`Facts`] to its [`Style`]: what conceals it, and then whether an exception applies.
-//! Saved pages and browser snapshots differ only in their [`Source`].
+//! From each element's [`Facts`] to its [`Style`]: what hides it, and then whether an exception applies.
+//! Saved pages and browser snapshots differ only in their [`FactSource`].
 
 mod boxes;
 mod collapsed;
 mod labels;
-mod outline;
+mod purpose;
 mod text;
-mod words;
+mod wrappers;
 
 use rustc_hash::FxHashMap;
 
@@ -14,33 +14,33 @@ use super::facts::{Fact, Facts};
 use super::{Hidden, Style, Styles, Visibility};
 use crate::dom::{Attr, Dom, Node, NodeId, NodeKind, Tag};
 use collapsed::{Controls, Panel};
-use outline::Outline;
 use text::Inherited;
+use wrappers::Wrappers;
 
 const MAX_WAITING_CLASSES: usize = 8;
 
 /// Where facts come from. It is led through the tree in document order, and skips what cannot be shown.
-pub trait Source<'a> {
+pub trait FactSource<'a> {
     fn enter(&mut self, element: Node<'a>) -> Facts;
     /// Ends the latest element that is still open.
     fn leave(&mut self) {}
 }
 
-pub fn judge<'a>(dom: &'a Dom, source: &mut impl Source<'a>) -> Styles {
+pub fn judge<'a>(dom: &'a Dom, source: &mut impl FactSource<'a>) -> Styles {
     let mut judge = Judge {
         styles: Styles { styles: vec![Style::default(); dom.node_count()], openers: FxHashMap::default() },
-        outline: Outline::new(dom),
+        wrappers: Wrappers::new(dom),
         controls: Controls::new(dom),
         pending: Vec::with_capacity(32),
         waiting_classes: Vec::new(),
     };
     judge.walk(dom.root(), source);
-    judge.settle(dom);
+    judge.check_pending(dom);
     judge.styles
 }
 
 /// An exception that holds only if something else proves visible, which may come later in the page.
-enum Pending<'a> {
+enum PendingException<'a> {
     Panel(Panel<'a>),
     LabelledInput,
     ScreenReaderText,
@@ -48,16 +48,16 @@ enum Pending<'a> {
 
 struct Judge<'a> {
     styles: Styles,
-    outline: Outline<'a>,
+    wrappers: Wrappers<'a>,
     controls: Controls<'a>,
     /// Each with the reason that stands if the exception fails.
-    pending: Vec<(Node<'a>, Hidden, Pending<'a>)>,
-    /// The classes by which a sheet veils a wrapper that waits for a script. That script unveils the others too.
+    pending: Vec<(Node<'a>, Hidden, PendingException<'a>)>,
+    /// The classes by which a sheet hides a wrapper that waits for a script. That script shows the others too.
     waiting_classes: Vec<&'a str>,
 }
 
 impl<'a> Judge<'a> {
-    fn walk(&mut self, root: Node<'a>, source: &mut impl Source<'a>) {
+    fn walk(&mut self, root: Node<'a>, source: &mut impl FactSource<'a>) {
         let mut above = Vec::with_capacity(64);
         let (mut parent, mut inherited, mut next) = (root, Inherited::default(), root.first_child());
         loop {
@@ -90,30 +90,30 @@ impl<'a> Judge<'a> {
         element: Node<'a>,
         parent: Node,
         above: &mut Inherited,
-        source: &mut impl Source<'a>,
+        source: &mut impl FactSource<'a>,
     ) -> Option<Inherited> {
         if boxes::is_never_rendered(element, parent) {
             self.styles.styles[element.id().index()].visibility = Visibility::Hidden(Hidden::NeverRendered);
             return None;
         }
-        if boxes::is_mere_shape(element) {
+        if boxes::is_svg_shape(element) {
             return None;
         }
         let facts = source.enter(element);
         let is_inline = boxes::is_inline(element, &facts, above.lays_out_items);
         let mut own = above.child(element, &facts, is_inline);
         let mut visibility = Visibility::Visible;
-        if let Some(reason) = boxes::concealment(element, &facts, is_inline) {
-            visibility = self.excuse(element, &facts, reason);
+        if let Some(reason) = boxes::hiding_reason(element, &facts, is_inline) {
+            visibility = self.after_exceptions(element, &facts, reason);
             // A panel is often hidden in several ways at once.
             own.show_text_as(above);
         } else if own.text_hidden().is_some() && own.text_hidden() != above.text_hidden() {
-            visibility = self.excuse_text(element, &facts, &mut own, above);
+            visibility = self.text_after_exceptions(element, &facts, &mut own, above);
         }
         if visibility == Visibility::Visible && boxes::is_closed_disclosure(element) {
             visibility = Visibility::Collapsed;
         }
-        if facts.has(Fact::OutOfFlow) && !matches!(visibility, Visibility::Hidden(_) | Visibility::ScreenReaderOnly) {
+        if facts.has(Fact::OUT_OF_FLOW) && !matches!(visibility, Visibility::Hidden(_) | Visibility::ScreenReaderOnly) {
             above.cover_background();
         }
         self.styles.styles[element.id().index()] = Style {
@@ -126,8 +126,8 @@ impl<'a> Judge<'a> {
             display: boxes::display(&facts, above.lays_out_items),
             preformatted: own.is_code,
             keeps_newlines: own.keeps_newlines(),
-            struck: facts.has(Fact::Struck),
-            pointer: facts.has(Fact::Pointer),
+            struck: facts.has(Fact::STRUCK),
+            pointer: facts.has(Fact::POINTER),
         };
         if matches!(visibility, Visibility::Hidden(_)) {
             source.leave();
@@ -146,37 +146,42 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// The state of a concealed element, after the exceptions.
-    fn excuse(&mut self, element: Node<'a>, facts: &Facts, reason: Hidden) -> Visibility {
+    /// The state of a hidden element, after the exceptions.
+    fn after_exceptions(&mut self, element: Node<'a>, facts: &Facts, reason: Hidden) -> Visibility {
         if reason == Hidden::Noscript {
-            return if self.outline.is_content(element) { Visibility::Visible } else { Visibility::Hidden(reason) };
+            return if self.wrappers.is_content(element) { Visibility::Visible } else { Visibility::Hidden(reason) };
         }
         if boxes::is_streamed_chunk(element) || boxes::is_details_body(element, reason) {
             return Visibility::Visible;
         }
-        let is_veiled = matches!(reason, Hidden::Visibility | Hidden::Opacity) && !element.has_attr(Attr::Style);
-        let veil = element.attr(Attr::Class).filter(|_| is_veiled);
-        // Sheets veil custom elements until the script that defines them has run.
-        let is_undefined = is_veiled && reason == Hidden::Visibility && words::is_plain_custom_element(element);
-        if is_undefined || veil.is_some_and(|classes| self.waiting_classes.contains(&classes)) {
+        let is_invisible_by_sheet =
+            matches!(reason, Hidden::Visibility | Hidden::Opacity) && !element.has_attr(Attr::Style);
+        let hiding_classes = element.attr(Attr::Class).filter(|_| is_invisible_by_sheet);
+        // Sheets hide custom elements until the script that defines them has run.
+        let is_undefined =
+            is_invisible_by_sheet && reason == Hidden::Visibility && purpose::is_content_custom_element(element);
+        if is_undefined || hiding_classes.is_some_and(|classes| self.waiting_classes.contains(&classes)) {
             return Visibility::Visible;
         }
-        if self.outline.holds_landmark(element) {
-            return self.show_wrapper(veil);
+        if self.wrappers.holds_landmark(element) {
+            return self.show_wrapper(hiding_classes);
         }
-        let (visibility, pending) = if labels::is_choice(element) {
-            (Visibility::Visible, Pending::LabelledInput)
+        let (visibility, pending) = if labels::is_restyled_input(element) {
+            (Visibility::Visible, PendingException::LabelledInput)
         } else if boxes::is_for_screen_readers(facts, reason) {
             if !labels::is_a_few_words(element) {
                 return Visibility::Hidden(reason);
             }
-            (Visibility::ScreenReaderOnly, Pending::ScreenReaderText)
+            (Visibility::ScreenReaderOnly, PendingException::ScreenReaderText)
         } else if let Some(panel) = self.controls.panel(element) {
-            (if panel.is_menu { Visibility::CollapsedMenu } else { Visibility::Collapsed }, Pending::Panel(panel))
+            (
+                if panel.is_menu { Visibility::CollapsedMenu } else { Visibility::Collapsed },
+                PendingException::Panel(panel),
+            )
         } else if boxes::fades_in(element, facts, reason) {
             return Visibility::Visible;
-        } else if self.outline.holds_most_text(element) {
-            return self.show_wrapper(veil);
+        } else if self.wrappers.holds_most_text(element) {
+            return self.show_wrapper(hiding_classes);
         } else {
             return Visibility::Hidden(reason);
         };
@@ -184,18 +189,25 @@ impl<'a> Judge<'a> {
         visibility
     }
 
-    fn show_wrapper(&mut self, veil: Option<&'a str>) -> Visibility {
+    fn show_wrapper(&mut self, hiding_classes: Option<&'a str>) -> Visibility {
         if self.waiting_classes.len() < MAX_WAITING_CLASSES {
-            self.waiting_classes.extend(veil);
+            self.waiting_classes.extend(hiding_classes);
         }
         Visibility::Visible
     }
 
-    /// As [`Self::excuse`], for an element that starts to hide text. It is never `Hidden`, as a descendant may show its own.
-    fn excuse_text(&mut self, element: Node<'a>, facts: &Facts, own: &mut Inherited, above: &Inherited) -> Visibility {
+    /// As [`Self::after_exceptions`], for an element that starts to hide text. The result is never `Hidden`, because a
+    /// descendant may show its own text.
+    fn text_after_exceptions(
+        &mut self,
+        element: Node<'a>,
+        facts: &Facts,
+        own: &mut Inherited,
+        above: &Inherited,
+    ) -> Visibility {
         let visibility = match own.text_hidden() {
-            Some(Hidden::Visibility) => self.excuse(element, facts, Hidden::Visibility),
-            _ if self.outline.holds_landmark(element) || self.outline.holds_most_text(element) => Visibility::Visible,
+            Some(Hidden::Visibility) => self.after_exceptions(element, facts, Hidden::Visibility),
+            _ if self.wrappers.holds_landmark(element) || self.wrappers.holds_most_text(element) => Visibility::Visible,
             _ => return Visibility::Visible,
         };
         if matches!(visibility, Visibility::Hidden(_)) {
@@ -205,19 +217,19 @@ impl<'a> Judge<'a> {
         visibility
     }
 
-    fn settle(&mut self, dom: &'a Dom) {
-        let mut labels = labels::Labels::new(dom);
-        // Panels come first, since a label or a twin may lie in one.
-        self.pending.sort_by_key(|(.., pending)| !matches!(pending, Pending::Panel(_)));
+    fn check_pending(&mut self, dom: &'a Dom) {
+        let mut labels = labels::VisibleLabels::new(dom);
+        // Panels come first, since a label or a repeated text may lie in one.
+        self.pending.sort_by_key(|(.., pending)| !matches!(pending, PendingException::Panel(_)));
         for (element, reason, pending) in std::mem::take(&mut self.pending) {
             let holds = match pending {
-                Pending::Panel(panel) => {
+                PendingException::Panel(panel) => {
                     let opener: Option<NodeId> = panel.visible_opener(element, &self.styles).map(Node::id);
                     self.styles.openers.extend(opener.map(|opener| (element.id(), opener)));
-                    opener.is_some() || panel.stands_alone
+                    opener.is_some() || panel.needs_no_opener
                 }
-                Pending::LabelledInput => labels.has_visible(element, &self.styles),
-                Pending::ScreenReaderText => !labels::has_visible_twin(element, &self.styles),
+                PendingException::LabelledInput => labels.has_visible(element, &self.styles),
+                PendingException::ScreenReaderText => !labels::is_repeated_nearby(element, &self.styles),
             };
             if !holds {
                 self.styles.styles[element.id().index()].visibility = Visibility::Hidden(reason);

@@ -1,21 +1,15 @@
 //! The inherited state that decides whether text can be read, and how its white space is kept.
 
-use super::words::class_mentions;
+use super::purpose::class_mentions;
 use crate::dom::{Attr, Node, Tag};
 use crate::style::Hidden;
 use crate::style::css::Color;
-use crate::style::facts::Fact::*;
-use crate::style::facts::{FactSet, Facts};
-
-const INHERITED: FactSet =
-    FactSet::of(&[Invisible, FontZero, FillTransparent, TextShadow, KeepsSpaces, KeepsNewlines, Monospace]);
-/// These draw the letters, whatever their colour.
-const DRAWN: FactSet = FactSet::of(&[TextShadow, BackgroundClipText]);
+use crate::style::facts::{Fact, Facts};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Inherited {
-    ink: Ink,
-    /// What `ink` comes to.
+    paint: TextPaint,
+    /// What `paint` comes to.
     text_hidden: Option<Hidden>,
     /// Whether this element starts a block of code, and whether it lies in one.
     pub is_code: bool,
@@ -24,8 +18,8 @@ pub struct Inherited {
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-struct Ink {
-    facts: FactSet,
+struct TextPaint {
+    facts: Fact,
     color: Color,
     /// What lies behind the text.
     background: Color,
@@ -34,38 +28,43 @@ struct Ink {
 impl Inherited {
     #[inline(always)]
     pub fn child(&self, element: Node, facts: &Facts, is_inline: bool) -> Self {
-        let mut own = Self { is_code: false, lays_out_items: facts.has(LaysOutItems), ..*self };
+        let mut own = Self { is_code: false, lays_out_items: facts.has(Fact::LAYS_OUT_ITEMS), ..*self };
         // Links and controls take no colour from their parent, and controls no size either.
         match element.tag() {
-            Tag::A if own.ink.color != Color::Unknown && element.has_attr(Attr::Href) => own.ink.color = Color::Unknown,
-            Tag::Mark | Tag::Dialog => own.ink = Ink { facts: own.ink.facts, ..Ink::default() },
-            Tag::Button | Tag::Input | Tag::Select | Tag::Textarea => own.ink = own.ink.afresh(),
+            Tag::A if own.paint.color != Color::Unknown && element.has_attr(Attr::Href) => {
+                own.paint.color = Color::Unknown
+            }
+            Tag::Mark | Tag::Dialog => own.paint = TextPaint { facts: own.paint.facts, ..TextPaint::default() },
+            Tag::Button | Tag::Input | Tag::Select | Tag::Textarea => own.paint = own.paint.visibility_only(),
             Tag::Pre | Tag::Xmp | Tag::Listing | Tag::Plaintext => own.in_code = true,
-            Tag::Code | Tag::Samp | Tag::Tt => own.ink.facts.insert(Monospace),
+            Tag::Code | Tag::Samp | Tag::Tt => own.paint.facts.insert(Fact::MONOSPACE),
             _ => {}
         }
-        own.ink.apply(facts, self.ink.color, is_inline);
-        if own.ink.facts.has(KeepsSpaces) && !own.in_code && own.looks_like_code(element, facts, is_inline) {
+        own.paint.apply(facts, self.paint.color, is_inline);
+        if own.paint.facts.intersects(Fact::KEEPS_SPACES)
+            && !own.in_code
+            && own.looks_like_code(element, facts, is_inline)
+        {
             (own.is_code, own.in_code) = (true, true);
         }
-        own.text_hidden = own.ink.hidden();
+        own.text_hidden = own.paint.hidden();
         own
     }
 
     fn looks_like_code(&self, element: Node, facts: &Facts, is_inline: bool) -> bool {
-        let is_styled_here = facts.has(KeepsSpaces) || facts.has(Monospace) || element.tag() == Tag::Code;
+        let is_styled_here = facts.has(Fact::KEEPS_SPACES) || facts.has(Fact::MONOSPACE) || element.tag() == Tag::Code;
         let breaks_line = |node: Node| node.tag() == Tag::Br || node.text().is_some_and(|text| text.contains('\n'));
         is_styled_here
             && !matches!(element.tag(), Tag::Html | Tag::Body | Tag::Main | Tag::Article | Tag::Textarea | Tag::Input)
-            && (self.ink.facts.has(Monospace)
+            && (self.paint.facts.intersects(Fact::MONOSPACE)
                 || class_mentions(element, &["code", "highlight", "syntax", "terminal", "language-"]))
             && (!is_inline || element.descendants().take(16).any(breaks_line))
     }
 
     /// A frame's document inherits nothing, but is unseen if its frame is.
     pub fn into_frame(self) -> Self {
-        let ink = self.ink.afresh();
-        Self { ink, text_hidden: ink.hidden(), ..Self::default() }
+        let paint = self.paint.visibility_only();
+        Self { paint, text_hidden: paint.hidden(), ..Self::default() }
     }
 
     #[inline]
@@ -75,70 +74,74 @@ impl Inherited {
 
     #[inline]
     pub fn keeps_newlines(&self) -> bool {
-        self.ink.facts.has(KeepsNewlines) && !self.in_code
+        self.paint.facts.intersects(Fact::KEEPS_NEWLINES) && !self.in_code
     }
 
     /// Takes back whatever this element did to hide its text.
     pub fn show_text_as(&mut self, parent: &Self) {
         if self.text_hidden.is_some() {
-            self.ink = Ink { facts: parent.ink.facts, ..Ink::default() };
-            self.text_hidden = self.ink.hidden();
+            self.paint = TextPaint { facts: parent.paint.facts, ..TextPaint::default() };
+            self.text_hidden = self.paint.hidden();
         }
     }
 
     /// Notes that a child was laid over the background, and may be a picture behind its siblings.
     pub fn cover_background(&mut self) {
-        self.ink.background = Color::Unknown;
+        self.paint.background = Color::Unknown;
     }
 }
 
-impl Ink {
-    fn afresh(mut self) -> Self {
-        self.facts.keep_only(const { FactSet::of(&[Invisible]) });
-        Self { facts: self.facts, ..Self::default() }
+impl TextPaint {
+    fn visibility_only(self) -> Self {
+        Self { facts: self.facts & Fact::INVISIBLE, ..Self::default() }
     }
 
     #[inline]
     fn apply(&mut self, facts: &Facts, parent_color: Color, is_inline: bool) {
         // A rule that we lack may well set the size and the colours, and losing text is worse than keeping it.
-        if facts.has(PartlyKnown) {
-            self.facts.keep_only(const { FactSet::of(&[Invisible, FarIndent, BackgroundClipText, KeepsSpaces, KeepsNewlines, Monospace]) });
+        if facts.has(Fact::SHEET_MISSING) {
+            self.facts &= Fact::INVISIBLE
+                | Fact::FAR_INDENT
+                | Fact::BACKGROUND_CLIP_TEXT
+                | Fact::KEEPS_SPACES
+                | Fact::KEEPS_NEWLINES
+                | Fact::MONOSPACE;
             (self.color, self.background) = (Color::Unknown, Color::Unknown);
         }
-        self.facts.update(facts, INHERITED);
-        if !is_inline || facts.has(PartlyKnown) {
-            self.facts.update(facts, const { FactSet::of(&[FarIndent]) });
+        let text = Fact::INVISIBLE | Fact::FONT_ZERO | Fact::FILL_TRANSPARENT | Fact::TEXT_SHADOW;
+        self.facts = facts.inherit(self.facts, text | Fact::KEEPS_SPACES | Fact::KEEPS_NEWLINES | Fact::MONOSPACE);
+        if !is_inline || facts.has(Fact::SHEET_MISSING) {
+            self.facts = facts.inherit(self.facts, Fact::FAR_INDENT);
         }
-        if facts.has(BackgroundClipText) || facts.has(TextStroke) {
-            self.facts.insert(BackgroundClipText);
+        if facts.has(Fact::BACKGROUND_CLIP_TEXT) || facts.has(Fact::TEXT_STROKE) {
+            self.facts.insert(Fact::BACKGROUND_CLIP_TEXT);
         }
         if let Some(color) = facts.color {
             self.color = if color == Color::Inherited { parent_color } else { color };
         }
         match facts.background {
-            Some(color) if !color.is_transparent() && !facts.has(BackgroundImage) => self.background = color,
+            Some(color) if !color.is_transparent() && !facts.has(Fact::BACKGROUND_IMAGE) => self.background = color,
             // It may have been placed over something else, or have something placed behind its text.
-            _ if facts.has_any(const { FactSet::of(&[BackgroundImage, Positioned, Grid]) }) => {
-                self.background = Color::Unknown
-            }
+            _ if facts.has(Fact::BACKGROUND_IMAGE | Fact::POSITIONED | Fact::GRID) => self.background = Color::Unknown,
             _ => {}
         }
     }
 
     #[inline]
     fn hidden(&self) -> Option<Hidden> {
-        const SUSPECT: FactSet = FactSet::of(&[Invisible, FontZero, FarIndent, FillTransparent]);
-        if self.color == Color::Unknown && !self.facts.has_any(SUSPECT) {
+        let suspect = Fact::INVISIBLE | Fact::FONT_ZERO | Fact::FAR_INDENT | Fact::FILL_TRANSPARENT;
+        if self.color == Color::Unknown && !self.facts.intersects(suspect) {
             None
-        } else if self.facts.has(Invisible) {
+        } else if self.facts.intersects(Fact::INVISIBLE) {
             Some(Hidden::Visibility)
-        } else if self.facts.has(FontZero) {
+        } else if self.facts.intersects(Fact::FONT_ZERO) {
             Some(Hidden::FontSize)
-        } else if self.facts.has(FarIndent) {
+        } else if self.facts.intersects(Fact::FAR_INDENT) {
             Some(Hidden::TextIndent)
-        } else if self.facts.has_any(DRAWN) {
+        } else if self.facts.intersects(Fact::TEXT_SHADOW | Fact::BACKGROUND_CLIP_TEXT) {
+            // These draw the letters, whatever their colour.
             None
-        } else if self.facts.has(FillTransparent) || self.color.is_transparent() {
+        } else if self.facts.intersects(Fact::FILL_TRANSPARENT) || self.color.is_transparent() {
             Some(Hidden::Transparent)
         } else {
             self.color.vanishes_on(self.background).then_some(Hidden::BackgroundColor)

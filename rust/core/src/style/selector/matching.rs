@@ -20,9 +20,9 @@ use crate::dom::{Attr, Dom, Namespace, Node, Tag};
 
 /// Steps of work that are left. Some selectors take quadratic or exponential time, and a page may hold any of them.
 #[derive(Debug)]
-pub struct Budget(Cell<usize>);
+pub struct MatchBudget(Cell<usize>);
 
-impl Budget {
+impl MatchBudget {
     /// Far more than any real page needs, and still in proportion to this one.
     pub fn for_page(dom: &Dom) -> Self {
         Self(Cell::new(10_000_000 + 100 * dom.node_count() + dom.source().len()))
@@ -42,13 +42,13 @@ impl Budget {
 }
 
 pub struct Matcher<'a> {
-    budget: &'a Budget,
+    budget: &'a MatchBudget,
     caches: SelectorCaches,
     quirks: QuirksMode,
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(dom: &Dom, budget: &'a Budget) -> Self {
+    pub fn new(dom: &Dom, budget: &'a MatchBudget) -> Self {
         let quirks = if dom.is_quirks() { QuirksMode::Quirks } else { QuirksMode::NoQuirks };
         Self { budget, caches: SelectorCaches::default(), quirks }
     }
@@ -76,7 +76,7 @@ impl<'a> Matcher<'a> {
 #[derive(Debug, Clone, Copy)]
 struct Subject<'a> {
     node: Node<'a>,
-    budget: &'a Budget,
+    budget: &'a MatchBudget,
 }
 
 impl<'a> Subject<'a> {

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::{Error, Result};
 use crate::dom::{Dom, Node, NodeId, Tag};
-use matching::{Budget, Matcher};
+use matching::{MatchBudget, Matcher};
 
 /// Leads from a shadow host or a frame into its tree.
 const PIERCE: &str = ">>>";
@@ -43,7 +43,7 @@ impl Selector {
     }
 
     fn matches_in(&self, dom: &Dom) -> Vec<NodeId> {
-        let budget = Budget::for_page(dom);
+        let budget = MatchBudget::for_page(dom);
         let mut matcher = Matcher::new(dom, &budget);
         let mut is_match = |element| {
             let mut subject = Some(element);
