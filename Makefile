@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-# Third-party pages and conformance tests. Tests that need them are skipped where they are absent.
+# Third-party pages and conformance tests. Tests that need them are skipped where there is no such folder.
 export SEMDOM_DATA ?= $(abspath ../shared/data)
 
 # The tests and the trainers need the bindings that wheels leave out.
@@ -28,7 +28,7 @@ test-python: $(VENV)/dev
 test-rust: | $(BIN)/python
 	cargo fmt --check
 	PYO3_PYTHON=$(abspath $(BIN)/python) cargo clippy --locked --quiet --all-targets --all-features -- -D warnings
-	cargo test --locked --quiet -p semdom-core --features dev
+	cargo test --locked --quiet -p semdom-core --features dev -- $$([ -d "$$SEMDOM_DATA" ] && echo --include-ignored)
 
 # A release build, installed so that edits to the Python files take effect at once. pip compiles no bytecode for such
 # an install, and under PYTHONDONTWRITEBYTECODE every command and worker would compile the package again.

@@ -1,4 +1,6 @@
 //! The html5lib conformance tests, read from `$SEMDOM_DATA/html5lib`. docs/parsing.md lists the exceptions.
+//!
+//! A test cannot skip itself, so these are ignored, and `make test` includes them where that data folder exists.
 
 use std::path::PathBuf;
 
@@ -6,12 +8,9 @@ use encoding_rs::Encoding;
 use semdom_core::dev::{decode, html};
 
 /// Each case of each file in a folder, as the file's name and the bytes after `#data`.
-fn cases(folder: &str) -> Option<Vec<(String, Vec<u8>)>> {
+fn cases(folder: &str) -> Vec<(String, Vec<u8>)> {
     let folder = PathBuf::from(std::env::var_os("SEMDOM_DATA").unwrap_or_default()).join("html5lib").join(folder);
-    let Ok(entries) = folder.read_dir() else {
-        eprintln!("skipped: set SEMDOM_DATA to a folder that holds html5lib-tests as html5lib/");
-        return None;
-    };
+    let entries = folder.read_dir().unwrap_or_else(|error| panic!("SEMDOM_DATA lacks {}: {error}", folder.display()));
     let mut cases = Vec::new();
     for path in
         entries.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|end| end == "dat"))
@@ -23,12 +22,13 @@ fn cases(folder: &str) -> Option<Vec<(String, Vec<u8>)>> {
             starts.windows(2).map(|pair| (name.to_string(), file[pair[0] + "\n#data".len()..pair[1]].to_vec())),
         );
     }
-    Some(cases)
+    cases
 }
 
 #[test]
+#[ignore = "needs html5lib-tests in the folder that SEMDOM_DATA names"]
 fn tree_construction() {
-    let Some(cases) = cases("tree-construction") else { return };
+    let cases = cases("tree-construction");
     let (mut passed, mut failures) = (0, Vec::new());
     for (file, case) in cases {
         let case = String::from_utf8(case).unwrap();
@@ -51,8 +51,9 @@ fn tree_construction() {
 }
 
 #[test]
+#[ignore = "needs html5lib-tests in the folder that SEMDOM_DATA names"]
 fn encoding() {
-    let Some(cases) = cases("encoding") else { return };
+    let cases = cases("encoding");
     let mut failures = Vec::new();
     for (file, case) in &cases {
         let end = memchr::memmem::find(case, b"\n#encoding\n").unwrap();
