@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import click
+import pytest
 
 import semdom
 import semdom.live
@@ -59,12 +60,32 @@ def commands(name, command):
             yield from commands(f"{name} {subcommand}", command.get_command(context, subcommand))
 
 
+def check(surface, pinned, may_add):
+    lines = pinned.read_text(encoding="utf-8").splitlines()
+    removed = [line for line in lines if line not in surface]
+    assert removed == [], "programs rely on these, and UPDATE_CORPUS does not remove them"
+    if may_add:
+        pinned.write_text("\n".join(surface) + "\n", encoding="utf-8")
+    else:
+        assert [line for line in surface if line not in lines] == [], "if these are meant, set UPDATE_CORPUS=1"
+
+
 def test_the_public_surface_is_as_pinned():
     stages = {"parse": options.ParseOptions, "render": options.RenderOptions, "session": SessionOptions}
     keywords = [
         f"{stage} option {name}={o.default!r}" for stage in stages for name, o in stages[stage].declared.items()
     ]
     surface = [*library(semdom), *library(semdom.live), *library(datatrove), *keywords, *commands("semdom", main)]
-    if os.environ.get("UPDATE_CORPUS"):
-        PINNED.write_text("\n".join(surface) + "\n", encoding="utf-8")
-    assert sorted(surface) == sorted(PINNED.read_text(encoding="utf-8").splitlines())
+    check(surface, PINNED, may_add=bool(os.environ.get("UPDATE_CORPUS")))
+
+
+def test_an_update_adds_lines_and_refuses_to_remove_one(tmp_path):
+    pinned = tmp_path / "surface.txt"
+    pinned.write_text("a\nb\n")
+    with pytest.raises(AssertionError, match="does not remove"):
+        check(["a", "c"], pinned, may_add=True)
+    with pytest.raises(AssertionError, match="set UPDATE_CORPUS"):
+        check(["a", "b", "c"], pinned, may_add=False)
+    assert pinned.read_text() == "a\nb\n"
+    check(["a", "b", "c"], pinned, may_add=True)
+    assert pinned.read_text() == "a\nb\nc\n"
