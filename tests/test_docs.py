@@ -1,14 +1,19 @@
-"""The docs' examples run and give the output that they show, and their links lead somewhere."""
+"""The docs' examples run and give the output that they show, and their links lead somewhere.
+
+`UPDATE_CORPUS=1 pytest tests/test_docs.py` rewrites the output in `console` blocks: read the diff.
+"""
 
 import doctest
+import os
 import re
 import shlex
+import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 import click
 import pytest
-from click.testing import CliRunner
 
 import semdom
 from corpus.bench import chart
@@ -20,10 +25,9 @@ from semdom.layout import json_nodes
 from semdom.reports import stats
 
 ROOT = Path(__file__).parent.parent
-PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
-SESSIONS = [
-    match for text in PAGES.values() for match in re.findall(r"(?s)```console\n\$ semdom (.*?)\n(.*?)```", text)
-]
+PATHS = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {name: path.read_text(encoding="utf-8") for name, path in PATHS.items()}
+CONSOLE = re.compile(r"(?ms)^(`{3,})console\n(.*?)^\1$")
 SCRIPTS = {
     f"{name}-{number}": script
     for name, text in PAGES.items()
@@ -48,10 +52,23 @@ def test_python_examples(name):
     assert doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples).failed == 0
 
 
-@pytest.mark.parametrize(("command", "output"), SESSIONS, ids=[command for command, _ in SESSIONS])
-def test_commands(command, output, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    assert CliRunner().invoke(main, shlex.split(command)).stdout == output
+@pytest.mark.parametrize("name", [name for name, text in PAGES.items() if CONSOLE.search(text)])
+def test_commands_print_what_is_shown(name, tmp_path):
+    (tmp_path / "corpus").symlink_to(ROOT / "corpus")
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}", "LC_ALL": "C"}
+
+    def run(command):
+        shell = subprocess.run(command, shell=True, cwd=tmp_path, env=environment, capture_output=True)
+        assert shell.stderr == b""
+        return f"$ {command}\n{shell.stdout.decode()}"
+
+    def replay(block):
+        return f"{block[1]}console\n{''.join(map(run, re.findall(r'(?m)^[$] (.*)', block[2])))}{block[1]}"
+
+    replayed = CONSOLE.sub(replay, PAGES[name])
+    if os.environ.get("UPDATE_CORPUS"):
+        PATHS[name].write_bytes(replayed.encode())
+    assert replayed == PATHS[name].read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("script", SCRIPTS.values(), ids=SCRIPTS)
@@ -92,6 +109,16 @@ def test_links(name):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_lists_every_page():
+    assert [name for name in PAGES if name != "README.md" and f"(docs/{name})" not in PAGES["README.md"]] == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_source_files_that_are_named_exist(name):
+    paths = re.findall(r"`((?:rust|python|tests|corpus)/[\w./-]+)`", PAGES[name])
+    assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
 def test_every_option_is_documented():
