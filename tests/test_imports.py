@@ -12,7 +12,7 @@ ROOT = Path(__file__).parent.parent
 CORE = ROOT / "rust" / "core" / "src"
 RUST = imports.rust(CORE)
 PYTHON = imports.python(ROOT / "python" / "semdom")
-KNOWN = {"read", "read/cdp", "prune/rank", "semdom", "semdom/batch", "semdom/intent"}
+KNOWN = {"prune/rank", "semdom", "semdom/intent"}
 
 
 def folders(graph):
