@@ -5,6 +5,18 @@ from typing import Any, Literal, TypeAlias, final
 VERSION: str
 SNAPSHOT_VERSION: int
 COMPUTED_STYLES: list[str]
+# The values in `Columns.kinds`, in rising order. `render::Kind` in the core describes them.
+TEXT: int
+HEADING: int
+CODE: int
+RULE: int
+HEADER_ROW: int
+ROW: int
+BULLETS: int
+FIRST_BULLETS: int
+ITEM: int
+FIRST_ITEM: int
+QUOTE: int
 
 def dump_tree(source: bytes, *, light: bool = False, encoding: str | None = None) -> str: ...
 
@@ -80,6 +92,8 @@ class ContentSample:
     def table(self, model: bytes) -> tuple[bytes, list[float], list[bool]]: ...
 
 def score_content_with(page: Page, model: bytes) -> None: ...
+def check_selector(css: str) -> None: ...
+def check_encoding(name: str) -> None: ...
 def stem(phrase: str) -> str: ...
 def estimate_tokens(text: str) -> int: ...
 def count_tokens(text: str) -> int: ...

@@ -31,3 +31,12 @@ class OptionError(SemdomError, ValueError):
 
 class SemdomWarning(UserWarning):
     """The call worked, but probably not on what was meant."""
+
+
+def checked_text(name: str, value: object) -> str:
+    """An option's value, provided that it is a string that the core can take."""
+    if not isinstance(value, str):
+        raise OptionError(f"{name} must be a string, not {type(value).__name__}")
+    if not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
+        raise OptionError(f"{name} is not valid Unicode: {value!a}")
+    return value

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import Any, ClassVar, Literal, NamedTuple, TypedDict, get_args
 
-from semdom.errors import OptionError
+from semdom.errors import OptionError, checked_text
 from semdom.intent.policy import Policy
 from semdom.tokens import Tokenizer
 
@@ -61,8 +61,8 @@ def _check(name: str, value: object, declared: Option) -> None:
         raise OptionError(f"unknown {name} {value!r}: choose from {', '.join(declared.choices)}")
     if isinstance(value, (int, float)) and not declared.least <= value < 1 << 32:
         raise OptionError(f"{name} must be between {declared.least} and {(1 << 32) - 1}, not {value}")
-    if isinstance(value, str) and not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
-        raise OptionError(f"{name} is not valid Unicode: {value!a}")
+    if isinstance(value, str):
+        checked_text(name, value)
 
 
 class ParseOptions(Options):

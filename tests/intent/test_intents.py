@@ -160,7 +160,7 @@ def test_every_block_has_a_fate():
     page = semdom.parse(html)._core
 
     def fates(**options):
-        result = rendering.choose(page, RenderOptions(**options))
+        result = rendering.render(page, RenderOptions(**options))
         return [fate for fate, _ in result.plan.fates(result.budget)]
 
     assert fates(intent="kettle") == ["duplicate", "kept", "kept", "kept", "partly kept"]

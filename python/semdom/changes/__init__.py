@@ -9,15 +9,14 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
 from semdom import _core, tokens
-from semdom.changes import folding, wording
-from semdom.changes.records import Change, Edit, as_json
+from semdom.changes import listing, wording
+from semdom.changes.change import Change, Edit, as_json
 from semdom.errors import OptionError
-from semdom.intent import resolve
+from semdom.intent.policy import Policy, resolve
 from semdom.options import RenderOptions
 from semdom.page import Page, parse
 
 if TYPE_CHECKING:
-    from semdom import Policy
     from semdom.page.sources import Source
 
 __all__ = ["Change", "Diff", "Edit", "diff"]
@@ -36,10 +35,10 @@ def diff(
 ) -> Diff:
     """Compare two pages or sources. An `intent` keeps only the changes that matter for that task."""
     options = RenderOptions(intent=intent, max_tokens=max_tokens, rules=rules, tokenizer=tokenizer)
-    resolved = resolve(options.intent, options.rules)
+    policy = resolve(options.intent, options.rules)
     before, after = (page if isinstance(page, Page) else parse(page) for page in (old, new))
-    rows, mostly_changed, live = _core.compare(before._core, after._core, resolved.policy if resolved else None)
-    changes = [] if resolved else wording.page_changes(before._core, after._core)
+    rows, mostly_changed, live = _core.compare(before._core, after._core, policy._compiled if policy else None)
+    changes = [] if policy else wording.page_changes(before._core, after._core)
     changes += (wording.node_change(row, live) for row in rows)
     return Diff(tuple(changes), mostly_changed, after, options)
 
@@ -73,20 +72,22 @@ class Diff:
         """The diff as text. `action` says what led to it, and `max_tokens` overrides the one given to `diff`."""
         budget = self._options.max_tokens if max_tokens is None else RenderOptions(max_tokens=max_tokens).max_tokens
         if format == "json":
-            return self._fit(lambda shown, folded: self._json(action, shown, folded), list(range(len(self))), budget)
+            return self._fit(lambda shown, omitted: self._json(action, shown, omitted), list(range(len(self))), budget)
         if format != "diff":
             raise OptionError(f"unknown format {format!r}: choose from diff, json")
         head = f"**Action:** {' '.join(action.split())}\n" if action else ""
         if self.mostly_changed:
             return self._new_view(f"{head}**Result:** Most of the page changed. This is the new view.\n\n", budget)
 
-        def lay_out(shown: list[Change], folded: list[Change] | None) -> str:
+        def lay_out(shown: list[Change], omitted: list[Change] | None) -> str:
             if not self.changes:
                 return f"{head}**Result:** No changes\n"
-            lines = folding.lines(shown) if folded is None else folding.lines([*map(folding.shortened, shown)], folded)
+            lines = (
+                listing.lines(shown) if omitted is None else listing.lines([*map(listing.shortened, shown)], omitted)
+            )
             return "\n".join([f"{head}**Result:** Changes detected", "", "## Changes", *lines, ""])
 
-        return self._fit(lay_out, folding.by_priority(self.changes) if budget else [], budget)
+        return self._fit(lay_out, listing.by_priority(self.changes) if budget else [], budget)
 
     def _fit(
         self, lay_out: Callable[[list[Change], list[Change] | None], str], priority: list[int], budget: int | None
@@ -120,12 +121,12 @@ class Diff:
             room -= over
         raise OptionError(f"max_tokens={budget} is too small for the header")
 
-    def _json(self, action: str | None, shown: list[Change], folded: list[Change] | None) -> str:
+    def _json(self, action: str | None, shown: list[Change], omitted: list[Change] | None) -> str:
         document = {
             "version": JSON_VERSION,
             "action": action,
             "mostly_changed": self.mostly_changed,
-            "omitted": len(folded or ()),
+            "omitted": len(omitted or ()),
             "changes": [as_json(change) for change in shown],
         }
         return json.dumps(document, ensure_ascii=False, separators=(",", ":")) + "\n"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from semdom import _core
-from semdom.changes.records import Change, Edit
+from semdom.changes.change import Change, Edit
 from semdom.layout import tables
 from semdom.layout.clipping import clip
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import atexit
 import gc
-import os
-import sys
 import warnings
 from importlib import import_module
 from typing import Any
@@ -13,27 +11,10 @@ from typing import Any
 import click
 
 from semdom import OptionError, SemdomError, SemdomWarning, __version__
+from semdom.cli.streams import CommandError, discard_output
 
 # In the order of `--help`. Each names a module of this package that has a `command`.
-COMMANDS = [
-    "convert",
-    "diff",
-    "stats",
-    "explain",
-    "batch",
-    "snapshot",
-    "mcp",
-    "browse",
-    "hook",
-]
-
-
-class Failure(click.ClickException):
-    """An error as one line on standard error."""
-
-    def __init__(self, message: str, exit_code: int = 1) -> None:
-        super().__init__(" ".join(message.splitlines()))
-        self.exit_code = exit_code  # type: ignore[misc, unused-ignore]
+COMMANDS = ["convert", "diff", "stats", "explain", "batch", "snapshot", "mcp", "browse", "hook"]
 
 
 class _Commands(click.Group):
@@ -50,10 +31,9 @@ class _Commands(click.Group):
                 warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
                 return super().invoke(ctx)
         except SemdomError as error:
-            raise Failure(str(error), 2 if isinstance(error, OptionError) else 1) from None
+            raise CommandError(str(error), 2 if isinstance(error, OptionError) else 1) from None
         except BrokenPipeError:
-            # The reader has what it wanted. Python flushes again at exit, which must not fail either.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            discard_output()  # The reader has what it wanted.
             ctx.exit(0)
 
 

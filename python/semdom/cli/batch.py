@@ -10,9 +10,9 @@ import click
 
 import semdom
 from semdom.batch.settings import DEFAULT_SHARD_SIZE, OutputKind
-from semdom.cli import Failure
 from semdom.cli.flags import Command, option_flags
 from semdom.cli.progress import ProgressDisplay, summarise
+from semdom.cli.streams import CommandError
 
 
 def _field_flag(name: str, holds: str) -> Callable[[Command], Command]:
@@ -62,7 +62,7 @@ def command(inputs: tuple[str, ...], out: str, quiet: bool, **options: Any) -> N
     try:
         summary = semdom.convert_batch(inputs, out, progress=None if quiet else display.show, **options)
     except KeyboardInterrupt:
-        raise Failure("interrupted: the same command will go on from the last shard", 130) from None
+        raise CommandError("interrupted: the same command will go on from the last shard", 130) from None
     finally:
         display.clear()
     if summary.failed or not quiet:

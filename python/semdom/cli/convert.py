@@ -3,17 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-import click
-
-from semdom.cli.flags import fetch_flags, option_flags, output_flag
+from semdom.cli.flags import page_command
 from semdom.cli.streams import read_page, render_options, write
 
 
-@click.command("convert")
-@click.argument("source", metavar="FILE|URL|-")
-@output_flag
-@option_flags()
-@fetch_flags
+@page_command("convert")
 def command(source: str, output: Path | None, **flags: Any) -> None:
     """Convert one page: HTML, MHTML or a CDP snapshot, gzipped or not.
 

@@ -7,9 +7,8 @@ import click
 
 from semdom import SemdomError
 from semdom.changes import diff
-from semdom.cli import Failure
 from semdom.cli.flags import fetch_flags, option_flags, output_flag
-from semdom.cli.streams import read_page, render_options, write
+from semdom.cli.streams import CommandError, read_page, render_options, write
 from semdom.options import ParseOptions
 
 
@@ -34,6 +33,6 @@ def command(old: str, new: str, output: Path | None, format: Literal["diff", "js
     try:
         changes = diff(read_page(old, flags), read_page(new, flags), **options)
         write(changes.render(format=format), output)
-    except (SemdomError, Failure) as error:
-        raise Failure(str(error), exit_code=2) from None
+    except (SemdomError, CommandError) as error:
+        raise CommandError(str(error), exit_code=2) from None
     raise SystemExit(1 if changes else 0)

@@ -3,19 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-import click
-
-from semdom.cli.flags import fetch_flags, option_flags, output_flag
+from semdom.cli.flags import page_command
 from semdom.cli.streams import read_page, render_options, write
 from semdom.options import RenderOptions
 from semdom.reports.explain import explain
 
 
-@click.command("explain")
-@click.argument("source", metavar="FILE|URL|-")
-@output_flag
-@option_flags()
-@fetch_flags
+@page_command("explain")
 def command(source: str, output: Path | None, **flags: Any) -> None:
     """Write an HTML page that shows what was kept, what was dropped, and why.
 

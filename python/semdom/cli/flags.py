@@ -43,6 +43,12 @@ def fetch_flags(command: Command) -> Command:
     return declared_flags(FetchOptions.declared)(header_flag(command))
 
 
+def page_command(name: str) -> Callable[[Callable[..., Any]], click.Command]:
+    """A command that reads one page with the options of `convert`, and writes one result."""
+    source = click.argument("source", metavar="FILE|URL|-")
+    return lambda command: click.command(name)(source(output_flag(option_flags()(fetch_flags(command)))))
+
+
 def declared_flags(options: Mapping[str, Option]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for name, declared in reversed(list(options.items())):

@@ -6,18 +6,14 @@ from typing import Any
 
 import click
 
-from semdom.cli.flags import fetch_flags, option_flags, output_flag
+from semdom.cli.flags import page_command
 from semdom.cli.streams import read_page, render_options, write
 from semdom.reports import stats
 
 
-@click.command("stats")
-@click.argument("source", metavar="FILE|URL|-")
-@output_flag
+@page_command("stats")
 @click.option("--price", type=click.FloatRange(0, 1e9), metavar="AMOUNT", help="What a million tokens cost.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
-@option_flags()
-@fetch_flags
 def command(source: str, output: Path | None, price: float | None, as_json: bool, **flags: Any) -> None:
     """Count nodes and tokens after each stage, and say what was saved.
 

@@ -1,4 +1,4 @@
-"""Where commands read their pages and write their results."""
+"""Where commands read their pages and write their results and errors."""
 
 import os
 import sys
@@ -6,9 +6,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import click
+
 from semdom import InputError, Page, parse
-from semdom.cli import Failure
 from semdom.options import FetchOptions, ParseOptions, RenderOptions
+
+
+class CommandError(click.ClickException):
+    """An error as one line on standard error."""
+
+    def __init__(self, message: str, exit_code: int = 1) -> None:
+        super().__init__(" ".join(message.splitlines()))
+        self.exit_code = exit_code  # type: ignore[misc, unused-ignore]
 
 
 def render_options(flags: Mapping[str, Any]) -> dict[str, Any]:
@@ -56,9 +65,13 @@ def write(text: str, path: Path | None) -> None:
         raise
     except OSError as error:
         if path is None:
-            # Or Python would try the same bytes again at exit, and print a second error.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise Failure(f"cannot write {path or 'to standard output'}: {error.strerror}") from None
+            discard_output()
+        raise CommandError(f"cannot write {path or 'to standard output'}: {error.strerror}") from None
+
+
+def discard_output() -> None:
+    """After a failed write, or Python would try the same bytes again at exit, and print a second error."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _replace(path: Path, data: bytes) -> None:

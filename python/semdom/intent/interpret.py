@@ -3,34 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from semdom.intent import lexicon, words
-from semdom.intent.policy import MOST_TERMS, Policy, Task
+from semdom.intent.fields import MOST_TERMS, Task
 from semdom.intent.rules import RULES, Rule
 from semdom.intent.stop_words import STOP_WORDS, UNSPACED_STOP_WORDS, WEAK_WORDS
 
 # Past this, a text is a prompt and not a request, and more words would only blur the ranking.
 MOST_CHARS = 1000
 MOST_PHRASE_WORDS = 4
-WEAK = 0.4
+WEAK_WEIGHT = 0.4
 # What a word keeps when the lexicon knows a phrase that it is part of.
-IN_PHRASE = 0.6
+IN_PHRASE_WEIGHT = 0.6
 ENDINGS = ("", "s", "d", "r", "rs", "tion", "tions")
 SPELLINGS = (("ize", "ise"), ("iza", "isa"), ("yze", "yse"), ("or", "our"), ("ter", "tre"), ("ense", "ence"))
 
 
-def interpret(intent: str, own_rules: Sequence[Rule] = (), synonyms: Sequence[Sequence[str]] = ()) -> Policy:
+def interpret(intent: str, own_rules: Sequence[Rule] = (), synonyms: Sequence[Sequence[str]] = ()) -> dict[str, Any]:
+    """The keywords of the intent's `Policy`."""
     text = words.normalise(intent[:MOST_CHARS])
-    fired, rest = _fire([*own_rules, *RULES], text)
-    task: Task = next((rule.task for rule in fired if rule.task), "find")
-    budget = next((rule.budget for rule in fired if rule.budget is not None), None)
+    applied, rest = _apply_rules([*own_rules, *RULES], text)
+    task: Task = next((rule.task for rule in applied if rule.task), "find")
+    budget = next((rule.budget for rule in applied if rule.budget is not None), None)
     if task == "read":
-        return Policy(task, budget=budget, name=intent)
+        return {"task": task, "budget": budget}
 
-    fired = [rule for rule in fired if rule.task in (None, task) or rule in own_rules]
-    terms = [dict(term) for rule in fired for term in rule.terms]
-    hints = [dict(term) for rule in fired for term in rule.hints]
-    values = [kind for rule in fired for kind in rule.values]
+    applied = [rule for rule in applied if rule.task in (None, task) or rule in own_rules]
+    terms = [dict(term) for rule in applied for term in rule.terms]
+    hints = [dict(term) for rule in applied for term in rule.hints]
+    values = [kind for rule in applied for kind in rule.values]
     keeps_weak = _has_subject(rest) or (task == "find" and not terms)
     for term, kinds in _subjects(rest, synonyms, keeps_weak):
         terms.append(term)
@@ -42,14 +44,13 @@ def interpret(intent: str, own_rules: Sequence[Rule] = (), synonyms: Sequence[Se
         values = [kind for kind in values if kind in ("price", "percent")]
     elif len(set(values)) > 1:
         values = [kind for kind in values if kind != "quantity"]
-    return Policy(
-        task, terms=terms[:MOST_TERMS], hints=hints[:MOST_TERMS], values=sorted(set(values)), budget=budget, name=intent
-    )
+    terms, hints = terms[:MOST_TERMS], hints[:MOST_TERMS]
+    return {"task": task, "terms": terms, "hints": hints, "values": sorted(set(values)), "budget": budget}
 
 
-def _fire(rules: Sequence[Rule], text: str) -> tuple[list[Rule], str]:
+def _apply_rules(rules: Sequence[Rule], text: str) -> tuple[list[Rule], str]:
     """The rules that apply, and the text without the phrases that they consume."""
-    fired = []
+    applied = []
     for rule in rules:
         phrases = [phrase for phrase in rule.when if phrase.strip("^$") in text and words.locate(phrase, text) >= 0]
         if not phrases or any(words.locate(phrase, text) >= 0 for phrase in rule.unless):
@@ -63,8 +64,8 @@ def _fire(rules: Sequence[Rule], text: str) -> tuple[list[Rule], str]:
         if rule.alone and _has_subject(text):
             text = before
         else:
-            fired.append(rule)
-    return fired, text.replace("_", " ")
+            applied.append(rule)
+    return applied, text.replace("_", " ")
 
 
 def _has_subject(text: str) -> bool:
@@ -94,10 +95,10 @@ def _subjects(
         if word in seen or word in STOP_WORDS or (word in WEAK_WORDS and not keeps_weak):
             continue
         seen.add(word)
-        weight = WEAK if word in WEAK_WORDS else IN_PHRASE if at < phrase_end else 1.0
+        weight = WEAK_WEIGHT if word in WEAK_WORDS else IN_PHRASE_WEIGHT if at < phrase_end else 1.0
         entry = lexicon.look_up(word, synonyms) if at >= phrase_end else lexicon.Entry({}, [])
         forms = {
-            **(lexicon.near(word) if at >= phrase_end else {}),
+            **(lexicon.nearest_words(word) if at >= phrase_end else {}),
             **entry.phrases,
             **dict.fromkeys(_spellings(found, at), 1.0),
         }

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from semdom import _core
 
-SYNONYM = 0.75
-RELATED = 0.5
+SYNONYM_WEIGHT = 0.75
+RELATED_WEIGHT = 0.5
 # For the thesaurus's words, nearest first.
-NEAR = (0.55, 0.5, 0.45, 0.4, 0.4, 0.4)
+THESAURUS_WEIGHTS = (0.55, 0.5, 0.45, 0.4, 0.4, 0.4)
 
 
 class Entry(NamedTuple):
@@ -29,7 +29,7 @@ def look_up(phrase: str, own_synonyms: Sequence[Sequence[str]] = ()) -> Entry:
         line, *values = line.split(" @")
         synonyms, _, related = line.partition(" > ")
         entry.values.extend(values)
-        for others, weight in ((related, RELATED), (synonyms, SYNONYM)):
+        for others, weight in ((related, RELATED_WEIGHT), (synonyms, SYNONYM_WEIGHT)):
             for other in filter(None, others.split(", ")):
                 entry.phrases[other] = max(weight, entry.phrases.get(other, 0))
     for group in own_synonyms:
@@ -38,11 +38,15 @@ def look_up(phrase: str, own_synonyms: Sequence[Sequence[str]] = ()) -> Entry:
     return entry
 
 
-def near(word: str) -> dict[str, float]:
+def nearest_words(word: str) -> dict[str, float]:
     """The words nearest in meaning to an English word. They are a wider net than the lexicon, and a coarser one."""
     text = _text("thesaurus.txt")
     start = text.find(f"\n{_core.stem(word)} ")
-    return dict(zip(text[start : text.find("\n", start + 1)].split()[1:], NEAR, strict=False)) if start >= 0 else {}
+    return (
+        dict(zip(text[start : text.find("\n", start + 1)].split()[1:], THESAURUS_WEIGHTS, strict=False))
+        if start >= 0
+        else {}
+    )
 
 
 def _lines_with(key: str) -> Iterator[str]:

@@ -8,9 +8,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from semdom import _core
 from semdom.errors import OptionError
 from semdom.intent import words
-from semdom.intent.policy import Policy, phrases_of
+from semdom.intent.fields import checked_fields
 from semdom.intent.rules import Rule
 
 if sys.version_info >= (3, 11):
@@ -61,9 +62,9 @@ def _rule(table: object) -> Rule:
         raise OptionError("each rule must be a [[rule]] table")
     _check_keys(table, ("when", "task", "terms", "hints", "values", "budget"))
     when = _phrases("a rule's `when`", table.get("when"))
-    checked = Policy(**{key: value for key, value in table.items() if key != "when"})
-    terms, hints = tuple(map(phrases_of, checked.terms)), tuple(map(phrases_of, checked.hints))
-    return Rule(when, table.get("task"), terms, hints, tuple(checked.values), table.get("budget"))
+    fields = checked_fields(**{key: value for key, value in table.items() if key != "when"})
+    _core.Policy(*fields[:4])  # Only the core knows the kinds of value.
+    return Rule(when, table.get("task"), fields.terms, fields.hints, fields.values, table.get("budget"))
 
 
 def _phrases(name: str, phrases: object) -> tuple[str, ...]:

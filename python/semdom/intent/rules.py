@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from semdom.intent.policy import Phrases, Task
+from semdom.intent.fields import Phrases, Task
 from semdom.intent.words import without_accents
 
 # Without its accents, a shorter phrase may be a word of another language: "résume", "tìm".

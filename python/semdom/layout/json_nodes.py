@@ -1,20 +1,20 @@
 """The JSON format, with one node a line so that it reads and diffs well."""
 
 from semdom import _core
-from semdom.layout.framing import Framing
+from semdom.layout.header import Header
 
 VERSION = 1
 
 
-def lay_out(page: _core.Page, columns: _core.Columns, framing: Framing) -> str:
+def lay_out(page: _core.Page, columns: _core.Columns, header: Header) -> str:
     import json
 
     head = {
         "version": VERSION,
         "title": page.title,
         "url": page.url,
-        "task": framing.task or None,
-        "outline": framing.is_outline,
+        "task": header.task or None,
+        "outline": header.is_outline,
         "modal": page.has_modal,
         "metadata": page.metadata(),
     }

@@ -1,7 +1,7 @@
 """The text format."""
 
 from semdom import _core
-from semdom.layout.kinds import ROW
+from semdom._core import ROW
 
 
 def lay_out(columns: _core.Columns) -> str:

@@ -1,10 +1,10 @@
 """The semantic view: a header, and one node a line."""
 
 from semdom import _core
+from semdom._core import HEADER_ROW, ROW
 from semdom.layout import tables
 from semdom.layout.clipping import clip
-from semdom.layout.framing import Framing
-from semdom.layout.kinds import HEADER_ROW, ROW
+from semdom.layout.header import Header
 
 # Under these budgets, the header lists only the largest landmarks, and then none.
 BRIEF_BELOW = 1500
@@ -12,21 +12,21 @@ BARE_BELOW = 300
 LEAST_CHARS = 40
 
 
-def lay_out(page: _core.Page, columns: _core.Columns, framing: Framing) -> str:
-    return "\n".join([*header(page, columns.nodes, framing), "", "## Semantic Map", *lines(columns), ""])
+def lay_out(page: _core.Page, columns: _core.Columns, header: Header) -> str:
+    return "\n".join([*_header_lines(page, columns.nodes, header), "", "## Semantic Map", *_node_lines(columns), ""])
 
 
-def header(page: _core.Page, nodes: int, framing: Framing) -> list[str]:
-    limit = framing.limit or 1 << 32
+def _header_lines(page: _core.Page, nodes: int, header: Header) -> list[str]:
+    limit = header.limit or 1 << 32
     chars = max(limit // 6, LEAST_CHARS)
     head = [f"# {_core.escape(clip(page.title, chars))}"] if page.title else []
     # Half an address is worse than none.
     if page.url and len(page.url) <= max(limit // 2, 2 * LEAST_CHARS):
         head.append(f"**URL:** {_core.escape(page.url)}")
-    if framing.task:
-        head.append(f"**Task:** {_core.escape(clip(framing.task, 2 * chars))}")
+    if header.task:
+        head.append(f"**Task:** {_core.escape(clip(header.task, 2 * chars))}")
     head.append(f"**Stats:** {nodes} semantic nodes (filtered from {page.raw_nodes} raw nodes)")
-    if framing.is_outline:
+    if header.is_outline:
         head.append("**Note:** nothing matches the task, so this is the page's outline")
     if page.has_modal:
         head.append("**Modal:** a dialog is open, and the rest of the page is blocked")
@@ -35,7 +35,7 @@ def header(page: _core.Page, nodes: int, framing: Framing) -> list[str]:
     return head
 
 
-def lines(columns: _core.Columns) -> list[str]:
+def _node_lines(columns: _core.Columns) -> list[str]:
     if HEADER_ROW not in columns.kinds:
         return columns.texts
     return [

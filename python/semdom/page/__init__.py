@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import warnings
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from semdom import _core
 from semdom.errors import OptionError, SemdomWarning
+from semdom.intent.policy import resolve
 from semdom.options import ParseOptions, RenderOptions, split
 from semdom.page import sources
 from semdom.page.rendering import render
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from pathlib import Path
 
     from typing_extensions import Unpack
@@ -54,7 +55,7 @@ class Page:
 
     def render(self, **options: Unpack[RenderKeywords]) -> str:
         """Return the page as text. `RenderKeywords` lists the options."""
-        return render(self._core, RenderOptions(**options))
+        return render(self._core, RenderOptions(**options)).text
 
     def element(self, id: int) -> Element:
         """Return the role, name, state, attributes and selector of the node with this id."""
@@ -76,7 +77,7 @@ def parse(source: Source, **options: Unpack[ParseKeywords]) -> Page:
 def convert(source: Source, **options: Unpack[ConvertKeywords]) -> str:
     """Parse a page and render it. Takes the options of both `parse` and `Page.render`."""
     parsing, rendering = split(options)
-    return render(_parse(source, parsing), rendering)
+    return render(_parse(source, parsing), rendering).text
 
 
 def parse_quietly(source: Source, options: ParseOptions) -> Page:
@@ -84,12 +85,22 @@ def parse_quietly(source: Source, options: ParseOptions) -> Page:
     return Page(_build(*sources.read(source, options.max_bytes), options))
 
 
-@lru_cache(maxsize=256)
+def check_options(options: Mapping[str, object]) -> None:
+    """Raise for any option of `convert` that would fail on every page, such as a bad selector or rules file."""
+    parsing, rendering = split(options)
+    for selector in (parsing.select, parsing.exclude):
+        if selector is not None:
+            _core.check_selector(selector)
+    if parsing.encoding is not None:
+        _core.check_encoding(parsing.encoding)
+    resolve(rendering.intent, rendering.rules)
+
+
 def is_known_charset(label: str) -> bool:
     """Browsers ignore a charset that they do not know, and look in the page."""
     try:
-        parse(b"<p>page", encoding=label)
-    except OptionError:
+        _core.check_encoding(label)
+    except ValueError:
         return False
     return True
 

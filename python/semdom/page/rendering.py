@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from semdom import _core, tokens
 from semdom.errors import OptionError, SemdomWarning
-from semdom.intent import resolve
-from semdom.layout import Framing, lay_out
+from semdom.intent.policy import resolve
+from semdom.layout import Header, lay_out
 from semdom.layout.front_matter import front_matter
 from semdom.options import RenderOptions
 
@@ -30,30 +30,30 @@ class Rendering(NamedTuple):
     is_cut: bool
 
 
-def render(page: _core.Page, options: RenderOptions) -> str:
-    return choose(page, options).text
-
-
-def choose(page: _core.Page, options: RenderOptions) -> Rendering:
-    intent = resolve(options.intent, options.rules)
+def render(page: _core.Page, options: RenderOptions) -> Rendering:
+    policy = resolve(options.intent, options.rules)
     urls = options.format == "markdown" if options.urls is None else options.urls
-    policy = intent.policy if intent else None
-    plan = _core.Plan(page, policy, options.focus, options.format, urls, options.images, options.comments, options.lean)
-    limit = intent.budget if intent and options.max_tokens is None else options.max_tokens or None
-    framing = Framing(intent.text if intent else None, limit, plan.is_outline)
-    head = front_matter(page) if options.front_matter and options.format != "json" else ""
+    compiled = policy._compiled if policy else None
+    plan = _core.Plan(
+        page, compiled, options.focus, options.format, urls, options.images, options.comments, options.lean
+    )
+    limit = (policy.budget if policy and options.max_tokens is None else options.max_tokens) or None
+    header = Header(policy.name if policy else None, limit, plan.is_outline)
+    yaml = front_matter(page) if options.front_matter and options.format != "json" else ""
     has_header = options.format in ("semantic", "json")
     if plan.is_outline and not has_header and not page.is_empty:
-        warnings.warn("nothing matches the intent, so this is the page's outline", SemdomWarning, stacklevel=4)
+        warnings.warn("nothing matches the intent, so this is the page's outline", SemdomWarning, stacklevel=3)
 
     def attempt(budget: int | None) -> Rendering:
         columns, is_cut = plan.render(budget)
-        return Rendering(head + lay_out(page, columns, options.format, framing), columns.nodes, plan, budget, is_cut)
+        return Rendering(yaml + lay_out(page, columns, options.format, header), columns.nodes, plan, budget, is_cut)
 
     if limit is None:
         return attempt(None)
-    header = HEADER_TOKENS + _core.estimate_tokens(f"{page.title} {page.url or ''} {framing.task}") if has_header else 0
-    guess = max(limit - header, limit // 2)
+    reserved = (
+        HEADER_TOKENS + _core.estimate_tokens(f"{page.title} {page.url or ''} {header.task}") if has_header else 0
+    )
+    guess = max(limit - reserved, limit // 2)
     if options.max_tokens is None:
         return attempt(guess)
     return _fit(attempt, lambda text: tokens.count(text, options.tokenizer), limit, guess)

@@ -12,11 +12,11 @@ from string import Template
 
 from semdom import _core, tokens
 from semdom.options import RenderOptions
-from semdom.page.rendering import choose
+from semdom.page.rendering import render
 
 
 def explain(page: _core.Page, options: RenderOptions) -> str:
-    rendering = choose(page, options)
+    rendering = render(page, options)
     fates = rendering.plan.fates(rendering.budget)
     counts: Counter[str] = Counter()
     rows = []

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from semdom import _core, tokens
 from semdom.options import RenderOptions
-from semdom.page.rendering import choose
+from semdom.page.rendering import render
 
 JSON_VERSION = 1
 
@@ -30,7 +30,7 @@ def measure(page: _core.Page, options: dict[str, Any]) -> list[Stage]:
     }
     has_nodes = options.get("format") in (None, "semantic", "json")
     for name, variant in variants.items():
-        rendering = choose(page, RenderOptions(**variant))
+        rendering = render(page, RenderOptions(**variant))
         stages.append(Stage(name, rendering.nodes if has_nodes else None, tokens.count(rendering.text)))
     return stages
 

@@ -6,6 +6,7 @@ mod diff;
 mod errors;
 mod json;
 mod live;
+mod options;
 mod page;
 mod prune;
 mod report;
@@ -21,6 +22,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[pyo3::pymodule]
 mod _core {
+    use pyo3::prelude::*;
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        super::page::KINDS.iter().try_for_each(|&(name, kind)| module.add(name, kind as u8))
+    }
+
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -47,6 +55,9 @@ mod _core {
 
     #[pymodule_export]
     use super::diff::compare;
+
+    #[pymodule_export]
+    use super::options::{check_encoding, check_selector};
 
     #[pymodule_export]
     use super::report::{audit_entries, audit_markup};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyDict, PyList};
-use semdom_core::{Describer, Input, Page as CorePage, ParseOptions, ReadOptions, Shared, normalise};
+use semdom_core::{Describer, Input, Kind, Page as CorePage, ParseOptions, ReadOptions, Shared, normalise};
 
 use crate::errors::to_python;
 
@@ -93,6 +93,21 @@ impl Page {
         py.detach(|| self.0.node_with_id(id).map(|node| Describer::new(&self.0).describe(node)))
     }
 }
+
+/// Python's name for each value in `Columns.kinds`.
+pub const KINDS: &[(&str, Kind)] = &[
+    ("TEXT", Kind::Text),
+    ("HEADING", Kind::Heading),
+    ("CODE", Kind::Code),
+    ("RULE", Kind::Rule),
+    ("HEADER_ROW", Kind::HeaderRow),
+    ("ROW", Kind::Row),
+    ("BULLETS", Kind::Bullets),
+    ("FIRST_BULLETS", Kind::FirstBullets),
+    ("ITEM", Kind::Item),
+    ("FIRST_ITEM", Kind::FirstItem),
+    ("QUOTE", Kind::Quote),
+];
 
 #[pyclass(frozen, get_all, module = "semdom._core")]
 pub struct Columns {

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Framing(NamedTuple):
+class Header(NamedTuple):
     task: str | None = None
     limit: int | None = None
     """The budget of the whole output. A small one gets a short header."""

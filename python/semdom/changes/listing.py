@@ -1,16 +1,16 @@
-"""Orders the lines of a diff, and folds those that do not fit its budget."""
+"""Orders the lines of a diff, and counts those that do not fit its budget."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import get_args
 
-from semdom.changes.records import Change
+from semdom.changes.change import Change, ChangeKind
 from semdom.changes.wording import quote, with_place
 from semdom.layout.clipping import clip
 
-_KINDS = ("modified", "added", "moved", "removed")
 # More removals than this in one place are worth a count and no more.
 _LONG_RUN = 3
 _MOST_PLACES = 3
@@ -45,29 +45,29 @@ def shortened(change: Change) -> Change:
     return replace(change, _line=with_place(line, change.place))
 
 
-def lines(shown: Sequence[Change], folded: Sequence[Change] = ()) -> list[str]:
-    """Announcements, then each kind of change with a count of those that were folded."""
+def lines(shown: Sequence[Change], omitted: Sequence[Change] = ()) -> list[str]:
+    """Announcements, then each kind of change with a count of those that were omitted."""
     new_ids = [f"{change.edits[0].old}→{change.edits[0].new}" for change in shown if _is_renumbered(change)]
-    if unlisted := sum(map(_is_renumbered, folded)):
+    if unlisted := sum(map(_is_renumbered, omitted)):
         new_ids.append(f"{unlisted} not listed")
-    shown, folded = ([change for change in some if not _is_renumbered(change)] for some in (shown, folded))
+    shown, omitted = ([change for change in some if not _is_renumbered(change)] for some in (shown, omitted))
     out = [str(change) for change in shown if change._is_announcement and change.kind == "added"]
-    for kind in _KINDS:
+    for kind in get_args(ChangeKind):
         of_kind = [c for c in shown if c.kind == kind and not (c._is_announcement and kind == "added")]
         if kind == "modified" and of_kind:
             out.append("Modified:")
             of_kind.sort(key=lambda change: not change._is_announcement)
         out += map(str, of_kind)
-        out += _counts([change for change in folded if change.kind == kind])
+        out += _counts([change for change in omitted if change.kind == kind])
     return [*out, f"New ids: {', '.join(new_ids)}"] if new_ids else out
 
 
-def _counts(folded: Sequence[Change]) -> list[str]:
+def _counts(omitted: Sequence[Change]) -> list[str]:
     by_place: dict[str, list[Change]] = {}
-    for change in folded:
+    for change in omitted:
         by_place.setdefault(change.place, []).append(change)
     if len(by_place) > _MOST_PLACES:
-        by_place = {"": list(folded)}
+        by_place = {"": list(omitted)}
     return [with_place(_count(run), place) for place, run in by_place.items()]
 
 

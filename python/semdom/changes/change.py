@@ -6,7 +6,7 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any, Literal
 
-Kind = Literal["modified", "added", "moved", "removed"]
+ChangeKind = Literal["modified", "added", "moved", "removed"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ class Edit:
 class Change:
     """A node, a table row, or the page's title or URL. `str` gives its line of the diff."""
 
-    kind: Kind
+    kind: ChangeKind
     role: str
     """As in `Element.role`; `page` for the title and the URL."""
     id: int | None

@@ -3,8 +3,8 @@
 import re
 
 from semdom import _core
+from semdom._core import BULLETS, CODE, FIRST_BULLETS, FIRST_ITEM, HEADER_ROW, HEADING, ITEM, QUOTE, ROW, TEXT
 from semdom.layout import tables
-from semdom.layout.kinds import BULLETS, CODE, FIRST_BULLETS, FIRST_ITEM, HEADER_ROW, HEADING, ITEM, QUOTE, ROW, TEXT
 
 # Two lists in a row would merge into one unless their markers differ.
 _OTHER_MARKER = {"- ": "* ", ". ": ") "}
