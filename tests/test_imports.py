@@ -12,7 +12,7 @@ ROOT = Path(__file__).parent.parent
 CORE = ROOT / "rust" / "core" / "src"
 RUST = imports.rust(CORE)
 PYTHON = imports.python(ROOT / "python" / "semdom")
-KNOWN = {"prune/rank", "semdom", "semdom/intent"}
+KNOWN = {"prune/rank"}
 
 
 def folders(graph):
