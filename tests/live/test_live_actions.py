@@ -175,7 +175,7 @@ def test_key_cannot_answer_a_dialog_that_was_not_shown(session, show, web):
     web.serve(lambda handler: (go.wait(10), handler.send_error(410)), "/go")
     show("<script>new EventSource('/go').onerror = () => say(confirm('Delete all?'))</script>")
     go.set()
-    assert eventually(lambda: session._session._driver.tab.dialog)
+    assert eventually(lambda: session._session._controller.tab.dialog)
     with pytest.raises(ActionError, match=r'to answer "Delete all\?"'):
         session.act("press_key", value="Enter")
     assert "Delete all?" in session.view()

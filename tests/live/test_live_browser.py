@@ -15,8 +15,9 @@ from playwright.async_api import async_playwright
 from playwright.sync_api import sync_playwright
 
 from semdom import ActionError, BrowserError, FetchError, OptionError, SemdomError
-from semdom.live import AsyncSession, Session, chromium
-from semdom.live.renderer import Renderer
+from semdom.live import AsyncSession, Session
+from semdom.live.browser import chromium
+from semdom.live.browser.renderer import Renderer
 from web import CHROMIUM_ARGUMENTS, all_end, answer, descendants, id_of
 
 ASKS = """<button onclick="this.after(confirm('Sure?') ? 'Confirmed' : 'Declined')">Go</button>"""
@@ -125,7 +126,7 @@ def test_saved_login_trace_and_time_limits(web, tmp_path):
             recorded = b"".join(map(trace.read, trace.namelist()))
         assert (b'"fill"' in recorded, b"typed-secret" in recorded) == (True, False)
 
-        options = session._session._driver.options
+        options = session._session._controller.options
         options.timeout = 0.5
         with pytest.raises(FetchError, match=r"no answer within 0\.5 s"):
             session.open(web.serve(answer(delay=60), "/slow"))

@@ -4,7 +4,7 @@ import pytest
 
 from semdom import ActionError, FetchError, OptionError
 from semdom.live import Session
-from semdom.live.guard import Guard
+from semdom.live.browser.permissions import Permissions
 from semdom.live.options import SessionOptions
 from web import id_of, redirect
 
@@ -42,7 +42,7 @@ def test_only_http_opens_by_default(url):
     ],
 )
 def test_host_patterns(url, is_allowed):
-    assert Guard(SessionOptions(allowed_hosts="shop.test, *.cdn.test,bücher.test")).allows(url) == is_allowed
+    assert Permissions(SessionOptions(allowed_hosts="shop.test, *.cdn.test,bücher.test")).allows(url) == is_allowed
 
 
 @pytest.mark.parametrize("hosts", ["", "*", "https://shop.test", "shop.test:80", "a.test,,b.test"])
@@ -53,7 +53,7 @@ def test_bad_host_list(hosts):
 
 def test_uploads_are_off_by_default():
     with pytest.raises(ActionError, match="--upload-dir"):
-        Guard(SessionOptions()).files_to_upload("cv.txt")
+        Permissions(SessionOptions()).files_to_upload("cv.txt")
 
 
 def test_file_urls_with_the_flag(limited, tmp_path):

@@ -11,7 +11,7 @@ import click
 from semdom import BrowserError, __version__
 from semdom.cli.flags import declared_flags, option_flags
 from semdom.cli.streams import write
-from semdom.live import socket_client
+from semdom.live.daemon import client
 from semdom.live.options import ACTIONS, SessionOptions
 
 _view_flags = option_flags(only=["intent", "focus", "max_tokens"])
@@ -43,8 +43,8 @@ def command(context: click.Context, session: str) -> None:
 
 
 def _ask(command: str, **arguments: Any) -> str | None:
-    path = socket_client.socket_path(click.get_current_context().obj)
-    return socket_client.ask(path, {"command": command, "version": __version__, **arguments})
+    path = client.socket_path(click.get_current_context().obj)
+    return client.ask(path, {"command": command, "version": __version__, **arguments})
 
 
 def _print(reply: str | None) -> None:
@@ -74,7 +74,7 @@ def open_url(url: str, idle: float, **arguments: Any) -> None:
             options[name] = str(Path(value).expanduser().absolute())
     reply = _ask("open", url=url, options=options, **arguments)
     if reply is None:
-        socket_client.start(socket_client.socket_path(click.get_current_context().obj), options, idle)
+        client.start(client.socket_path(click.get_current_context().obj), options, idle)
         reply = _ask("open", url=url, options=options, **arguments)
     _print(reply)
 

@@ -24,7 +24,7 @@ def command(**options: Any) -> None:
     import asyncio
 
     from semdom.live import AsyncSession
-    from semdom.live.server import serve
+    from semdom.live.mcp_server import serve
 
     # A KeyboardInterrupt would wait for the SDK's thread, which waits for input. The browser ends with the process.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -25,8 +25,9 @@ def command(url: str, output: Path | None, headers: dict[str, str], **options: A
       semdom snapshot https://example.org -o page.json
     """
     from semdom.fetching import checked_headers
-    from semdom.live import once, saved
+    from semdom.live import snapshot_file
+    from semdom.live.browser import single_page
     from semdom.live.secrets import Secrets
 
-    capture = once.capture(url, checked_headers(headers), **options)
-    write(saved.to_file(capture, None, Secrets()), output)
+    capture = single_page.capture(url, checked_headers(headers), **options)
+    write(snapshot_file.to_file(capture, None, Secrets()), output)

@@ -91,7 +91,7 @@ def _python_codec(body: bytes, encoding: str | None) -> str:
 
 
 def _render(url: str, headers: dict[str, str], timeout: float, options: Mapping[str, Any]) -> Page:
-    from semdom.live.once import capture
+    from semdom.live.browser.single_page import capture
 
     kept = {name: value for name, value in options.items() if name != "encoding"}
     return parse(capture(url, headers, timeout=timeout), **kept)

@@ -17,7 +17,5 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _LAZY:
             raise AttributeError(f"module 'semdom.live' has no attribute {name!r}")
-        from semdom.extras import check_installed
-
-        check_installed("playwright", "a browser", "live")
+        import_module("semdom.live.browser")  # Says how to install Playwright, where it is missing.
         return getattr(import_module(_LAZY[name]), name)

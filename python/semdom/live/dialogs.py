@@ -7,17 +7,19 @@ from playwright.async_api import Dialog
 from semdom import _core
 from semdom.errors import ActionError
 from semdom.live.actions import Step
-from semdom.live.tab import Tab
+from semdom.live.browser.tab import Tab
+from semdom.live.options import NAVIGATIONS
 
 _MOST_CHARS = 300
 
 
-class Question:
+class DialogView:
     def __init__(self, dialog: Dialog, ids: _core.Registry) -> None:
         self.dialog = dialog
         self._field = ids.reserve() if dialog.type == "prompt" else None
         self._ok, self._cancel = ids.reserve(), ids.reserve()
         self._text = dialog.default_value
+        self._message = _core.escape(dialog.message[:_MOST_CHARS])
         self._was_shown = False
 
     def view(self) -> str:
@@ -25,7 +27,7 @@ class Question:
         field = f'[Textbox: "Answer", id={self._field}, value="{_core.escape(self._text[:_MOST_CHARS])}"]'
         lines = [
             f"**Modal:** a {self.dialog.type} dialog is open, and the page is blocked",
-            f'[Text: "{_core.escape(self.dialog.message[:_MOST_CHARS])}"]',
+            f'[Text: "{self._message}"]',
             *([field] if self._field else []),
             f'[Button: "OK", id={self._ok}]',
             f'[Button: "Cancel", id={self._cancel}]',
@@ -40,13 +42,11 @@ class Question:
             self._text = step.value or ""
         elif clicked == self._ok or key == "enter":
             await tab.answer_dialog(accept=True, text=self._text if self._field else None)
-        elif clicked == self._cancel or key == "escape" or step.action in ("navigate", "go_back", "go_forward"):
+        elif clicked == self._cancel or key == "escape" or step.action in NAVIGATIONS:
             await tab.answer_dialog(accept=False)
         else:
-            raise self.blocks()
+            raise self.blocked_error()
 
-    def blocks(self) -> ActionError:
-        message = _core.escape(self.dialog.message[:_MOST_CHARS])
-        return ActionError(
-            f'a dialog blocks the page: click OK (id={self._ok}) or Cancel (id={self._cancel}) to answer "{message}"'
-        )
+    def blocked_error(self) -> ActionError:
+        choices = f"click OK (id={self._ok}) or Cancel (id={self._cancel})"
+        return ActionError(f'a dialog blocks the page: {choices} to answer "{self._message}"')

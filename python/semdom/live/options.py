@@ -10,8 +10,9 @@ from semdom.options import FetchOptions, Options, ParseOptions, option
 
 Action = Literal["click", "type", "select", "hover", "scroll", "wait", "press_key", "go_back", "go_forward", "navigate"]
 ACTIONS: tuple[Action, ...] = get_args(Action)
+NAVIGATIONS = ("navigate", "go_back", "go_forward")
 
-Place: TypeAlias = str | PathLike[str] | None
+FilePath: TypeAlias = str | PathLike[str] | None
 _PATH = (str, PathLike)
 
 
@@ -19,15 +20,15 @@ class SessionOptions(Options):
     """Which browser to use, and what it may do."""
 
     headed: bool = option(False, bool, "Show the browser's window.")
-    chromium: Place = option(None, _PATH, "The browser to start. Also read from SEMDOM_CHROMIUM.", metavar="PATH")
+    chromium: FilePath = option(None, _PATH, "The browser to start. Also read from SEMDOM_CHROMIUM.", metavar="PATH")
     cdp_url: str | None = option(None, str, "Attach to the running browser that listens here.", metavar="URL")
-    storage_state: Place = option(None, _PATH, "Start with a login that Playwright saved.", metavar="FILE")
+    storage_state: FilePath = option(None, _PATH, "Start with a login that Playwright saved.", metavar="FILE")
     allowed_hosts: str | Sequence[str] | None = option(
         None, (str, list, tuple), "Load nothing from other hosts: a.com,*.b.com", metavar="HOSTS"
     )
     allow_file: bool = option(False, bool, "Let file: URLs open.")
-    upload_dir: Place = option(None, _PATH, "Let the files in this folder be uploaded.", metavar="DIR")
-    output_dir: Place = option(
+    upload_dir: FilePath = option(None, _PATH, "Let the files in this folder be uploaded.", metavar="DIR")
+    output_dir: FilePath = option(
         None, _PATH, "Save downloads, screenshots and traces here, not in a temporary folder.", metavar="DIR"
     )
     trace: bool = option(False, bool, "Save a Playwright trace of each call that fails.")
@@ -38,13 +39,13 @@ class SessionOptions(Options):
 
 class SessionKeywords(TypedDict, total=False):
     headed: bool
-    chromium: Place
+    chromium: FilePath
     cdp_url: str | None
-    storage_state: Place
+    storage_state: FilePath
     allowed_hosts: str | Sequence[str] | None
     allow_file: bool
-    upload_dir: Place
-    output_dir: Place
+    upload_dir: FilePath
+    output_dir: FilePath
     trace: bool
     timeout: float
     select: str | None

@@ -9,11 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from semdom.errors import BrowserError
-from semdom.live.options import Place
+from semdom.live.options import FilePath
 
 
 class Outputs:
-    def __init__(self, folder: Place) -> None:
+    def __init__(self, folder: FilePath) -> None:
         self._folder = None if folder is None else Path(folder).expanduser().absolute()
 
     def new_file(self, name: str) -> Path:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from semdom import _core, tokens
 from semdom.changes import diff
 from semdom.errors import OptionError
-from semdom.live.targets import Sight
+from semdom.live.browser.targets import Observation
 from semdom.page import Page
 
 ACTION_TOKENS = 500
@@ -32,7 +32,7 @@ def view(head: str, page: Page, intent: str | None, focus: int | None, max_token
     return head + page.render(intent=intent, focus=focus, max_tokens=_room(head, max_tokens, VIEW_TOKENS))
 
 
-def effects(head: str, old: Sight | None, new: Sight, intent: str | None) -> str:
+def effects(head: str, old: Observation | None, new: Observation, intent: str | None) -> str:
     """What an action changed, whatever the intent. A page that is new altogether gets a view."""
     if old is not None and old.capture.main_document == new.capture.main_document:
         changes = diff(old.page, new.page)

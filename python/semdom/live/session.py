@@ -1,4 +1,4 @@
-"""The one adapter behind the library, `semdom mcp` and `semdom browse`."""
+"""The one session behind the library, `semdom mcp` and `semdom browse`."""
 
 from __future__ import annotations
 
@@ -13,13 +13,14 @@ from playwright.async_api import Page as PlaywrightPage
 
 from semdom import _core, addresses
 from semdom.errors import ActionError, BrowserError, OptionError, SemdomError
-from semdom.live import actions, replies, saved, targets
-from semdom.live.dialogs import Question
-from semdom.live.driver import Driver, Interrupted
-from semdom.live.events import brief
-from semdom.live.options import Action, SessionOptions
-from semdom.live.targets import Sight
-from semdom.live.waiting import within
+from semdom.live import actions, replies, snapshot_file
+from semdom.live.browser import targets
+from semdom.live.browser.controller import Controller, Interrupted
+from semdom.live.browser.events import reason_of
+from semdom.live.browser.targets import Observation
+from semdom.live.dialogs import DialogView
+from semdom.live.options import NAVIGATIONS, Action, SessionOptions
+from semdom.live.timeouts import within
 from semdom.options import RenderOptions
 from semdom.page import Page
 
@@ -32,7 +33,6 @@ T = TypeVar("T")
 
 MOST_SCREENSHOT_PIXELS = 8000
 """On each side, which is the most that models take."""
-_NAVIGATIONS = ("navigate", "go_back", "go_forward")
 
 
 class AsyncSession:
@@ -45,12 +45,12 @@ class AsyncSession:
     def __init__(self, page: PlaywrightPage | None = None, **options: Unpack[SessionKeywords]) -> None:
         if page is not None and not inspect.iscoroutinefunction(getattr(page, "goto", None)):
             raise OptionError("AsyncSession wraps a page of playwright.async_api; Session wraps one of sync_api")
-        self._driver = Driver(page, SessionOptions(**options))
+        self._controller = Controller(page, SessionOptions(**options))
         self._turn = asyncio.Lock()
         self._intent: str | None = None
-        self._seen: Sight | None = None
+        self._seen: Observation | None = None
         """The page as of the last reply, from which the next diff starts."""
-        self._asked: Question | None = None
+        self._dialog_view: DialogView | None = None
 
     async def __aenter__(self) -> Self:
         return self
@@ -63,14 +63,14 @@ class AsyncSession:
     ) -> str:
         """Go to a URL, and return its view. The intent holds for the pages that actions then lead to."""
         RenderOptions(intent=intent, focus=focus, max_tokens=max_tokens)
-        url = self._driver.guard.url_to_open(url)
+        url = self._controller.permissions.url_to_open(url)
 
         async def work() -> str:
             self._intent = intent
             # Ids end with their document, so a focus can only mean the page that is already open.
             if not (focus is not None and self._seen and self._seen.page.url == addresses.without_login(url)):
-                await self._driver.navigate(url)
-                await self._driver.settle()
+                await self._controller.navigate(url)
+                await self._controller.settle()
             return await self._view(focus, max_tokens)
 
         return await self._reply(work, None, leaves_page=True)
@@ -81,7 +81,7 @@ class AsyncSession:
 
         async def work() -> str:
             self._intent = self._intent if intent is None else intent
-            await self._driver.catch_up()
+            await self._controller.catch_up()
             return await self._view(focus, max_tokens)
 
         return await self._reply(work, None)
@@ -92,7 +92,7 @@ class AsyncSession:
         """Do one action, and return what changed since the last reply, or the view of the page that it led to."""
         step = actions.checked(action, id, value, url)
         if action == "navigate":
-            self._driver.guard.url_to_open(step.value or "")
+            self._controller.permissions.url_to_open(step.value or "")
         has_begun = False
 
         async def work() -> str:
@@ -101,19 +101,19 @@ class AsyncSession:
             # After a dialog's answer, or in the tab that is left when this one closes, only the effects remain.
             if not has_begun:
                 has_begun = True
-                if self._seen and self._seen.tab is not self._driver.tab and action not in ("navigate", "wait"):
+                if self._seen and self._seen.tab is not self._controller.tab and action not in ("navigate", "wait"):
                     raise ActionError(
                         "this is no longer the page last shown, so nothing was done: get the current view"
                     )
-                frame = await actions.perform(self._driver, step, self._seen)
-            await self._driver.settle(frame)
-            old, self._seen = self._seen, await self._driver.look()
+                frame = await actions.perform(self._controller, step, self._seen)
+            await self._controller.settle(frame)
+            old, self._seen = self._seen, await self._controller.observe()
             return replies.effects(self._head(step.label), old, self._seen, self._intent)
 
-        async def answer(question: Question) -> None:
+        async def answer(dialog_view: DialogView) -> None:
             nonlocal has_begun
-            has_begun = action not in _NAVIGATIONS
-            await question.answer(self._driver.tab, step)
+            has_begun = action not in NAVIGATIONS
+            await dialog_view.answer(self._controller.tab, step)
 
         return await self._reply(work, step.label, leaves_page=action == "navigate", answer=answer)
 
@@ -121,101 +121,101 @@ class AsyncSession:
         """Return a PNG of the window, or of the page from its top."""
 
         async def work() -> bytes:
-            self._driver.check_url()
+            self._controller.check_url()
             most = MOST_SCREENSHOT_PIXELS
             clip: Any = {"x": 0, "y": 0, "width": most, "height": most} if full_page else None
-            return await self._driver.tab.page.screenshot(full_page=full_page, clip=clip, scale="css")
+            return await self._controller.tab.page.screenshot(full_page=full_page, clip=clip, scale="css")
 
         return await self._call(work, self._refuse)
 
     async def page(self) -> Page:
         """Return the page as it is now, with this session's ids, to render in any format."""
-        return (await self._call(self._driver.look, self._refuse)).page
+        return (await self._call(self._controller.observe, self._refuse)).page
 
     async def snapshot(self) -> str:
         """Return a capture to save, without secrets. `semdom.parse` reads it, and gives the same view and ids."""
-        sight = await self._call(self._driver.look, self._refuse)
-        return saved.to_file(sight.capture.json, _core.ids_to_save(sight.page._core), self._driver.secrets)
+        _, capture, page = await self._call(self._controller.observe, self._refuse)
+        return snapshot_file.to_file(capture.json, _core.ids_to_save(page._core), self._controller.secrets)
 
     async def close(self) -> None:
         """End the browser that the session started, or let go of one that it did not."""
         async with self._turn:
-            self._seen = self._asked = None
-            await self._driver.close()
+            self._seen = self._dialog_view = None
+            await self._controller.close()
 
     async def _view(self, focus: int | None, max_tokens: int | None) -> str:
-        sight = await self._driver.look()
-        if focus is not None and _core.source_of(sight.page._core, focus) is None:
+        observation = await self._controller.observe()
+        if focus is not None and _core.source_of(observation.page._core, focus) is None:
             raise targets.stale(focus)
-        reply = replies.view(self._head(None), sight.page, self._intent, focus, max_tokens)
-        self._seen = sight
+        reply = replies.view(self._head(None), observation.page, self._intent, focus, max_tokens)
+        self._seen = observation
         return reply
 
     def _head(self, action: str | None) -> str:
-        mask = self._driver.secrets.mask
-        return replies.head(action, [(kind, mask(text)) for kind, text in self._driver.events.take_notes()])
+        mask = self._controller.secrets.mask
+        return replies.head(action, [(kind, mask(text)) for kind, text in self._controller.events.take_notes()])
 
-    def _question(self) -> Question | None:
-        dialog = self._driver.tab.dialog
-        if dialog and not (self._asked and self._asked.dialog == dialog):
-            self._asked = Question(dialog, self._driver.ids)
-        return self._asked if dialog else None
+    def _open_dialog(self) -> DialogView | None:
+        dialog = self._controller.tab.dialog
+        if dialog and not (self._dialog_view and self._dialog_view.dialog == dialog):
+            self._dialog_view = DialogView(dialog, self._controller.ids)
+        return self._dialog_view if dialog else None
 
     @staticmethod
-    def _refuse(question: Question) -> Any:
-        raise question.blocks()
+    def _refuse(dialog_view: DialogView) -> Any:
+        raise dialog_view.blocked_error()
 
     async def _reply(self, work: Callable[[], Coroutine[Any, Any, str]], action: str | None, **options: Any) -> str:
-        reply = await self._call(work, lambda question: self._head(action) + question.view(), **options)
-        return self._driver.secrets.mask(reply)
+        reply = await self._call(work, lambda dialog_view: self._head(action) + dialog_view.view(), **options)
+        return self._controller.secrets.mask(reply)
 
     async def _call(
         self,
         work: Callable[[], Coroutine[Any, Any, T]],
-        if_blocked: Callable[[Question], T],
+        if_blocked: Callable[[DialogView], T],
         *,
         leaves_page: bool = False,
-        answer: Callable[[Question], Coroutine[Any, Any, None]] | None = None,
+        answer: Callable[[DialogView], Coroutine[Any, Any, None]] | None = None,
     ) -> T:
         """Run `work` in its turn, in a tab that works, and turn whatever goes wrong into one line."""
-        driver = self._driver
+        controller = self._controller
         async with self._turn:
             try:
                 with suppress(Interrupted):
-                    await driver.ready(to_navigate=leaves_page)
-                if answer and (question := self._question()):
-                    await answer(question)
+                    await controller.ready(to_navigate=leaves_page)
+                if answer and (dialog_view := self._open_dialog()):
+                    await answer(dialog_view)
                 elif leaves_page:
-                    await driver.tab.answer_dialog(accept=False)
+                    await controller.tab.answer_dialog(accept=False)
                 return await self._run(work, if_blocked)
             except Exception as error:
                 # A browser that has died shows as any error at all, even as an element that cannot be found.
-                if not await driver.is_alive():
+                if not await controller.is_alive():
                     failure: SemdomError = BrowserError("the browser was lost; the next call starts another")
                 elif isinstance(error, SemdomError):
                     failure = error
                 elif isinstance(error, Error):
-                    failure = BrowserError(f"the browser failed: {brief(error)}")
+                    failure = BrowserError(f"the browser failed: {reason_of(error)}")
                 else:
                     raise
-            raise type(failure)(driver.secrets.mask(f"{failure}{await self._circumstances()}")) from None
+            raise type(failure)(controller.secrets.mask(f"{failure}{await self._pending_notes()}")) from None
 
-    async def _run(self, work: Callable[[], Coroutine[Any, Any, T]], if_blocked: Callable[[Question], T]) -> T:
+    async def _run(self, work: Callable[[], Coroutine[Any, Any, T]], if_blocked: Callable[[DialogView], T]) -> T:
         while True:
             with suppress(Interrupted):
-                return await self._driver.run(work())
-            if failure := self._driver.tab.failure:
-                if not await self._driver.return_from_closed_tab():
+                return await self._controller.run(work())
+            if failure := self._controller.tab.failure:
+                if not await self._controller.return_from_closed_tab():
                     raise BrowserError(f"the page {failure}; the next call opens it again")
-            elif question := self._question():
-                if self._seen and self._seen.tab is not self._driver.tab:
+            elif dialog_view := self._open_dialog():
+                if self._seen and self._seen.tab is not self._controller.tab:
                     self._seen = None
-                return if_blocked(question)
+                return if_blocked(dialog_view)
 
-    async def _circumstances(self) -> str:
+    async def _pending_notes(self) -> str:
         """The notes that no reply will now carry, and the trace."""
-        if self._driver.traces:
+        if self._controller.traces:
             with suppress(Error, SemdomError, TimeoutError):
-                self._driver.events.note("Trace", str(await within(self._driver.traces.save(), 10)))
+                self._controller.events.note("Trace", str(await within(self._controller.traces.save(), 10)))
         notes = self._head(None).replace("**", "").splitlines()
         return f" ({'; '.join(notes)})" if notes else ""

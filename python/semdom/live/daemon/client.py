@@ -10,11 +10,11 @@ import stat
 import subprocess
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from semdom.errors import ActionError, BrowserError, OptionError
-from semdom.extras import check_installed
 
 
 def socket_path(name: str) -> Path:
@@ -56,9 +56,9 @@ def ask(path: Path, request: dict[str, Any]) -> str | None:
 
 def start(path: Path, options: dict[str, Any], idle_seconds: float) -> None:
     """Start a daemon, and return once it listens. The options go by a pipe, where no other user can read them."""
-    check_installed("playwright", "a browser", "live")
+    import_module("semdom.live.browser")  # Says how to install Playwright, where it is missing.
     daemon = subprocess.Popen(
-        [sys.executable, "-m", "semdom.live.daemon"],
+        [sys.executable, "-m", "semdom.live.daemon.server"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

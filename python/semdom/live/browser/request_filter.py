@@ -1,4 +1,4 @@
-"""Applies a guard to every request that a browser makes."""
+"""Applies the permissions to every request that a browser makes."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from playwright.async_api import BrowserContext, CDPSession, Error, WebSocketRou
 
 from semdom import addresses
 from semdom.errors import BrowserError
-from semdom.live.events import Events
-from semdom.live.guard import Guard
+from semdom.live.browser.events import Events
+from semdom.live.browser.permissions import Permissions
 
 
-async def install(context: BrowserContext, guard: Guard, events: Events, *, is_ours: bool) -> CDPSession:
+async def install(context: BrowserContext, permissions: Permissions, events: Events, *, is_ours: bool) -> CDPSession:
     """Playwright's routes never see a redirect, so this pauses requests in the browser itself, until it is detached."""
     if context.browser is None:
         raise BrowserError("allowed_hosts cannot be enforced on this page: Playwright does not expose its browser")
@@ -25,7 +25,7 @@ async def install(context: BrowserContext, guard: Guard, events: Events, *, is_o
     async def decide(paused: dict[str, Any]) -> None:
         request, reply = paused["request"], {"requestId": paused["requestId"]}
         with suppress(Error):  # The page may have given the request up.
-            if not guard.allows(request["url"]):
+            if not permissions.allows(request["url"]):
                 is_document = paused["resourceType"] == "Document"
                 if is_document or paused["resourceType"] in ("XHR", "Fetch", "Script"):
                     report(request["url"])
@@ -34,7 +34,7 @@ async def install(context: BrowserContext, guard: Guard, events: Events, *, is_o
                 # An aborted navigation leaves the page as it was, where a blocked one shows an error page.
                 await cdp.send("Fetch.failRequest", reply | {"errorReason": "Aborted"})
                 return
-            if added := guard.headers_for(request["url"]):
+            if added := permissions.headers_for(request["url"]):
                 headers = {name.lower(): value for name, value in [*request["headers"].items(), *added.items()]}
                 reply["headers"] = [{"name": name, "value": value} for name, value in headers.items()]
             await cdp.send("Fetch.continueRequest", reply)
@@ -47,6 +47,6 @@ async def install(context: BrowserContext, guard: Guard, events: Events, *, is_o
     cdp.on("Fetch.requestPaused", lambda paused: events.spawn(decide(paused)))
     await cdp.send("Fetch.enable", {"patterns": [{"urlPattern": "*"}]})
     # This route cannot be removed again, so a context that outlives the session goes without.
-    if is_ours and guard.limits_hosts:
-        await context.route_web_socket(lambda url: not guard.allows(url), refuse)
+    if is_ours and permissions.limits_hosts:
+        await context.route_web_socket(lambda url: not permissions.allows(url), refuse)
     return cdp

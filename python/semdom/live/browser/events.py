@@ -9,7 +9,7 @@ from typing import Any
 
 from playwright.async_api import Error
 
-from semdom.live.waiting import within
+from semdom.live.timeouts import within
 
 MOST_NOTES = 6
 MOST_NOTES_OF_A_KIND = 3
@@ -62,7 +62,7 @@ class Events:
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
 
-def brief(error: Error) -> str:
+def reason_of(error: Error) -> str:
     """Playwright's reason alone. The call log that follows it can hold what was typed."""
     first = error.message.partition("\n")[0]
     reason = first.partition(": ")[2] or first

@@ -17,7 +17,7 @@ from semdom._core import VERSION
 from semdom.errors import OptionError, SemdomError
 from semdom.live.outputs import Outputs
 from semdom.live.session import AsyncSession
-from semdom.live.waiting import within
+from semdom.live.timeouts import within
 
 _MOST_REQUEST_BYTES = 1 << 24
 
@@ -34,14 +34,14 @@ class Daemon:
         with self._path.with_name("lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if await _is_served(self._path):  # Another `open` was quicker.
-                _tell_starter("ready")
+                _report_start("ready")
                 return
             self._path.unlink(missing_ok=True)
-            server = await asyncio.start_unix_server(self._answer, self._path, limit=_MOST_REQUEST_BYTES)
+            server = await asyncio.start_unix_server(self._on_connection, self._path, limit=_MOST_REQUEST_BYTES)
             self._path.chmod(0o600)
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, self._end)
-        _tell_starter("ready")
+        _report_start("ready")
         while not self._ending.is_set():
             left = self._last_used + self._idle_seconds - time.monotonic()
             if left <= 0 and not self._busy:
@@ -59,24 +59,23 @@ class Daemon:
             self._path.unlink(missing_ok=True)
             self._ending.set()
 
-    async def _answer(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        answer: dict[str, object]
+    async def _on_connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(OSError, ValueError):
             request = json.loads(await within(reader.readline(), self._idle_seconds))
             self._busy += 1
             try:
-                try:
-                    answer = {"text": await self._do(**request)}
-                except Exception as error:
-                    message = (
-                        str(error) if isinstance(error, SemdomError) else f"internal error: {type(error).__name__}"
-                    )
-                    answer = {"error": message, "is_wrong_call": isinstance(error, OptionError)}
-                writer.write(json.dumps(answer).encode() + b"\n")
+                writer.write(json.dumps(await self._answer(request)).encode() + b"\n")
                 await writer.drain()
             finally:
                 self._busy, self._last_used = self._busy - 1, time.monotonic()
         writer.close()
+
+    async def _answer(self, request: dict[str, Any]) -> dict[str, object]:
+        try:
+            return {"text": await self._do(**request)}
+        except Exception as error:
+            message = str(error) if isinstance(error, SemdomError) else f"internal error: {type(error).__name__}"
+            return {"error": message, "is_wrong_call": isinstance(error, OptionError)}
 
     async def _do(self, command: str, version: str, **arguments: Any) -> str:
         if command == "close":
@@ -112,7 +111,7 @@ async def _is_served(path: Path) -> bool:
     return True
 
 
-def _tell_starter(verdict: str) -> None:
+def _report_start(verdict: str) -> None:
     """Then let go of the pipe, which the starter is about to close."""
     print(verdict, flush=True)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -123,7 +122,7 @@ def main() -> None:
     try:
         daemon = Daemon(Path(setup["path"]), setup["options"], setup["idle"])
     except SemdomError as error:
-        _tell_starter(str(error))
+        _report_start(str(error))
     else:
         asyncio.run(daemon.serve())
 

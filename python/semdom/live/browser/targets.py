@@ -11,16 +11,16 @@ from playwright.async_api import ElementHandle, Error, Frame
 
 from semdom import _core
 from semdom.errors import ActionError
-from semdom.live import scripts
-from semdom.live.frames import Capture
-from semdom.live.renderer import Renderer
-from semdom.live.tab import Tab
+from semdom.live.browser import scripts
+from semdom.live.browser.frames import Capture
+from semdom.live.browser.renderer import Renderer
+from semdom.live.browser.tab import Tab
 from semdom.page import Page
 
-_GROUP = "semdom"
+_OBJECT_GROUP = "semdom"
 
 
-class Sight(NamedTuple):
+class Observation(NamedTuple):
     """A tab at one moment."""
 
     tab: Tab
@@ -32,7 +32,7 @@ class Target(NamedTuple):
     id: int
     element: ElementHandle
     frame: Frame
-    facts: dict[str, Any]
+    traits: dict[str, Any]
     """What element.js found."""
     frame_id: str
     renderer: Renderer
@@ -52,30 +52,30 @@ def stale(id: int) -> ActionError:
     )
 
 
-async def find(sight: Sight, id: int, *, is_pointed: bool) -> Target:
+async def find(observation: Observation, id: int, *, for_mouse: bool) -> Target:
     """The very element that had this id. One that has been replaced is never swapped for its successor."""
-    source = _core.source_of(sight.page._core, id)
-    if source is None or source[0] not in sight.capture.renderers:
+    source = _core.source_of(observation.page._core, id)
+    if source is None or source[0] not in observation.capture.renderers:
         raise stale(id)
     frame_id, backend_node_id = source
-    renderer = sight.capture.renderers[frame_id]
-    key, take = f"semdom.{os.urandom(8).hex()}", sight.tab.frames.take_parked
+    renderer = observation.capture.renderers[frame_id]
+    key, take = f"semdom.{os.urandom(8).hex()}", observation.tab.frames.take_stored
     try:
         resolved = await renderer.send("DOM.resolveNode", backendNodeId=backend_node_id)
         # Backend ids start again in a new process, where this one may name some other element.
-        if not renderer.still_holds(frame_id, sight.capture.documents[frame_id]):
+        if not renderer.still_holds(frame_id, observation.capture.documents[frame_id]):
             raise stale(id)
         object_id = resolved["object"]["objectId"]
         # Sent together to save a round trip. They go by two connections, so the second can come too early.
-        prepared, parked = await asyncio.gather(
-            _prepare(renderer, object_id, key, is_pointed, returnByValue=True), take(key, frame_id)
+        prepared, stored = await asyncio.gather(
+            _prepare(renderer, object_id, key, for_mouse, returnByValue=True), take(key, frame_id)
         )
     except Error:
         raise stale(id) from None
-    facts = prepared.get("value")
-    if not isinstance(facts, dict) or (parked := parked or await take(key, frame_id)) is None:
+    traits = prepared.get("value")
+    if not isinstance(traits, dict) or (stored := stored or await take(key, frame_id)) is None:
         raise stale(id)
-    return Target(id, parked[1], parked[0], facts, frame_id, renderer, object_id)
+    return Target(id, stored[1], stored[0], traits, frame_id, renderer, object_id)
 
 
 async def _prepare(renderer: Renderer, object_id: str, *values: object, **options: object) -> Any:
@@ -94,10 +94,10 @@ async def name_cover(target: Target, now: Page) -> str | None:
     """What lies over the target: its tag, and the first thing in it that the view shows."""
     with suppress(Error, KeyError):
         try:
-            cover = await _prepare(target.renderer, target.object_id, objectGroup=_GROUP)
+            cover = await _prepare(target.renderer, target.object_id, objectGroup=_OBJECT_GROUP)
             node = (await target.renderer.send("DOM.describeNode", objectId=cover["objectId"]))["node"]
         finally:
-            await target.renderer.send("Runtime.releaseObjectGroup", objectGroup=_GROUP)
+            await target.renderer.send("Runtime.releaseObjectGroup", objectGroup=_OBJECT_GROUP)
         name = f"<{_core.escape(cover['description'][:60])}>"
         inside = _core.first_id_within(now._core, target.frame_id, node["backendNodeId"])
         if inside is None:

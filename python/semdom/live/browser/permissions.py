@@ -14,7 +14,7 @@ from semdom.live.options import SessionOptions
 _PAGE_SCHEMES = {"", "http", "https", "about", "blob", "data", "chrome-error"}
 
 
-class Guard:
+class Permissions:
     def __init__(self, options: SessionOptions) -> None:
         self._allow_file = options.allow_file
         self._hosts = None if options.allowed_hosts is None else _patterns(options.allowed_hosts)

@@ -1,6 +1,6 @@
-"""Lets the async adapter drive a page of Playwright's sync API.
+"""Lets `AsyncSession` drive a page of Playwright's sync API.
 
-That API runs an event loop in a greenlet of the user's thread. The adapter becomes a task on that loop, and each of its
+That API runs an event loop in a greenlet of the user's thread. The session becomes a task on that loop, and each of its
 calls gets a greenlet to block in, as Playwright's own event handlers do.
 """
 
@@ -23,7 +23,7 @@ def run(page: Any, work: Coroutine[Any, Any, T]) -> T:
     return result
 
 
-class Awaitable:
+class AsyncProxy:
     """An object of the sync API that behaves as its twin in the async API."""
 
     def __init__(self, blocking: Any) -> None:
@@ -31,7 +31,7 @@ class Awaitable:
         self._listeners: dict[tuple[str, Callable[..., object]], Callable[..., object]] = {}
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Awaitable) and other._blocking is self._blocking
+        return isinstance(other, AsyncProxy) and other._blocking is self._blocking
 
     def __hash__(self) -> int:
         return id(self._blocking)
@@ -61,7 +61,7 @@ class Awaitable:
 def _wrapped(value: Any) -> Any:
     if isinstance(value, list):
         return [_wrapped(item) for item in value]
-    return Awaitable(value) if type(value).__module__.startswith("playwright.sync_api") else value
+    return AsyncProxy(value) if type(value).__module__.startswith("playwright.sync_api") else value
 
 
 def _in_greenlet(call: Callable[[], T]) -> asyncio.Future[T]:

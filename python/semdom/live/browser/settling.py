@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Error, Frame, Page, Request, Response
 
-from semdom.live import scripts
-from semdom.live.events import Events
-from semdom.live.waiting import within
+from semdom.live.browser import scripts
+from semdom.live.browser.events import Events
+from semdom.live.timeouts import within
 
 SETTLE_SECONDS = 3.0
 """The longest wait, unless a new document is loading."""
@@ -43,6 +43,9 @@ class Settler:
 
     def expect(self, thing: object, seconds: float = math.inf) -> None:
         self._awaited[thing] = monotonic() + seconds
+        self._count_activity()
+
+    def _count_activity(self) -> None:
         self._activity += 1
         self._events.changed.set()
 
@@ -53,8 +56,7 @@ class Settler:
         if thing == self._navigation:
             self._navigation = None
         if self._awaited.pop(thing, None) is not None:
-            self._activity += 1
-            self._events.changed.set()
+            self._count_activity()
 
     def on_request(self, request: Request) -> None:
         if request.resource_type in _AWAITED:
@@ -66,27 +68,30 @@ class Settler:
         request = response.request
         if self.expects(request) and request.resource_type in _DATA:
             self.expect(request, _BODY_SECONDS)
-        if response.status >= 400 and self._is_worth_telling(request):
-            self._events.note("HTTP error", f"{response.status} from {describe(request)}")
+        if self._is_reported(request):
+            self.note_http_error(response)
+
+    def note_http_error(self, response: Response) -> None:
+        if response.status >= 400:
+            self._events.note("HTTP error", f"{response.status} from {_describe(response.request)}")
 
     def on_failure(self, request: Request) -> None:
         cause = (request.failure or "").removeprefix("net::")
-        if self._is_worth_telling(request) and cause not in ("ERR_ABORTED", "ERR_HTTP_RESPONSE_CODE_FAILURE"):
-            self._events.note("Request failed", f"{cause} for {describe(request)}")
+        if self._is_reported(request) and cause not in ("ERR_ABORTED", "ERR_HTTP_RESPONSE_CODE_FAILURE"):
+            self._events.note("Request failed", f"{cause} for {_describe(request)}")
         self.ended(request)
 
     def on_new_document(self) -> None:
         """The old document's requests get no ending."""
         self.begin()
-        self._activity += 1
-        self._events.changed.set()
+        self._count_activity()
 
     def on_frame_gone(self, frame: Frame) -> None:
         for thing in list(self._awaited):
             if getattr(thing, "frame", None) == frame:
                 self.ended(thing)
 
-    def _is_worth_telling(self, request: Request) -> bool:
+    def _is_reported(self, request: Request) -> bool:
         return self.expects(request) and request.resource_type in (*_DATA, "document")
 
     async def settle(self, frames: Sequence[Frame], load_deadline: float) -> bool:
@@ -132,7 +137,7 @@ class Settler:
         return state
 
 
-def describe(request: Request) -> str:
+def _describe(request: Request) -> str:
     """Without the query, which is long and may be private."""
     parts = urlsplit(request.url)
     return f"{request.method} {parts.hostname or ''}{parts.path}"

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from playwright.async_api import ElementHandle, Error, Frame, Page
 
 from semdom import _core, addresses
-from semdom.live import scripts
-from semdom.live.events import Events
-from semdom.live.renderer import Renderer
-from semdom.live.waiting import within
+from semdom.live.browser import scripts
+from semdom.live.browser.events import Events
+from semdom.live.browser.renderer import Renderer
+from semdom.live.timeouts import within
 
 # A frame from another site must not hold up the page.
 FRAME_SECONDS = 3
@@ -83,12 +83,12 @@ class Frames:
         await renderer.connect()
         return renderer
 
-    async def take_parked(self, key: str, frame_id: str) -> tuple[Frame, ElementHandle] | None:
-        """The element that element.js parked. Playwright keeps frame ids to itself, so each frame is asked."""
+    async def take_stored(self, key: str, frame_id: str) -> tuple[Frame, ElementHandle] | None:
+        """The element that element.js stored. Playwright keeps frame ids to itself, so each frame is asked."""
 
         async def ask(frame: Frame) -> tuple[Frame, ElementHandle] | None:
             with suppress(Error):
-                handle = await frame.evaluate_handle(scripts.TAKE_PARKED, key)
+                handle = await frame.evaluate_handle(scripts.TAKE_STORED, key)
                 if element := handle.as_element():
                     return frame, element
                 await handle.dispose()

@@ -15,18 +15,18 @@ from playwright.async_api import TimeoutError as PlaywrightTimeout
 
 from semdom import _core, addresses
 from semdom.errors import ActionError, BrowserError, FetchError, OptionError
-from semdom.live import chromium, gate
-from semdom.live.events import Events, brief
-from semdom.live.frames import Capture
-from semdom.live.guard import Guard
+from semdom.live.browser import chromium, request_filter
+from semdom.live.browser.events import Events, reason_of
+from semdom.live.browser.frames import Capture
+from semdom.live.browser.permissions import Permissions
+from semdom.live.browser.settling import SETTLE_SECONDS
+from semdom.live.browser.tab import CLOSED, Tab
+from semdom.live.browser.targets import Observation
+from semdom.live.browser.traces import Traces
 from semdom.live.options import SessionOptions
 from semdom.live.outputs import Outputs
 from semdom.live.secrets import Secrets
-from semdom.live.settling import SETTLE_SECONDS
-from semdom.live.tab import CLOSED, Tab
-from semdom.live.targets import Sight
-from semdom.live.traces import Traces
-from semdom.live.waiting import within
+from semdom.live.timeouts import within
 from semdom.options import ParseOptions
 from semdom.page import parse_quietly
 
@@ -44,11 +44,11 @@ class Interrupted(Exception):
     """A dialog opened, or the tab went, before the work was done."""
 
 
-class Driver:
+class Controller:
     def __init__(self, page: PlaywrightPage | None, options: SessionOptions) -> None:
         if page is not None and (given := [name for name in _OF_OWN_BROWSER if getattr(options, name)]):
             raise OptionError(f"{given[0]} cannot be used with a page that is already open")
-        self.options, self.guard = options, Guard(options)
+        self.options, self.permissions = options, Permissions(options)
         self.events, self.secrets, self.outputs = Events(), Secrets(), Outputs(options.output_dir)
         self.ids = _core.Registry(os.urandom(8).hex())
         self.traces: Traces | None = None
@@ -100,8 +100,8 @@ class Driver:
         try:
             is_ours = self._given is None and chromium.owns_context(self.options)
             context = self._given.context if self._given else await chromium.start(self.options, self._cleanup)
-            if self.guard.checks_requests:
-                cdp = await gate.install(context, self.guard, self.events, is_ours=is_ours)
+            if self.permissions.checks_requests:
+                cdp = await request_filter.install(context, self.permissions, self.events, is_ours=is_ours)
                 self._cleanup.push_async_callback(cdp.detach)
             if self.options.trace:
                 self.traces = await Traces.start(context, self.outputs, self.secrets)
@@ -181,7 +181,7 @@ class Driver:
             work.close()
 
     async def navigate(self, url: str) -> None:
-        url, tab, blocked = self.guard.url_to_open(url), self.tab, self.events.blocked_documents
+        url, tab, blocked = self.permissions.url_to_open(url), self.tab, self.events.blocked_documents
         downloads = tab.downloads
         tab.settler.begin()
         try:
@@ -196,19 +196,19 @@ class Driver:
                 tab.expect_download(downloads)
             elif "interrupted by another navigation" not in error.message:
                 was_blocked = self.events.blocked_documents > blocked
-                reason = "it redirects to a host that is not allowed" if was_blocked else brief(error)
+                reason = "it redirects to a host that is not allowed" if was_blocked else reason_of(error)
                 if not was_blocked:
                     await self.settle()  # Or Chromium's error page would interrupt the next navigation.
                 raise FetchError(f"cannot open {addresses.shown(url)}: {reason.removeprefix('net::')}") from None
 
-    async def travel(self, steps: int) -> None:
+    async def move_in_history(self, steps: int) -> None:
         """Go back or forward. Back from a tab's first page is back to the tab that opened it."""
         tab = self.tab
         history = await tab.frames.main.send("Page.getNavigationHistory")
         place = history["currentIndex"] + steps
         url = history["entries"][place]["url"] if 0 <= place < len(history["entries"]) else None
         if url and not (place == 0 and url in ("", "about:blank")):
-            if not self.guard.allows(url):
+            if not self.permissions.allows(url):
                 raise ActionError(f"cannot go to {addresses.shown(url)}, which is not allowed")
             with suppress(Error):  # The reply shows where the tab is, and a note says why.
                 go = tab.page.go_back if steps < 0 else tab.page.go_forward
@@ -269,18 +269,18 @@ class Driver:
             await self.settle()
         return await self.tab.frames.capture()
 
-    async def look(self) -> Sight:
+    async def observe(self) -> Observation:
         """Capture the current tab, and number its nodes."""
         capture = await self.capture()
         page = parse_quietly(capture.json, self._parsing)
         self.check_url()
         self.ids.number(page._core, capture.documents)
-        return Sight(self.tab, capture, page)
+        return Observation(self.tab, capture, page)
 
     def check_url(self) -> None:
         """A tab that the session did not open, or that a person also uses, may be anywhere."""
         url = self.tab.page.url
-        if not self.guard.allows(url):
+        if not self.permissions.allows(url):
             raise ActionError(f"the tab is at {addresses.shown(url)}, which is not allowed: open another URL")
         if url.startswith(("http", "file")):
             self._last_url = url

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 
 def _read(name: str) -> str:
-    return files("semdom.live").joinpath(name).read_text(encoding="utf-8")
+    return files(__name__).joinpath(name).read_text(encoding="utf-8")
 
 
 WATCH = _read("watch.js")
@@ -13,7 +13,7 @@ SCROLL = _read("scroll.js")
 
 BEGIN = "window[Symbol.for('semdom.watch')]?.begin()"
 SETTLE = "limit => window[Symbol.for('semdom.watch')]?.settle(limit)"
-TAKE_PARKED = "key => { const element = window[Symbol.for(key)]; delete window[Symbol.for(key)]; return element; }"
+TAKE_STORED = "key => { const element = window[Symbol.for(key)]; delete window[Symbol.for(key)]; return element; }"
 # Scroll listeners and intersection observers hear of a scroll only then. A hidden tab draws no frames.
 NEXT_FRAMES = (
     "new Promise(done => { requestAnimationFrame(() => requestAnimationFrame(done)); setTimeout(done, 500); })"

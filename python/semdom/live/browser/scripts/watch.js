@@ -21,7 +21,7 @@
   let running = null;
   const pending = new Set();
   /** Nodes that went on changing until a wait ran out, such as a clock. No later action waits for them. */
-  const restless = new WeakSet();
+  const everChanging = new WeakSet();
   let invalid = [];
 
   const extend = (chain, delay) => ({ action: chain.action, links: chain.links + 1, delay: chain.delay + delay });
@@ -99,7 +99,7 @@
     const changes = new Map();
     let changed = -Infinity;
     const observer = new MutationObserver((records) => {
-      for (const { target } of records) if (!restless.has(target)) changes.set(target, (changed = now()));
+      for (const { target } of records) if (!everChanging.has(target)) changes.set(target, (changed = now()));
     });
     observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     const isBusy = () =>
@@ -109,7 +109,7 @@
     while (isBusy() && now() < deadline) await sleep(POLL).then(turn);
     observer.disconnect();
     const isChanging = now() - changed < QUIET;
-    if (isChanging) for (const [node, time] of changes) if (now() - time < 10 * QUIET) restless.add(node);
+    if (isChanging) for (const [node, time] of changes) if (now() - time < 10 * QUIET) everChanging.add(node);
     return { isChanging, isLoading: document.readyState === "loading", invalid: invalid.splice(0) };
   }
 

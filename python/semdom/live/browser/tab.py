@@ -9,11 +9,11 @@ from typing import Any
 from playwright.async_api import Dialog, Download, Error, FileChooser, Page, Response
 
 from semdom.errors import BrowserError
-from semdom.live.events import Events, brief
-from semdom.live.frames import Frames
+from semdom.live.browser.events import Events, reason_of
+from semdom.live.browser.frames import Frames
+from semdom.live.browser.renderer import Renderer
+from semdom.live.browser.settling import Settler
 from semdom.live.outputs import Outputs
-from semdom.live.renderer import Renderer
-from semdom.live.settling import Settler, describe
 
 CLOSED = "was closed"
 _NEW_TAB, _DOWNLOAD = "a new tab", "a download"
@@ -60,7 +60,7 @@ class Tab:
         main = Renderer(await self.page.context.new_cdp_session(self.page))
         main.cdp.on("Page.windowOpen", lambda _: self.settler.expect(_NEW_TAB))
         main.cdp.on("Page.frameNavigated", self._on_navigated)
-        main.cdp.on("Page.javascriptDialogClosed", self._on_dialog_closed)
+        main.cdp.on("Page.javascriptDialogClosed", lambda _: setattr(self, "dialog", None))
         await main.connect()
         self.frames = Frames(self.page, main, self._events)
         for event in ("framenavigated", "framedetached"):
@@ -104,14 +104,9 @@ class Tab:
             self.dialog = dialog
             self._events.interrupt()
         else:
-            is_alert = dialog.type == "alert"
-            self._events.note(
-                *("Alert", dialog.message) if is_alert else ("Note", "the page warned of unsaved changes")
-            )
+            unsaved = ("Note", "the page warned of unsaved changes")
+            self._events.note(*("Alert", dialog.message) if dialog.type == "alert" else unsaved)
             self._events.spawn(dialog.accept())
-
-    def _on_dialog_closed(self, _: object) -> None:
-        self.dialog = None
 
     def _on_navigated(self, event: dict[str, Any]) -> None:
         if "parentId" not in event["frame"]:
@@ -137,9 +132,8 @@ class Tab:
                     self.status = response.status
                 if response.headers.get("content-disposition", "").lower().startswith("attachment"):
                     self.settler.expect(_DOWNLOAD)
-            elif self.settler.expects(_NEW_TAB) and response.status >= 400:
-                # A new tab is announced only after its first response.
-                self._events.note("HTTP error", f"{response.status} from {describe(request)}")
+            elif self.settler.expects(_NEW_TAB):
+                self.settler.note_http_error(response)  # A new tab is announced only after its first response.
         self.settler.on_response(response)
 
     def _on_download(self, download: Download) -> None:
@@ -157,7 +151,7 @@ class Tab:
             await download.save_as(path)
             self._events.note("Download", str(path))
         except (Error, BrowserError) as error:
-            reason = brief(error) if isinstance(error, Error) else error
+            reason = reason_of(error) if isinstance(error, Error) else error
             self._events.note("Download failed", f"{download.suggested_filename}: {reason}")
         finally:
             self.settler.ended(download)

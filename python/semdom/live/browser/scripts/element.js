@@ -1,6 +1,6 @@
-// Called on the element that an action is aimed at. Describes it, and parks what Playwright is to act on under `key`.
+// Called on the element that an action is aimed at. Describes it, and stores what Playwright is to act on under `key`.
 // With no key, it returns whatever covers the element.
-function prepare(key, isPointed) {
+function prepare(key, forMouse) {
   const hasBox = (node) => node.checkVisibility({ visibilityProperty: true }) && node.getClientRects().length > 0;
   const holds = (outer, node) => {
     while (node && node !== outer) node = node.assignedSlot ?? node.parentNode ?? node.host;
@@ -27,7 +27,7 @@ function prepare(key, isPointed) {
   }
 
   const { localName: tag } = element;
-  const facts = {
+  const traits = {
     tag,
     type: tag === "input" ? element.type : "",
     isSecret: tag === "input" && (element.type === "password" || /password/.test(element.autocomplete)),
@@ -39,18 +39,18 @@ function prepare(key, isPointed) {
     isViaLabel: false,
   };
   // Styled checkboxes hide the input and show its label.
-  const label = isPointed && /^(checkbox|radio|file)$/.test(facts.type) && [...element.labels].find(hasBox);
+  const label = forMouse && /^(checkbox|radio|file)$/.test(traits.type) && [...element.labels].find(hasBox);
   if (label) {
     label.scrollIntoViewIfNeeded();
-    facts.isViaLabel = !hasBox(element) || atCentre(element) !== element;
-    if (facts.isViaLabel) element = label;
+    traits.isViaLabel = !hasBox(element) || atCentre(element) !== element;
+    if (traits.isViaLabel) element = label;
   }
   // A click in the middle of a label could land on a link to the terms.
-  const inner = facts.isViaLabel && atCentre(element)?.closest("a[href], button");
-  facts.hasLinkInMiddle = Boolean(inner && element.contains(inner));
-  facts.isHidden = !hasBox(element) && getComputedStyle(element).display !== "contents";
-  facts.isCovered = isPointed && coverOf(element) !== null;
+  const inner = traits.isViaLabel && atCentre(element)?.closest("a[href], button");
+  traits.hasLinkInMiddle = Boolean(inner && element.contains(inner));
+  traits.isHidden = !hasBox(element) && getComputedStyle(element).display !== "contents";
+  traits.isCovered = forMouse && coverOf(element) !== null;
   window[Symbol.for(key)] = element;
   window[Symbol.for("semdom.watch")]?.begin(element);
-  return facts;
+  return traits;
 }

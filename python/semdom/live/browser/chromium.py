@@ -16,8 +16,8 @@ from playwright.async_api import Browser, BrowserContext, BrowserType, Error, as
 
 from semdom import addresses
 from semdom.errors import BrowserError, OptionError, SemdomWarning
-from semdom.live.events import brief
-from semdom.live.options import Place, SessionOptions
+from semdom.live.browser.events import reason_of
+from semdom.live.options import FilePath, SessionOptions
 
 _ON_PATH = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge"]
 _INSTALLED = {
@@ -32,7 +32,7 @@ _INSTALLED = {
 }
 
 
-def find(setting: Place, playwrights_own: str) -> str:
+def find(setting: FilePath, playwrights_own: str) -> str:
     """The browser that the user named, or else the first on PATH, in Playwright's install or in the usual places."""
     if named := setting or os.environ.get("SEMDOM_CHROMIUM"):
         if found := shutil.which(Path(named).expanduser()):
@@ -56,11 +56,10 @@ async def start(options: SessionOptions, cleanup: AsyncExitStack) -> BrowserCont
     if not owns_context(options):
         return browser.contexts[0]
     try:
-        context = await browser.new_context(viewport={"width": 1280, "height": 720}, storage_state=state)
+        return await browser.new_context(viewport={"width": 1280, "height": 720}, storage_state=state)
     except Error as error:
         cause = f"cannot load {options.storage_state}" if state else "the browser did not start"
-        raise BrowserError(f"{cause}: {brief(error)}") from None
-    return context
+        raise BrowserError(f"{cause}: {reason_of(error)}") from None
 
 
 def owns_context(options: SessionOptions) -> bool:
@@ -88,7 +87,7 @@ async def _attach(chromium: BrowserType, options: SessionOptions) -> Browser:
         return await chromium.connect_over_cdp(url, timeout=options.timeout * 1000)
     except Error as error:
         raise BrowserError(
-            f"cannot attach to {addresses.shown(url.partition('?')[0])}: {brief(error)}; "
+            f"cannot attach to {addresses.shown(url.partition('?')[0])}: {reason_of(error)}; "
             "start the browser with --remote-debugging-port"
         ) from None
 
@@ -110,5 +109,5 @@ async def _launch(chromium: BrowserType, options: SessionOptions, *, sandbox: bo
             warnings.warn("this system has no sandbox for Chromium, so it runs without", SemdomWarning, stacklevel=1)
             return await _launch(chromium, options, sandbox=False)
         has_no_display = options.headed and any(words in error.message for words in ("XServer", "X server"))
-        reason = "a headed browser needs a display" if has_no_display else brief(error)
+        reason = "a headed browser needs a display" if has_no_display else reason_of(error)
         raise BrowserError(f"cannot start {path}: {reason}") from None

@@ -11,7 +11,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error
 
 from semdom import _core
-from semdom.live import scripts
+from semdom.live.browser import scripts
 
 _CAPTURE = {"computedStyles": _core.COMPUTED_STYLES, "includePaintOrder": True}
 
@@ -25,7 +25,7 @@ class Renderer:
         self._navigated: set[str] = set()
         """The frames whose document has been replaced since the last capture began."""
         self._documents: dict[str, str] = {}
-        self._tunnel: str | None = None
+        self._nested_session: str | None = None
         self._numbers = itertools.count(1)
         self._awaited: dict[int, asyncio.Future[str]] = {}
 
@@ -37,11 +37,9 @@ class Renderer:
             self.send("Page.addScriptToEvaluateOnNewDocument", source=scripts.WATCH, runImmediately=True),
             self.documents(),
         )
-        try:
+        with suppress(Error):
             attached = await self.send("Target.attachToTarget", targetId=self.frame_id, flatten=False)
-            self._tunnel = attached["sessionId"]
-        except Error:
-            self._tunnel = None
+            self._nested_session = attached["sessionId"]
 
     async def send(self, method: str, **parameters: object) -> Any:
         return await self.cdp.send(method, parameters)
@@ -71,19 +69,19 @@ class Renderer:
         return snapshot, {frame: name for frame, name in documents.items() if frame not in self._navigated}
 
     async def _snapshot(self) -> str:
-        """Playwright would make a Python object of every number. A nested connection gives the reply as one string."""
-        if self._tunnel is not None:
+        """Playwright makes an object of every number. A nested connection gives one string, in half the time."""
+        if self._nested_session is not None:
             # The protocol has deprecated nested connections, so a later browser may refuse the message.
             with suppress(Error):
-                return await self._snapshot_by_tunnel()
+                return await self._snapshot_as_text()
         return json.dumps(await self.send("DOMSnapshot.captureSnapshot", **_CAPTURE))[1:-1]
 
-    async def _snapshot_by_tunnel(self) -> str:
+    async def _snapshot_as_text(self) -> str:
         number = next(self._numbers)
         self._awaited[number] = asyncio.get_running_loop().create_future()
         try:
             request = json.dumps({"id": number, "method": "DOMSnapshot.captureSnapshot", "params": _CAPTURE})
-            await self.send("Target.sendMessageToTarget", sessionId=self._tunnel, message=request)
+            await self.send("Target.sendMessageToTarget", sessionId=self._nested_session, message=request)
             text = await self._awaited[number]
         finally:
             del self._awaited[number]
