@@ -1,7 +1,7 @@
 //! The core of semdom: from a page's bytes to the blocks that a task needs.
 //!
 //! A page goes one way through the modules, and each imports only from those before it: `base`, `dom`, `read`,
-//! `style`, `semantics`, `flatten`, `content`, `page`, `view`, `prune`, `render`, `diff`, `report`.
+//! `style`, `semantics`, `flatten`, `groups`, `content`, `page`, `view`, `prune`, `render`, `diff`, `report`.
 
 mod base;
 mod content;
@@ -10,6 +10,7 @@ pub mod dev;
 mod diff;
 mod dom;
 mod flatten;
+mod groups;
 mod page;
 mod prune;
 mod read;

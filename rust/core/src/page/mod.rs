@@ -14,6 +14,7 @@ use crate::base::{Result, text};
 use crate::content;
 use crate::dom::{Attr, Dom, Namespace, Scope, Tag};
 use crate::flatten::{self, Container, Extent, FlatPage, FlattenOptions, Flow, MarkKind};
+use crate::groups::Groups;
 use crate::read::{self, Input, ReadOptions, stylesheets};
 use crate::semantics::aria::{Names, References};
 use crate::semantics::metadata::{self, Metadata};
@@ -43,6 +44,7 @@ pub struct Page {
     references: References,
     metadata: OnceLock<Metadata>,
     nodes: OnceLock<Nodes>,
+    groups: OnceLock<Groups>,
     ids: OnceLock<Option<ids::LiveIds>>,
     content: OnceLock<content::Scores>,
     openers: OnceLock<rustc_hash::FxHashSet<crate::dom::NodeId>>,
@@ -84,6 +86,7 @@ impl Page {
             references,
             metadata: OnceLock::new(),
             nodes,
+            groups: OnceLock::new(),
             ids: OnceLock::new(),
             content,
             openers,
@@ -94,6 +97,10 @@ impl Page {
     /// The nodes of the semantic view. Markdown and text never need them.
     pub fn nodes(&self) -> &Nodes {
         self.nodes.get_or_init(|| Nodes::new(self))
+    }
+
+    pub fn groups(&self) -> &Groups {
+        self.groups.get_or_init(|| Groups::new(&self.dom, &self.styles, &self.flow))
     }
 
     /// For each block, the probability that it is main content.
