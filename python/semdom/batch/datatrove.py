@@ -6,11 +6,9 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from semdom.batch.settings import try_out
 from semdom.errors import SemdomWarning
 from semdom.extras import require
-from semdom.options import split
-from semdom.page import convert
+from semdom.page import check_options, convert
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -48,8 +46,7 @@ class Semdom(_BaseExtractor):  # type: ignore[misc]
         if favour_precision:
             defaults["lean"] = "precision"
         self.options: dict[str, Any] = defaults | options
-        split(self.options)
-        try_out(self.options)
+        check_options(self.options)
 
     def extract(self, text: str, url: str | None = None) -> str:
         with warnings.catch_warnings():

@@ -4,23 +4,20 @@ from __future__ import annotations
 
 import os
 import pickle
-import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
 from semdom import tokens
-from semdom.errors import OptionError, SemdomWarning
+from semdom.errors import OptionError
 from semdom.extras import optional, require
 from semdom.options import ParseOptions, RenderOptions, split
-from semdom.page import convert
+from semdom.page import check_options
 
 OutputKind = Literal["files", "jsonl", "parquet"]
 DEFAULT_SHARD_SIZE = 1000
 
 _DECLARED = ParseOptions.declared | RenderOptions.declared
-# Whether these can be met depends on the page.
-_PER_PAGE = ("focus", "max_tokens", "max_bytes")
 _TOKENIZER_PROBES = ("Helmets are free; see the terms.", "価格は1,280円です", "Größe 12345678 €", "    f(x) {}\n\n🚲")
 
 
@@ -68,17 +65,10 @@ def checked_settings(output: OutputKind, shard_size: int, fields: FieldNames, op
         for name, value in options.items()
         if value is not None and value != _DECLARED[name].default
     }
-    try_out(chosen)
+    check_options(chosen)
     if output == "parquet":
         require("pyarrow.parquet", "writing Parquet")
     return Settings(output, shard_size, fields, chosen)
-
-
-def try_out(options: Mapping[str, Any]) -> None:
-    """Raise now for a bad selector, encoding or rules file, which would otherwise fail every page."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", SemdomWarning)
-        convert(b"<p>page", **{name: value for name, value in options.items() if name not in _PER_PAGE})
 
 
 def count_jobs(jobs: int | None) -> int:

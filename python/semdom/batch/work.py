@@ -16,11 +16,11 @@ from semdom.batch import readers
 from semdom.batch.events import Converted, Event, Failed, JsonLine, RawPage, Task, bytes_held, describe
 from semdom.batch.json_text import to_json
 from semdom.batch.readers import jsonl
-from semdom.batch.settings import Settings, try_out
+from semdom.batch.settings import Settings
 from semdom.batch.worker import Worker, WorkerDied, open_pipes, send
 from semdom.errors import InputError, OptionError, SemdomError, SemdomWarning
 from semdom.options import ParseOptions
-from semdom.page import Page, is_known_charset, parse
+from semdom.page import Page, check_options, is_known_charset, parse
 
 _MESSAGE_BYTES = 1 << 20
 _MESSAGE_EVENTS = 1024
@@ -86,7 +86,7 @@ def _unpack(packed_settings: bytes) -> Settings:
         settings: Settings = pickle.loads(packed_settings)
     except Exception as error:
         raise OptionError(f"a worker cannot load the options: {describe(error)}") from None
-    try_out(settings.options)  # Another machine may lack a file that an option names.
+    check_options(settings.options)  # Another machine may lack a file that an option names.
     return settings
 
 
