@@ -59,8 +59,6 @@ def test_rust_files_of_one_folder_have_no_circle(folder):
 
 @pytest.mark.parametrize("folder", folders(PYTHON), ids=lambda folder: "/".join(["semdom", *folder]))
 def test_python_files_of_one_folder_have_no_circle(folder):
-    if "/".join(["semdom", *folder]) in KNOWN:
-        pytest.xfail("being untangled")
     assert circle(imports.inside(PYTHON, folder)) == ""
 
 
