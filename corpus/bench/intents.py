@@ -52,7 +52,7 @@ def measure(path: Path, pages: Path, budget: int, lists_misses: bool) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds wcxb/dev/html")
-    parser.add_argument("--tasks", type=Path, nargs="+", default=sorted(TASKS.glob("*.jsonl")))
+    parser.add_argument("--tasks", type=Path, nargs="+", default=[TASKS / "held-out.jsonl", TASKS / "tuning.jsonl"])
     parser.add_argument("--budget", type=int, default=500)
     parser.add_argument("--misses", action="store_true", help="list the tasks missed, except the held-out ones")
     parser.add_argument("--at-least", type=float, default=0.0, help="fail if any file's share is lower")
