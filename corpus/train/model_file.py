@@ -1,4 +1,4 @@
-"""The bytes that `rust/core/src/content/model.rs` reads. Numbers are little-endian.
+"""The bytes that `content/model.rs` and `base/forest.rs` in the core read. Numbers are little-endian.
 
 The magic; 65,536 slots of a token's high byte and its signed weight; then the number of
 features, of leaves in a tree, and (in two bytes) of trees; then the trees. A tree is its splits in pre-order (feature,

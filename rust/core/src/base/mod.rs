@@ -2,6 +2,7 @@
 
 pub mod bytes;
 mod error;
+pub mod forest;
 pub mod letters;
 mod shared;
 pub mod text;

@@ -3,8 +3,9 @@
 use super::features::Features;
 use super::guesses::GuessFeatures;
 use super::measurements::Measurements;
-use super::model::{FeatureRow, Model};
+use super::model::Model;
 use super::{Scores, scorer};
+use crate::base::forest::FeatureRow;
 use crate::base::{Error, Result};
 use crate::flatten::FlatPage;
 
