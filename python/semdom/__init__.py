@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from semdom.fetching import fetch
     from semdom.page.element import Element
     from semdom.page.metadata import Metadata
+    from semdom.records import Item, Link, Offer, Post, Table
 
 __all__ = [
     "ActionError",
@@ -35,13 +36,18 @@ __all__ = [
     "Element",
     "FetchError",
     "InputError",
+    "Item",
     "LimitError",
+    "Link",
     "Metadata",
+    "Offer",
     "OptionError",
     "Page",
     "Policy",
+    "Post",
     "SemdomError",
     "SemdomWarning",
+    "Table",
     "__version__",
     "convert",
     "convert_batch",
@@ -63,6 +69,7 @@ _LAZY = {
     "Element": "semdom.page.element",
     "Metadata": "semdom.page.metadata",
     "fetch": "semdom.fetching",
+    **dict.fromkeys(["Item", "Link", "Offer", "Post", "Table"], "semdom.records"),
 }
 
 if not TYPE_CHECKING:

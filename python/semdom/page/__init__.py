@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from semdom import _core
 from semdom.errors import OptionError, SemdomWarning
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from semdom.page.element import Element
     from semdom.page.metadata import Metadata
     from semdom.page.sources import Source
+    from semdom.records import Item, Link, Offer, Post, Table
 
 
 class Page:
@@ -67,6 +68,42 @@ class Page:
         if described is None:
             raise OptionError(f"the page has no node with id {id!r}")
         return Element(**json.loads(described))
+
+    def offers(self) -> list[Offer]:
+        """Return what the page sells, in document order, except that a product page's own offer is first."""
+        from semdom import records
+
+        return records.offers(self._core)
+
+    def posts(self) -> list[Post]:
+        """Return the posts of a thread, or a page's answers, comments and reviews."""
+        from semdom import records
+
+        return records.posts(self._core)
+
+    def items(self) -> list[Item]:
+        """Return the page's main list, such as its stories, results or products, without menus and related links."""
+        from semdom import records
+
+        return records.items(self._core)
+
+    def tables(self) -> list[Table]:
+        """Return the tables of data. Those that only lay out other content are not among them."""
+        from semdom import records
+
+        return records.tables(self._core)
+
+    def links(self) -> list[Link]:
+        """Return the links that a reader can see or open."""
+        from semdom import records
+
+        return records.links(self._core)
+
+    def data(self) -> list[dict[str, Any]]:
+        """Return the objects that the page declares in JSON-LD and microdata, all in the shape of JSON-LD."""
+        from semdom import records
+
+        return records.data(self._core)
 
 
 def parse(source: Source, **options: Unpack[ParseKeywords]) -> Page:

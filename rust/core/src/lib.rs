@@ -1,7 +1,8 @@
 //! The core of semdom: from a page's bytes to the blocks that a task needs.
 //!
 //! A page goes one way through the modules, and each imports only from those before it: `base`, `dom`, `read`,
-//! `style`, `semantics`, `flatten`, `groups`, `content`, `page`, `view`, `prune`, `render`, `diff`, `report`.
+//! `style`, `semantics`, `flatten`, `groups`, `content`, `page`, `view`, `records`, `prune`, `render`, `diff`,
+//! `report`.
 
 mod base;
 mod content;
@@ -14,6 +15,7 @@ mod groups;
 mod page;
 mod prune;
 mod read;
+mod records;
 mod render;
 mod report;
 mod semantics;
@@ -30,6 +32,7 @@ pub use prune::{Plan, Policy, Request, Task, Term, estimate_tokens, relevant, st
 pub use read::cdp::FORMAT_VERSION as SNAPSHOT_VERSION;
 pub use read::decode::encoding_named;
 pub use read::{Input, ReadOptions};
+pub use records::{Place, Records};
 pub use render::{Columns, Describer, Kind, render, structure};
 pub use report::{Entry, entries, markup};
 pub use style::Selector;

@@ -9,6 +9,7 @@ mod live;
 mod options;
 mod page;
 mod prune;
+mod records;
 mod report;
 mod tokens;
 #[cfg(feature = "dev")]
@@ -58,6 +59,9 @@ mod _core {
 
     #[pymodule_export]
     use super::options::{check_encoding, check_selector};
+
+    #[pymodule_export]
+    use super::records::{declared_data, record_blocks, record_fields};
 
     #[pymodule_export]
     use super::report::{audit_entries, audit_markup};

@@ -30,6 +30,7 @@ pub(super) fn empty_flow(dom: &Dom) -> Flow {
     Flow {
         text: String::with_capacity(if dom.is_captured() { guess * 32 } else { dom.source().len() }),
         blocks: Vec::with_capacity(guess),
+        sources: Vec::with_capacity(guess),
         marks: Vec::with_capacity(guess),
         containers,
         hidden: Vec::new(),

@@ -18,6 +18,8 @@ pub struct Flow {
     pub blocks: Vec<Block>,
     /// Properly nested, and sorted by start with the outer one first.
     pub marks: Vec<Mark>,
+    /// In the order of the text. Code, formulas and objects have none.
+    pub sources: Vec<TextSource>,
     /// In document order. The first is the root.
     pub containers: Vec<Container>,
     pub hidden: Vec<HiddenNode>,
@@ -73,6 +75,7 @@ pub struct Block {
     pub container: u32,
     pub text: Extent,
     pub marks: Extent,
+    pub sources: Extent,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -89,6 +92,13 @@ impl BlockKind {
     pub fn is_row(self) -> bool {
         matches!(self, Self::HeaderRow | Self::Row)
     }
+}
+
+/// The text that one text node gave, and the element that holds that node.
+#[derive(Debug, Clone, Copy)]
+pub struct TextSource {
+    pub text: Extent,
+    pub parent: NodeId,
 }
 
 /// Something that is true of a stretch of one block's text, or of one cell's.
@@ -179,6 +189,10 @@ impl Flow {
 
     pub fn marks_of(&self, block: &Block) -> &[Mark] {
         &self.marks[block.marks.range()]
+    }
+
+    pub fn sources_of(&self, block: &Block) -> &[TextSource] {
+        &self.sources[block.sources.range()]
     }
 
     pub fn container_of(&self, block: &Block) -> &Container {

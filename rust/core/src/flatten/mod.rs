@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 pub use code::code_language;
 pub use flow::{
     Block, BlockKind, CELL_BREAK, Container, ContainerKind, Extent, FlatPage, Flow, Fold, HiddenNode, Mark, MarkKind,
-    OBJECT,
+    OBJECT, TextSource,
 };
 pub use inline::InlineSink;
 
@@ -159,7 +159,7 @@ impl<'a> Walker<'a> {
     }
 
     fn write_text(&mut self, node: Node<'a>) {
-        let text = node.text().unwrap_or_default();
+        let (text, parent) = (node.text().unwrap_or_default(), node.parent().map_or(NodeId::ROOT, Node::id));
         if let Some(reason) = self.inherited.text_hidden {
             self.writer.gap(Gap::Space);
             if !text.trim_ascii().is_empty() {
@@ -170,10 +170,10 @@ impl<'a> Walker<'a> {
                 if index > 0 {
                     self.line_break();
                 }
-                self.writer.text(line);
+                self.writer.text_in(parent, line);
             }
         } else {
-            self.writer.text(text);
+            self.writer.text_in(parent, text);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Writes text into blocks: collapses whitespace, and keeps marks tight around what they cover.
 
-use super::{Block, BlockKind, CELL_BREAK, Extent, Flow, Mark, MarkKind, OBJECT};
+use super::{Block, BlockKind, CELL_BREAK, Extent, Flow, Mark, MarkKind, OBJECT, TextSource};
 use crate::base::text::{CharClass, classify, normal_prefix};
 use crate::dom::NodeId;
 use crate::semantics::aria::Role;
@@ -111,6 +111,16 @@ impl FlowWriter {
         }
     }
 
+    /// Writes a text node's text, and notes where it came from.
+    pub fn text_in(&mut self, parent: NodeId, text: &str) {
+        let start = self.flow.text.len();
+        self.text(text);
+        if let Some(&first) = self.flow.text.as_bytes().get(start) {
+            let text = Extent::new(start + usize::from(first <= b' '), self.flow.text.len());
+            self.flow.sources.push(TextSource { text, parent });
+        }
+    }
+
     /// Something with no text of its own.
     pub fn object(&mut self) {
         self.begin_content(OBJECT);
@@ -151,7 +161,9 @@ impl FlowWriter {
     fn push_block(&mut self, kind: BlockKind, element: NodeId) {
         let text = Extent::new(self.block_start, self.flow.text.len());
         let marks = Extent::new(self.first_mark, self.flow.marks.len());
-        self.flow.blocks.push(Block { kind, element, container: self.container, text, marks });
+        let first_source = self.flow.blocks.last().map_or(0, |block| block.sources.end as usize);
+        let sources = Extent::new(first_source, self.flow.sources.len());
+        self.flow.blocks.push(Block { kind, element, container: self.container, text, marks, sources });
         (self.block_start, self.run_start, self.first_mark) =
             (text.end as usize, text.end as usize, marks.end as usize);
     }

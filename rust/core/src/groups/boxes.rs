@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use crate::dom::{Dom, Node, NodeId};
-use crate::flatten::{Extent, Flow};
+use crate::flatten::{Block, Extent, Flow, MarkKind};
 
 /// The nested elements that hold just these blocks, or one block of loose text.
 #[derive(Debug, Clone)]
@@ -114,7 +114,7 @@ fn holders(dom: &Dom, flow: &Flow) -> (Vec<Holder>, Vec<u32>) {
     let mut of_block = Vec::with_capacity(flow.blocks.len());
     for (index, block) in flow.blocks.iter().enumerate() {
         let (known, own) = (holders.len(), Extent::new(index, index + 1));
-        let mut node = dom.node(block.element);
+        let mut node = innermost_around(dom, flow, block);
         while places[node.id().index()] == 0 {
             holders.push(Holder { element: node.id(), parent: 0, blocks: own });
             node = node.parent().unwrap_or(dom.root());
@@ -134,4 +134,31 @@ fn holders(dom: &Dom, flow: &Flow) -> (Vec<Holder>, Vec<u32>) {
         parent.end = parent.end.max(blocks.end);
     }
     (holders, of_block)
+}
+
+/// The smallest element around all of a block. It may be inline, as the link around a card's loose picture is.
+fn innermost_around<'a>(dom: &'a Dom, flow: &Flow, block: &Block) -> Node<'a> {
+    /// Inline elements nest deeper than this only by mistake.
+    const MOST_INLINE_DEPTH: usize = 8;
+    let element = dom.node(block.element);
+    let ends = match (flow.sources_of(block), flow.marks_of(block)) {
+        _ if block.kind.is_row() => return element,
+        ([first, .., last], _) => [first.parent, last.parent],
+        ([only], _) => [only.parent; 2],
+        // A label's mark has its field for element, which may be anywhere.
+        ([], marks) if marks.iter().any(|mark| mark.kind == MarkKind::Label) => return element,
+        ([], [first, .., last]) => [first.element, last.element],
+        ([], [only]) => [only.element; 2],
+        ([], []) => return element,
+    };
+    if ends.contains(&block.element) {
+        return element;
+    }
+    let inline = |id| {
+        let outward = successors(Some(dom.node(id)), |node| node.parent());
+        outward.take(MOST_INLINE_DEPTH).take_while(|node| node.id() != block.element)
+    };
+    let common = inline(ends[0]).find(|&node| inline(ends[1]).any(|other| other == node));
+    let is_inside = |node: &Node<'_>| node.ancestors().take(MOST_INLINE_DEPTH).any(|outer| outer == element);
+    common.filter(is_inside).unwrap_or(element)
 }

@@ -4,9 +4,13 @@
 //! places in a diff all read the same groups.
 
 pub mod boxes;
+pub mod cards;
 mod labelled;
 mod lines;
 mod lists;
+pub mod markup;
+pub mod posts;
+pub mod purpose;
 mod sections;
 mod tree;
 
@@ -21,10 +25,17 @@ impl Groups {
     pub fn new(dom: &Dom, styles: &Styles, flow: &Flow) -> Self {
         let boxes = BoxTree::new(dom, flow);
         let lines = lines::Lines::new(dom, flow, &boxes);
-        let mut found = Vec::new();
+        let markup = markup::Markup::new(dom, flow, &boxes);
+        let posts = posts::find(&markup);
+        let cards = cards::find(&markup, &posts);
+        let mut found: Vec<Group> =
+            posts.iter().map(|post| Group::new(GroupKind::Post, post.blocks, post.head())).collect();
+        found.extend(cards.iter().map(|card| Group::new(GroupKind::Card, card.blocks, card.name)));
+        let runs = cards.chunk_by(|one, next| one.run == next.run).filter(|run| run.len() > 1);
+        found.extend(runs.map(|run| Group::list(run.iter().map(|card| card.blocks).collect())));
         labelled::find(&lines, styles, &mut found);
         lists::find(&lines, &mut found);
         sections::find(&lines, &mut found);
-        Self::nest(found, boxes)
+        Self { cards, posts, ..Self::nest(found, boxes) }
     }
 }

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::iter::successors;
 
 use super::boxes::BoxTree;
+use super::cards::Card;
+use super::posts::Post;
 use crate::flatten::Extent;
 
 /// Deeper groups are left out, so that a walk outwards from each block stays in proportion to the page.
@@ -67,6 +69,9 @@ pub struct Groups {
     /// By block: the innermost group.
     pub of_block: Vec<u32>,
     pub boxes: BoxTree,
+    /// What is known of cards and posts besides their blocks and heads, in document order.
+    pub cards: Vec<Card>,
+    pub posts: Vec<Post>,
 }
 
 impl Groups {
@@ -111,7 +116,7 @@ impl Groups {
         for (index, group) in all.iter().enumerate().skip(1) {
             of_block[group.blocks.range()].fill(index as u32);
         }
-        Self { all, of_block, boxes }
+        Self { all, of_block, boxes, cards: Vec::new(), posts: Vec::new() }
     }
 
     /// The groups that hold a block, with their indexes, innermost first and without the page.

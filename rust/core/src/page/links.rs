@@ -34,6 +34,11 @@ impl Base {
 }
 
 impl Page {
+    /// An address as the page's base makes it absolute.
+    pub fn resolve<'a>(&self, href: &'a str) -> Cow<'a, str> {
+        self.base.resolve(href)
+    }
+
     /// Where a link leads. None for one that only runs a script or holds data.
     pub fn link_target(&self, link: NodeId) -> Option<Cow<'_, str>> {
         let href = trim(self.dom.node(link).attr(Attr::Href)?);

@@ -215,7 +215,7 @@ fn names(byline: &str) -> Vec<String> {
     let mut words = byline.split(' ');
     let kept: Vec<&str> = words.next().into_iter().chain(words.take_while(goes_on)).collect();
     let listed = kept.join(" ");
-    let listed = super::calendar::start_of_date(&listed).map_or(&*listed, |start| &listed[..start]);
+    let listed = crate::semantics::values::calendar::start_of_date(&listed).map_or(&*listed, |start| &listed[..start]);
     let listed =
         [" and ", " und ", " et ", ";", "、"].iter().fold(listed.to_owned(), |list, and| list.replace(and, ","));
     let parts = listed.split(',').flat_map(split_at_ampersand).map(|name| name.trim().trim_start_matches('@'));

@@ -3,12 +3,12 @@
 use memchr::memmem;
 
 use super::Sources;
-use super::calendar::{first_date, with_day_and_month_swapped};
 use super::declared::item_value;
 use super::shown::VisibleText;
 use super::text::tidy;
 use crate::base::text::mentions;
 use crate::dom::{Attr, Node, Tag};
+use crate::semantics::values::calendar::{first_date, with_day_and_month_swapped};
 
 /// How far from the title its date may stand, in bytes of visible text.
 const BEFORE_TITLE: usize = 150;

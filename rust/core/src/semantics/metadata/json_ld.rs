@@ -77,7 +77,7 @@ impl LinkedData {
 }
 
 /// The values in a script, up to its first fault.
-fn parse(script: &str) -> Vec<Value> {
+pub fn parse(script: &str) -> Vec<Value> {
     // Raw line breaks in strings, and a comment or CDATA mark before the value, are common and harmless.
     let json = script.replace(|c: char| c.is_ascii_control(), " ");
     let json =

@@ -1,7 +1,6 @@
 //! What a page says about itself: its title, authors, date, language, description, site and address.
 
 mod author;
-mod calendar;
 mod date;
 mod declared;
 mod json_ld;
@@ -15,7 +14,9 @@ use crate::dom::{Attr, Dom};
 use crate::style::Styles;
 use declared::Declared;
 use json_ld::LinkedData;
+pub use json_ld::parse as parse_json_ld;
 use shown::VisibleText;
+pub use text::{likeness, tidy_escaped};
 
 /// Each text is on one line, and absent rather than empty.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

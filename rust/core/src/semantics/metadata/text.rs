@@ -14,7 +14,7 @@ pub(super) fn tidy(text: &str) -> Option<String> {
 }
 
 /// The same for a text written for machines, which templates often escape once too often.
-pub(super) fn tidy_escaped(text: &str) -> Option<String> {
+pub fn tidy_escaped(text: &str) -> Option<String> {
     let text = tidy(text)?;
     if !(text.contains('&') && text.contains(';')) {
         return Some(text);
@@ -28,7 +28,7 @@ pub(super) fn letters(text: &str) -> String {
 }
 
 /// How alike two texts are, from 0 to 1, by the runs of three letters that they share. That needs no spaces between words.
-pub(super) fn likeness(one: &str, other: &str) -> f32 {
+pub fn likeness(one: &str, other: &str) -> f32 {
     let runs = |text: &str| {
         let letters: Vec<char> = letters(text).chars().chain([' ', ' ']).collect();
         let mut runs: Vec<[char; 3]> = letters.windows(3).map(|run| [run[0], run[1], run[2]]).collect();

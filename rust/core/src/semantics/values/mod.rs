@@ -2,9 +2,16 @@
 //!
 //! Nearly all of them hold a number, so the text is searched for digits and each number is judged by its neighbours.
 
+pub mod calendar;
 pub mod currency;
+pub mod price;
+pub mod price_words;
+pub mod timestamp;
+pub mod vocabulary;
 
 use crate::base::letters::is_unspaced;
+use currency::Currency;
+use vocabulary::words;
 
 bitflags::bitflags! {
     #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -83,6 +90,7 @@ type Words = &'static [&'static str];
 mod lists {
     use super::Words;
 
+    pub const MONEY_WORDS: Words = &["cents", "pence", "yuan", "triệu", "块", "万元", "万円"];
     pub const BEFORE_OTHER_AMOUNT: Words = &["save", "over", "above", "under", "spend", "worth"];
     pub const AFTER_OTHER_AMOUNT: Words = &["off", "m", "b", "bn", "t", "million", "billion", "trillion"];
     pub const PERCENT: Words = &["%", "％", "percent", "per cent"];
@@ -161,13 +169,11 @@ impl<'a> Number<'a> {
     }
 
     fn is_price(&self) -> bool {
-        let after = self.after.strip_prefix(' ').unwrap_or(self.after);
-        self.before.strip_suffix(' ').unwrap_or(self.before).ends_with(currency::is_sign)
-            || after.starts_with(currency::is_sign)
+        let is_sure = |(_, currency): (usize, Currency)| !currency.is_doubtful;
+        Currency::at_end(self.before.strip_suffix(' ').unwrap_or(self.before)).is_some_and(is_sure)
+            || Currency::at_start(self.after.strip_prefix(' ').unwrap_or(self.after)).is_some_and(is_sure)
             || self.after.starts_with(",-")
-            || currency::CODES.contains(&self.word_before())
-            || currency::CODES.contains(&self.words_after().next().filter(|word| after.starts_with(word)).unwrap_or(""))
-            || self.has_unit(currency::WORDS)
+            || self.has_unit(MONEY_WORDS)
     }
 
     fn is_price_tag(&self) -> bool {
@@ -226,10 +232,6 @@ fn has_email(text: &str) -> bool {
         let mut host = text[at + 1..].bytes().take(64).take_while(|byte| byte.is_ascii_graphic());
         text[..at].ends_with(|c: char| c.is_ascii_alphanumeric()) && host.any(|byte| byte == b'.')
     })
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
 }
 
 fn is_among(word: &str, list: Words) -> bool {

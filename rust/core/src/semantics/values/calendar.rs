@@ -1,24 +1,28 @@
 //! Reads a date from the ways in which people write one.
 
-/// Each month in English, German, French, Spanish, Italian, Portuguese, Dutch, Polish and Russian.
+use std::sync::LazyLock;
+
+use super::vocabulary::Vocabulary;
+
+/// Each month in English, German, French, Spanish, Italian, Portuguese, Dutch, Polish, Russian, Turkish and Scandinavian.
 #[rustfmt::skip]
 const MONTHS: [&str; 12] = [
-    "january januar jänner janvier enero gennaio janeiro januari stycznia января",
-    "february februar février febrero febbraio fevereiro februari lutego февраля",
-    "march märz mars marzo março maart marca марта", "april avril abril aprile kwietnia апреля",
-    "may mai mayo maggio maio mei maja мая", "june juni juin junio giugno junho czerwca июня",
-    "july juli juillet julio luglio julho lipca июля", "august août agosto augustus sierpnia августа",
-    "september septembre septiembre settembre setembro września сентября",
-    "october oktober octobre octubre ottobre outubro października октября",
-    "november novembre noviembre novembro listopada ноября",
-    "december dezember décembre diciembre dicembre dezembro grudnia декабря",
+    "january januar jänner janvier enero gennaio janeiro januari stycznia января ocak",
+    "february februar février febrero febbraio fevereiro februari lutego февраля şubat",
+    "march märz mars marzo março maart marca марта marts", "april avril abril aprile kwietnia апреля nisan",
+    "may mai mayo maggio maio mei maja мая mayıs", "june juni juin junio giugno junho czerwca июня haziran",
+    "july juli juillet julio luglio julho lipca июля temmuz", "august août agosto augustus sierpnia августа augusti ağustos",
+    "september septembre septiembre settembre setembro września сентября eylül",
+    "october oktober octobre octubre ottobre outubro października октября ekim",
+    "november novembre noviembre novembro listopada ноября kasım",
+    "december dezember décembre diciembre dicembre dezembro grudnia декабря desember aralık",
 ];
 
 /// What may stand between the parts of a date.
 const JOINING_WORDS: [&str; 13] = ["st", "nd", "rd", "th", "of", "de", "er", "年", "月", "日", "년", "월", "일"];
 
 /// Where the first date in a text starts.
-pub(super) fn start_of_date(text: &str) -> Option<usize> {
+pub fn start_of_date(text: &str) -> Option<usize> {
     first_date(text, true).map(|(start, _)| start)
 }
 
@@ -45,7 +49,7 @@ fn parts(text: &str) -> Vec<DateToken<'_>> {
 }
 
 /// The first whole date in a text, as `YYYY-MM-DD`, and where it starts. `month_first` settles `03/04/2020`.
-pub(super) fn first_date(text: &str, month_first: bool) -> Option<(usize, String)> {
+pub fn first_date(text: &str, month_first: bool) -> Option<(usize, String)> {
     let parts = parts(text);
     let number = |part: &DateToken, digits: usize| part.text.parse::<u32>().ok().filter(|_| part.text.len() <= digits);
     let written_out = parts.windows(3).find_map(|window| {
@@ -74,16 +78,20 @@ pub(super) fn first_date(text: &str, month_first: bool) -> Option<(usize, String
 }
 
 /// The month that a name, or its first three or four letters, stands for.
-fn month(word: &str) -> Option<u32> {
-    let word = word.to_lowercase();
-    let is_short_form = matches!(word.chars().count(), 3 | 4);
-    let is_month =
-        |names: &&str| names.split(' ').any(|name| name == word || (is_short_form && name.starts_with(&word)));
-    MONTHS.iter().position(is_month).map(|index| index as u32 + 1)
+pub(super) fn month(word: &str) -> Option<u32> {
+    /// A bit for each month that a word may mean.
+    static NAMES: LazyLock<Vocabulary<u16>> = LazyLock::new(|| {
+        let forms = |name: &'static str| name.char_indices().skip(3).take(2).map(|(end, _)| &name[..end]).chain([name]);
+        let of_month = |(index, names): (usize, &'static str)| {
+            names.split(' ').flat_map(forms).map(move |form| (1 << index, form))
+        };
+        Vocabulary::new(&MONTHS.into_iter().enumerate().flat_map(of_month).collect::<Vec<_>>())
+    });
+    Some(NAMES.get(word).trailing_zeros() + 1).filter(|&month| month <= 12)
 }
 
 /// `None` for a day that does not exist, and for the first days of 1970 and of year 1, which stand for "not set".
-fn iso_date(year: u32, month: u32, day: u32) -> Option<String> {
+pub(super) fn iso_date(year: u32, month: u32, day: u32) -> Option<String> {
     let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
     let days = match month {
         2 => 28 + u32::from(is_leap),
@@ -97,6 +105,6 @@ fn iso_date(year: u32, month: u32, day: u32) -> Option<String> {
 }
 
 /// Takes a date as [`first_date`] gives it.
-pub(super) fn with_day_and_month_swapped(date: &str) -> String {
+pub fn with_day_and_month_swapped(date: &str) -> String {
     [&date[..4], &date[8..], &date[5..7]].join("-")
 }

@@ -1,0 +1,162 @@
+//! Which line of a card is its name, among its badges, brand, subtitle, price and buttons.
+
+use crate::dom::Attr;
+use crate::flatten::{BlockKind, ContainerKind, Extent, MarkKind};
+use crate::groups::markup::{Markup, each};
+use crate::groups::purpose::Purpose;
+use crate::semantics::aria::Role;
+use crate::semantics::values::price_words::{PRICE_WORDS, PriceWord};
+use crate::semantics::values::timestamp::find_timestamp;
+use crate::semantics::values::vocabulary::words;
+
+/// A name comes early. Only so many lines with words are looked at.
+const MOST_LINES: usize = 14;
+const MOST_BYTES: usize = 400;
+
+const HEADING: f32 = 5.5;
+const EACH_HEADING_LEVEL: f32 = -0.2;
+const CLASS_SAYS_TITLE: f32 = 4.0;
+const CLASS_SAYS_OTHER: f32 = -3.5;
+const LINK: f32 = 3.0;
+/// The link leads where the card's picture does, or its words are the picture's.
+const SAME_AS_PICTURE: f32 = 2.0;
+const BOLD: f32 = 1.0;
+const BUTTON: f32 = -5.0;
+const SENTENCE: f32 = -3.0;
+const LIST_ITEM: f32 = -3.0;
+const IN_EVERY_CARD: f32 = -4.5;
+const AFTER_PRICE: f32 = -1.5;
+const EACH_LINE_DOWN: f32 = -0.2;
+/// From this score on, markup sets the name apart.
+const MARKED: f32 = 2.5;
+const LEAST: f32 = -3.0;
+
+pub struct Name {
+    pub block: u32,
+    pub is_marked: bool,
+}
+
+/// The name among `blocks`. `others` are like cards: what all of them say names none.
+pub fn best_name(markup: &Markup<'_>, blocks: Extent, price: Option<u32>, others: &[Extent]) -> Option<Name> {
+    let picture = Picture::first_in(markup, blocks);
+    let lines = each(blocks).filter(|&block| (1..=MOST_BYTES).contains(&markup.words(block).len()));
+    let mut best: Option<(f32, Name)> = None;
+    for (place, block) in lines.take(MOST_LINES).enumerate() {
+        let own = markup_score(markup, block, blocks, &picture);
+        let mut score = own
+            + EACH_LINE_DOWN * place as f32
+            + if price.is_some_and(|price| price < block) { AFTER_PRICE } else { 0.0 };
+        let least = best.as_ref().map_or(LEAST, |(best, _)| *best);
+        if score <= least || !may_name(markup, block) {
+            continue;
+        }
+        let says_it = |&other: &Extent| each(other).any(|line| markup.words(line) == markup.words(block));
+        if !others.is_empty() && others.iter().all(says_it) {
+            score += IN_EVERY_CARD;
+        }
+        if score > least {
+            best = Some((score, Name { block, is_marked: own >= MARKED }));
+        }
+    }
+    best.map(|(_, name)| name)
+}
+
+#[derive(Default)]
+struct Picture<'a> {
+    href: Option<&'a str>,
+    alt: &'a str,
+}
+
+impl<'a> Picture<'a> {
+    fn first_in(markup: &Markup<'a>, blocks: Extent) -> Self {
+        let in_block = |block| {
+            let image = markup.flow.marks_of(markup.block(block)).iter().find(|mark| mark.kind == MarkKind::Image)?;
+            let href = markup.link_at(block, image.text.start).map(|link| markup.href(link));
+            Some(Self { href, alt: markup.dom.node(image.element).attr(Attr::Alt).unwrap_or_default().trim_ascii() })
+        };
+        each(blocks).take(MOST_LINES).find_map(in_block).unwrap_or_default()
+    }
+}
+
+fn markup_score(markup: &Markup<'_>, index: u32, card: Extent, picture: &Picture<'_>) -> f32 {
+    let (block, text) = (markup.block(index), markup.words(index));
+    let when = |holds: bool, weight: f32| if holds { weight } else { 0.0 };
+    let is_title = |purpose: Purpose| purpose.intersects(Purpose::TITLE | Purpose::NAME);
+    let others = Purpose::DETAIL | Purpose::AUTHOR | Purpose::DATE;
+    let purpose = markup.block_purpose(index);
+    let has_title_inside = || {
+        let mut inline = markup.sources(index).iter().take(4).map(|source| markup.inline_purpose(index, source));
+        inline.any(|purpose| is_title(purpose) && !purpose.intersects(others | Purpose::PRICE))
+    };
+    let covers = |extent: Extent| extent.len() * 2 >= text.len();
+    let marks = markup.flow.marks_of(block);
+    let link = markup.links(index).find(|link| covers(markup.flow.trim(link.text)));
+    let is_button = |kind| matches!(kind, MarkKind::Control { role: Role::Button, whole: true });
+    let container = markup.flow.container_of(block);
+    let is_listed = matches!(container.kind, ContainerKind::Item { .. })
+        && container.blocks.len() < card.len()
+        && markup.flow.containers[container.parent as usize].blocks.start > card.start;
+    let heading = match block.kind {
+        BlockKind::Heading(level) => HEADING + EACH_HEADING_LEVEL * f32::from(level),
+        _ => 0.0,
+    };
+    let is_sentence = text.len() > 160 || (text.len() > 50 && text.ends_with(['.', '…'])) || text.ends_with([':', '!']);
+    heading
+        + when(is_title(purpose) || has_title_inside(), CLASS_SAYS_TITLE)
+        + when(purpose.intersects(others), CLASS_SAYS_OTHER)
+        + link.map_or(0.0, |link| {
+            let href = markup.href(link);
+            when(!href.starts_with('#'), LINK)
+                + when(picture.href == Some(href), SAME_AS_PICTURE / 2.0)
+                + text.len().min(60) as f32 / 60.0
+        })
+        + when(
+            picture.alt.len() > 3 && (picture.alt == text || text.len() > 12 && picture.alt.starts_with(text)),
+            SAME_AS_PICTURE,
+        )
+        + when(marks.iter().any(|mark| mark.kind == MarkKind::Strong && covers(mark.text)), BOLD)
+        + when(
+            heading == 0.0
+                && (purpose.contains(Purpose::ACTIONS)
+                    || marks.iter().any(|mark| is_button(mark.kind) && covers(mark.text))),
+            BUTTON,
+        )
+        + when(is_sentence, if link.is_some() { SENTENCE / 2.0 } else { SENTENCE })
+        + when(is_listed, LIST_ITEM)
+}
+
+/// Whether a line has words besides a price, a date and those that go with them.
+fn may_name(markup: &Markup<'_>, block: u32) -> bool {
+    let extent = markup.flow.trim(markup.block(block).text);
+    let text = markup.flow.str(extent);
+    if !text.bytes().any(|byte| byte.is_ascii_digit()) {
+        return !is_label(text);
+    }
+    match markup.prices(block, extent).next() {
+        Some(price) => {
+            let after = &text[price.span.end..];
+            !is_label(&text[..price.span.start])
+                || (price.span.start == 0 && words(after).count() > 3 && !is_label(after))
+        }
+        None => !is_label(text) && find_timestamp(text).is_none_or(|date| date.len() * 2 < text.len()),
+    }
+}
+
+/// Whether a text has only the words of prices, badges and buttons, as "Most popular" and "Starts at" do.
+pub fn is_label(text: &str) -> bool {
+    // These are also the names of plans.
+    let is_plan = |meaning: PriceWord| meaning.intersects(PriceWord::FREE | PriceWord::RECURRING);
+    let mut all = words(text);
+    match (all.next(), all.next()) {
+        (Some(only), None) if only.len() == text.len() && (is_plan(PRICE_WORDS.get(only)) || is_common_plan(only)) => {
+            false
+        }
+        _ => words(text).all(|word| !PRICE_WORDS.get(word).is_empty()),
+    }
+}
+
+fn is_common_plan(word: &str) -> bool {
+    ["pro", "plus", "value", "regular", "start", "select", "extra", "member", "day"]
+        .iter()
+        .any(|plan| plan.eq_ignore_ascii_case(word))
+}

@@ -1,0 +1,167 @@
+//! What the finders of repeated structure ask of a page: which template made an element, what it is for, and where it is.
+
+use std::cell::Cell;
+use std::iter::successors;
+
+use super::boxes::BoxTree;
+use super::purpose::Purpose;
+use crate::dom::{Attr, Dom, Node, NodeId, Tag};
+use crate::flatten::{Block, ContainerKind, Extent, Flow, Fold, Mark, MarkKind, TextSource};
+use crate::semantics::aria::Role;
+use crate::semantics::values::price::{Price, prices};
+
+bitflags::bitflags! {
+    /// The containers that a block is in.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+    pub struct Within: u8 {
+        const NAVIGATION = 1;
+        const HEADER = 1 << 1;
+        const FOOTER = 1 << 2;
+        const SIDEBAR = 1 << 3;
+        const DIALOG = 1 << 4;
+        const QUOTATION = 1 << 5;
+        const COLLAPSED = 1 << 6;
+        const MAIN = 1 << 7;
+    }
+}
+
+/// The same for elements that one line of a template made: their tag and first class, less any number in it.
+pub type Template = u32;
+
+pub struct Markup<'a> {
+    pub dom: &'a Dom,
+    pub flow: &'a Flow,
+    pub tree: &'a BoxTree,
+    /// By container.
+    within: Vec<Within>,
+    /// By list of classes, on first use.
+    purposes: Vec<Cell<Option<Purpose>>>,
+}
+
+impl<'a> Markup<'a> {
+    pub fn new(dom: &'a Dom, flow: &'a Flow, tree: &'a BoxTree) -> Self {
+        let mut within: Vec<Within> = Vec::with_capacity(flow.containers.len());
+        for container in &flow.containers {
+            let own = match (container.kind, container.fold) {
+                (ContainerKind::Region(Role::Navigation), _) | (_, Fold::Menu) => Within::NAVIGATION,
+                (ContainerKind::Region(Role::Banner), _) => Within::HEADER,
+                (ContainerKind::Region(Role::ContentInfo), _) => Within::FOOTER,
+                (ContainerKind::Region(Role::Complementary), _) => Within::SIDEBAR,
+                (ContainerKind::Region(Role::Dialog | Role::AlertDialog), _) => Within::DIALOG,
+                (ContainerKind::Region(Role::Main), _) => Within::MAIN,
+                (ContainerKind::Quote, _) => Within::QUOTATION,
+                (ContainerKind::Panel, _) => Within::COLLAPSED,
+                _ => Within::empty(),
+            };
+            // A header or menu that is never closed has the main content inside it.
+            let outer = within.get(container.parent as usize).copied().filter(|_| own != Within::MAIN);
+            within.push(own | outer.unwrap_or_default());
+        }
+        Self { dom, flow, tree, within, purposes: vec![Cell::new(None); dom.class_lists().len()] }
+    }
+
+    pub fn block(&self, block: u32) -> &'a Block {
+        &self.flow.blocks[block as usize]
+    }
+
+    pub fn within(&self, block: u32) -> Within {
+        self.within[self.block(block).container as usize]
+    }
+
+    /// A block's text, without the pictures and fields at its ends.
+    pub fn words(&self, block: u32) -> &'a str {
+        self.flow.str(self.flow.trim(self.block(block).text))
+    }
+
+    /// The text of a run of blocks, which is not empty.
+    pub fn text_of(&self, blocks: Extent) -> Extent {
+        Extent { start: self.block(blocks.start).text.start, end: self.block(blocks.end - 1).text.end }
+    }
+
+    pub fn sources(&self, block: u32) -> &'a [TextSource] {
+        self.flow.sources_of(self.block(block))
+    }
+
+    /// The source of the text at an offset in a block.
+    pub fn source_at(&self, block: u32, offset: u32) -> Option<&'a TextSource> {
+        let sources = self.sources(block);
+        sources.get(sources.partition_point(|source| source.text.end <= offset))
+    }
+
+    /// Whether a text node starts at an offset in a block.
+    pub fn starts_source(&self, block: u32, offset: u32) -> bool {
+        self.source_at(block, offset).is_some_and(|source| source.text.start == offset)
+    }
+
+    /// The prices in a part of a block. Their spans count from the start of that part.
+    pub fn prices(&self, block: u32, text: Extent) -> impl Iterator<Item = Price> {
+        prices(self.flow.str(text), move |at| self.starts_source(block, text.start + at as u32))
+    }
+
+    /// The marks of a block's links, also of those that go on in other blocks.
+    pub fn links(&self, block: u32) -> impl Iterator<Item = &'a Mark> + Clone + use<'a> {
+        let is_link = |mark: &&Mark| {
+            matches!(mark.kind, MarkKind::Control { role: Role::Link, .. } | MarkKind::ControlRest(Role::Link))
+        };
+        self.flow.marks_of(self.block(block)).iter().filter(is_link)
+    }
+
+    pub fn link_at(&self, block: u32, offset: u32) -> Option<&'a Mark> {
+        self.links(block).find(|link| link.text.contains(offset as usize))
+    }
+
+    pub fn href(&self, link: &Mark) -> &'a str {
+        self.dom.node(link.element).attr(Attr::Href).unwrap_or_default().trim_ascii()
+    }
+
+    pub fn template(&self, element: NodeId) -> Template {
+        let element = self.dom.node(element);
+        let class = element.classes().next().unwrap_or_default().bytes().filter(u8::is_ascii_alphabetic);
+        class.fold(element.tag() as u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
+    }
+
+    pub fn purpose(&self, element: Node<'_>) -> Purpose {
+        let of_classes = element.class_list().map_or(Purpose::empty(), |list| {
+            let known = &self.purposes[list.index()];
+            let purpose =
+                known.get().unwrap_or_else(|| Purpose::of_names(element.attr(Attr::Class).unwrap_or_default()));
+            known.set(Some(purpose));
+            purpose
+        });
+        let names =
+            [Attr::Itemprop, Attr::DataTestid, Attr::Id, Attr::Rel].into_iter().filter_map(|key| element.attr(key));
+        let of_tag = if element.tag() == Tag::Time { Purpose::DATE } else { Purpose::empty() };
+        names.fold(of_classes | of_tag, |all, names| all | Purpose::of_names(names))
+    }
+
+    /// Of all the elements of a box.
+    pub fn box_purpose(&self, index: u32) -> Purpose {
+        self.tree.elements(self.dom, index).fold(Purpose::empty(), |all, element| all | self.purpose(element))
+    }
+
+    /// An element and those around it, innermost first.
+    pub fn outward(&self, element: NodeId) -> impl Iterator<Item = Node<'a>> + Clone + use<'a> {
+        successors(Some(self.dom.node(element)), |node| node.parent())
+    }
+
+    /// The elements around a text that hold only a part of its block, innermost first.
+    pub fn inline_around(&self, block: u32, source: &TextSource) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        const MOST_DEPTH: usize = 6;
+        let (inner, element) = (self.tree.get(self.tree.of_block[block as usize]).inner, self.block(block).element);
+        self.outward(source.parent).take(MOST_DEPTH).take_while(move |node| node.id() != inner && node.id() != element)
+    }
+
+    pub fn inline_purpose(&self, block: u32, source: &TextSource) -> Purpose {
+        self.inline_around(block, source).fold(Purpose::empty(), |all, element| all | self.purpose(element))
+    }
+
+    /// Of the elements that hold this block alone.
+    pub fn block_purpose(&self, block: u32) -> Purpose {
+        self.box_purpose(self.tree.of_block[block as usize])
+    }
+}
+
+/// The numbers of a run of blocks.
+pub fn each(blocks: Extent) -> std::ops::Range<u32> {
+    blocks.start..blocks.end
+}

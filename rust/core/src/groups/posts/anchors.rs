@@ -1,0 +1,46 @@
+//! The places on a page that may be in a byline: dates, and names that markup calls an author's.
+
+use super::byline::{MOST_NAME_BYTES, date_in, is_quoted};
+use crate::dom::{Attr, Node, NodeId};
+use crate::groups::markup::{Markup, Within};
+use crate::groups::purpose::Purpose;
+
+pub struct Anchor {
+    pub block: u32,
+    /// The same for anchors with like markup around them.
+    pub kind: u32,
+    pub is_date: bool,
+}
+
+pub fn find(markup: &Markup<'_>) -> Vec<Anchor> {
+    let mut anchors = Vec::new();
+    for block in 0..markup.flow.blocks.len() as u32 {
+        let sources = markup.sources(block);
+        if sources.is_empty() || markup.within(block).intersects(Within::NAVIGATION | Within::QUOTATION) {
+            continue;
+        }
+        let date = date_in(markup, block).and_then(|date| markup.source_at(block, date.text.start));
+        let is_author = |(level, element): (usize, Node<'_>)| {
+            (level < 2 || element.has_attr(Attr::Itemprop)) && markup.purpose(element).contains(Purpose::AUTHOR)
+        };
+        let name = sources.first().filter(|first| {
+            first.text.len() <= MOST_NAME_BYTES
+                && markup.block(block).text.len() <= 2 * MOST_NAME_BYTES
+                && markup.outward(first.parent).take(5).enumerate().any(is_author)
+        });
+        for (source, is_date) in [(date, true), (name, false)] {
+            if let Some(source) = source.filter(|source| !is_quoted(markup, source.parent)) {
+                anchors.push(Anchor { block, kind: kind(markup, source.parent) ^ u32::from(is_date), is_date });
+            }
+        }
+    }
+    anchors
+}
+
+/// The tags around an element, and the nearest class. Classes further out vary with the post, as `odd` and `even` do.
+fn kind(markup: &Markup<'_>, element: NodeId) -> u32 {
+    let around = markup.outward(element).take(4);
+    let class =
+        around.clone().find(|outer| outer.class_list().is_some()).map_or(0, |outer| markup.template(outer.id()));
+    around.fold(class, |hash, outer| hash.wrapping_mul(131).wrapping_add(outer.tag() as u32)) << 1
+}

@@ -1,0 +1,303 @@
+//! Every amount of money on a page, with what the words and markup around it say that it is.
+
+use crate::flatten::{BlockKind, Extent, MarkKind};
+use crate::groups::cards::is_label;
+use crate::groups::markup::Within;
+use crate::groups::posts::Phrase;
+use crate::groups::purpose::Purpose;
+use crate::records::Records;
+use crate::semantics::values::currency::Currency;
+use crate::semantics::values::price::{Price, bare_price};
+use crate::semantics::values::price_words::{PRICE_WORDS, PriceWord};
+use crate::semantics::values::vocabulary::{count_words, words};
+
+/// How far from an amount its words are read.
+const REACH_BYTES: usize = 64;
+/// A longer line is prose, unless markup calls its amounts prices.
+const MOST_LINE_BYTES: usize = 400;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Meaning {
+    Price,
+    /// Called an earlier or list price. With no other beside it, it is the price.
+    Former,
+    Struck,
+    /// For each kilo or litre. With no other beside it, it is the price.
+    ForMeasure,
+    /// A saving, threshold, instalment or fee.
+    Other,
+}
+
+#[derive(Debug, Clone)]
+pub struct Amount {
+    pub at: Phrase,
+    /// The line or cell that it is in.
+    pub line: Extent,
+    pub digits: String,
+    pub value: f64,
+    pub currency: Option<Currency>,
+    pub meaning: Meaning,
+    pub period: Option<&'static str>,
+    /// What the words beside it say of tax.
+    pub tax: PriceWord,
+    pub is_named_price: bool,
+    pub is_in_prose: bool,
+}
+
+/// The words on each side of an amount, up to the next amount or the end of its line.
+struct Context<'a> {
+    before: &'a str,
+    after: &'a str,
+    follows_amount: bool,
+}
+
+impl Records<'_> {
+    pub(super) fn amounts(&self, point_is_decimal: bool) -> Vec<Amount> {
+        let (markup, is_in_post) = (&self.markup, self.blocks_in_posts());
+        let mut amounts = Vec::new();
+        for (index, block) in (0..).zip(&markup.flow.blocks) {
+            if block.kind == BlockKind::Code
+                || is_in_post[index as usize]
+                || markup.within(index).contains(Within::NAVIGATION)
+            {
+                continue;
+            }
+            let mut start = block.text.start as usize;
+            for text in markup.flow.str(block.text).split(['\n', '\t']) {
+                let line = Extent::new(start, start + text.len());
+                start += text.len() + 1;
+                if text.len() > MOST_LINE_BYTES {
+                    continue;
+                }
+                let mut prices: Vec<Price> = markup.prices(index, line).collect();
+                if prices.is_empty() && text.len() <= 16 {
+                    let bare = bare_price(text, |at| markup.starts_source(index, line.start + at as u32));
+                    prices.extend(bare.filter(|price| {
+                        self.purpose_of(index, line.start + price.span.start as u32, 0).contains(Purpose::PRICE)
+                    }));
+                }
+                amounts
+                    .extend((0..prices.len()).filter_map(|at| self.amount(index, line, &prices, at, point_is_decimal)));
+            }
+        }
+        amounts
+    }
+
+    /// Of the elements around a text, out to so many boxes around its block that hold little else.
+    fn purpose_of(&self, block: u32, offset: u32, levels: usize) -> Purpose {
+        let (markup, tree) = (&self.markup, self.markup.tree);
+        let inline =
+            markup.source_at(block, offset).map_or(Purpose::empty(), |source| markup.inline_purpose(block, source));
+        let boxes = tree.around(block).take(levels + 1).take_while(|&index| tree.get(index).blocks.len() <= 4);
+        boxes.fold(inline, |all, index| all | markup.box_purpose(index))
+    }
+
+    fn amount(&self, block: u32, line: Extent, prices: &[Price], at: usize, point_is_decimal: bool) -> Option<Amount> {
+        let (markup, price) = (&self.markup, &prices[at]);
+        let text = markup.flow.str(line);
+        let digits = price.amount(point_is_decimal)?;
+        let own = Extent::new(line.start as usize + price.span.start, line.start as usize + price.span.end);
+        let first_digit = own.start + markup.flow.str(own).find(char::is_numeric).unwrap_or(0) as u32;
+        let mut context = Context {
+            before: &text[at.checked_sub(1).map_or(0, |previous| prices[previous].span.end)..price.span.start],
+            after: &text[price.span.end..prices.get(at + 1).map_or(text.len(), |next| next.span.start)],
+            follows_amount: at > 0,
+        };
+        let wide = self.purpose_of(block, first_digit, 1);
+        let is_named_price = wide.contains(Purpose::PRICE);
+        let source = markup.source_at(block, first_digit).map_or(line, |source| source.text.intersect(line));
+        let other_words =
+            |text: &str| words(text).filter(|word| PRICE_WORDS.in_run(word).is_empty()).map(count_words).sum::<usize>();
+        let in_source = other_words(markup.flow.str(source));
+        let is_sentence =
+            other_words(text) > 6 && (text.ends_with(['.', '!', '?']) || in_source > 2 || other_words(text) > 24);
+        let is_in_prose = in_source > 8 || (is_sentence && !(is_named_price && in_source <= 1));
+        if price.currency.is_none_or(|currency| currency.is_doubtful) && !is_named_price && other_words(text) > 0 {
+            return None;
+        }
+        if at == 0 && !context.before.contains(char::is_alphabetic) {
+            context.before = self.label_above(block, line).unwrap_or(context.before);
+        }
+        let is_struck = price.is_struck
+            || markup
+                .flow
+                .marks_of(markup.block(block))
+                .iter()
+                .any(|mark| mark.kind == MarkKind::Struck && mark.text.contains(first_digit as usize));
+        let goes_on = markup.source_at(block, own.end - 1).is_some_and(|source| source.text.end > own.end)
+            || words(context.after).count() == 1;
+        let meaning = match (is_struck, context.meaning(goes_on), self.meaning_by_class(block, first_digit)) {
+            (true, ..) => Meaning::Struck,
+            (_, Some(meaning), None | Some(Meaning::Former)) | (_, _, Some(meaning)) => meaning,
+            (_, None, None) => Meaning::Price,
+        };
+        let tax = PRICE_WORDS.in_text(start_of(context.after, 24))
+            | if at == 0 { PRICE_WORDS.in_text(end_of(context.before, 24)) } else { PriceWord::empty() };
+        let period = period_after(context.after).or_else(|| period_before(context.before).filter(|_| at == 0));
+        let period =
+            period.or_else(|| self.period_below(block, line).filter(|_| words(&text[price.span.end..]).count() <= 3));
+        let tax = if tax.contains(PriceWord::TAX) {
+            tax & (PriceWord::TAX | PriceWord::WITHOUT_TAX)
+        } else {
+            PriceWord::empty()
+        };
+        let (value, currency) = (digits.parse().ok()?, price.currency);
+        Some(Amount {
+            at: Phrase { block, text: own },
+            line,
+            digits,
+            value,
+            currency,
+            meaning,
+            period,
+            tax,
+            is_named_price,
+            is_in_prose,
+        })
+    }
+
+    /// The nearest class decides, since the box around two prices is often named for one of them.
+    fn meaning_by_class(&self, block: u32, offset: u32) -> Option<Meaning> {
+        let markup = &self.markup;
+        let source = markup.source_at(block, offset)?;
+        let leaf = markup.tree.of_block[block as usize];
+        let elements = markup.inline_around(block, source).chain(markup.tree.elements(markup.dom, leaf).take(3));
+        let mut purposes = elements.map(|element| markup.purpose(element));
+        let said = purposes.find(|purpose| purpose.intersects(Purpose::FORMER | Purpose::OTHER_AMOUNT))?;
+        Some(if said.contains(Purpose::FORMER) { Meaning::Former } else { Meaning::ForMeasure })
+    }
+
+    /// A term such as "You save" may have a block of its own.
+    fn label_above(&self, block: u32, line: Extent) -> Option<&str> {
+        let (markup, above) = (&self.markup, block.checked_sub(1)?);
+        let label = markup.words(above);
+        let is_paired =
+            || markup.tree.get(markup.tree.around_both(above, block)).blocks.len() == 2 || label.ends_with(':');
+        let is_first = line.start == markup.block(block).text.start && !markup.block(block).kind.is_row();
+        (is_first && label.len() <= 32 && !label.contains(char::is_numeric) && is_label(label) && is_paired())
+            .then_some(label)
+    }
+
+    /// "per month" often has a line of its own, perhaps after the earlier price or "per user".
+    fn period_below(&self, block: u32, line: Extent) -> Option<&'static str> {
+        let markup = &self.markup;
+        let rest = markup.flow.str(Extent { start: line.end, ..markup.block(block).text }).split('\t').next()?;
+        let is_near = |&later: &u32| {
+            !markup.block(block).kind.is_row()
+                && self.card_at(later).map(|card| card.element) == self.card_at(block).map(|card| card.element)
+        };
+        let later =
+            (block + 1..markup.flow.blocks.len() as u32).take(3).take_while(is_near).map(|later| markup.words(later));
+        for text in rest.split('\n').skip(1).take(2).chain(later) {
+            let first = words(text).next().map(|word| PRICE_WORDS.in_run(word));
+            let is_rate = text.starts_with('/')
+                || first.is_some_and(|word| word.intersects(PriceWord::PER | PriceWord::RECURRING));
+            match period_after(text) {
+                Some(period) if is_rate && !text.starts_with(|c: char| c.is_numeric() || c == '$') => {
+                    return Some(period);
+                }
+                None if is_rate || first.is_none() || text.len() <= 3 => {}
+                _ => return None,
+            }
+        }
+        None
+    }
+}
+
+impl Context<'_> {
+    /// `goes_on` says whether the words after the amount are written with it, and are not the start of something else.
+    fn meaning(&self, goes_on: bool) -> Option<Meaning> {
+        let meaning_of = |word| PRICE_WORDS.in_run(word);
+        let (before, after) = (end_of(self.before, REACH_BYTES), start_of(self.after, REACH_BYTES));
+        let lead = before.trim_end();
+        let is_signed = !self.follows_amount && (before.ends_with(['-', '−', '+']) || matches!(lead, "-" | "−" | "+"))
+            || (self.follows_amount && matches!(before, " -" | " −" | " +" | " (-" | " (+" | " + "));
+        let times = lead.trim_end_matches(" de").trim_end_matches(" of").strip_suffix(['x', 'X', '×']);
+        let is_share = times.is_some_and(|count| count.trim_end().ends_with(|c: char| c.is_ascii_digit()));
+        let next = words(after).next().filter(|word| goes_on && after.trim_start_matches([' ', '*']).starts_with(word));
+        let is_other_after = next.is_some_and(|word| {
+            let is_attached = word.len() > 2 || !word.is_ascii() || after.starts_with(word);
+            is_attached && meaning_of(word).intersects(PriceWord::OTHER_AFTER | PriceWord::DELIVERY)
+        });
+        let is_financed = words(after).take(7).any(|word| meaning_of(word).contains(PriceWord::INSTALMENT))
+            && (goes_on || period_after(after).is_some());
+        if is_signed || is_share || is_other_after || is_financed {
+            return Some(Meaning::Other);
+        }
+        // "Save 20% $40" says nothing of the $40.
+        let label = before.rsplit(['%', '|', '·', '•']).next().unwrap_or_default();
+        let mut found = None;
+        for (distance, word) in words(label).rev().take(6).map(meaning_of).enumerate() {
+            if word.contains(PriceWord::PRESENT) && found.is_none() {
+                return Some(Meaning::Price);
+            } else if word.contains(PriceWord::FORMER) && distance < 4 {
+                return Some(Meaning::Former);
+            } else if word.intersects(PriceWord::DELIVERY | PriceWord::INSTALMENT) && found.is_none()
+                || word.contains(PriceWord::OTHER_BEFORE) && distance < 3 && found.is_none()
+            {
+                return Some(Meaning::Other);
+            } else if word.contains(PriceWord::PRICE) {
+                found = Some(Meaning::Price);
+            }
+        }
+        let mut unit = words(after).map(meaning_of).skip_while(|word| word.contains(PriceWord::PER));
+        let is_rate = after.trim_start().starts_with('/')
+            || words(after).next().is_some_and(|word| meaning_of(word).contains(PriceWord::PER));
+        (is_rate && unit.next().is_some_and(|word| word.contains(PriceWord::MEASURE))).then_some(Meaning::ForMeasure)
+    }
+}
+
+/// The period of "/month", "per user per year" or "monthly". "Every 3 months" is none of ours.
+fn period_after(text: &str) -> Option<&'static str> {
+    let text = start_of(text, REACH_BYTES);
+    let (mut follows_per, mut end) = (false, 0);
+    let mut all = words(text).take(7).enumerate().peekable();
+    while let Some((place, word)) = all.next() {
+        let start = word.as_ptr() as usize - text.as_ptr() as usize;
+        let (gap, meaning) = (&text[end..start], PRICE_WORDS.in_run(word));
+        if gap.contains(char::is_numeric) || (meaning.contains(PriceWord::BILLED) && place > 0) {
+            return None;
+        }
+        // The French for a year is the English article.
+        let is_article = meaning.contains(PriceWord::PER)
+            && all.peek().is_some_and(|(_, next)| PRICE_WORDS.get(next).intersects(PriceWord::PERIOD));
+        let is_rate = follows_per
+            || gap.trim_end().ends_with(['/', '／'])
+            || (meaning.contains(PriceWord::RECURRING) && place <= 3);
+        if let Some(period) = period_of(meaning).filter(|_| is_rate && !is_article) {
+            return Some(period);
+        }
+        (follows_per, end) = (meaning.contains(PriceWord::PER), start + word.len());
+    }
+    None
+}
+
+/// The period of "Price per month" or "Monthly:".
+fn period_before(text: &str) -> Option<&'static str> {
+    let text = end_of(text, 24);
+    period_after(text).filter(|_| is_label(text) && !PRICE_WORDS.in_text(text).contains(PriceWord::BILLED))
+}
+
+fn period_of(word: PriceWord) -> Option<&'static str> {
+    let periods = [
+        (PriceWord::MONTH, "month"),
+        (PriceWord::YEAR, "year"),
+        (PriceWord::WEEK, "week"),
+        (PriceWord::DAY, "day"),
+        (PriceWord::HOUR, "hour"),
+    ];
+    periods.into_iter().find(|(period, _)| word.contains(*period)).map(|(_, name)| name)
+}
+
+fn start_of(text: &str, bytes: usize) -> &str {
+    (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
+}
+
+fn end_of(text: &str, bytes: usize) -> &str {
+    (text.len().saturating_sub(bytes)..).find_map(|start| text.get(start..)).unwrap_or_default()
+}
+
+/// The period that the label of a row or column gives its prices.
+pub fn period_in_label(label: &str) -> Option<&'static str> {
+    period_after(label).filter(|_| label.len() <= 40 && !label.contains(char::is_numeric))
+}

@@ -1,0 +1,114 @@
+//! Price tags: amounts that stand together, read as one present price and perhaps an earlier one.
+
+use super::amounts::{Amount, Meaning};
+use crate::flatten::Extent;
+use crate::groups::cards::is_label;
+use crate::records::Records;
+use crate::semantics::values::price_words::{PRICE_WORDS, PriceWord};
+
+/// A lower amount beside a price is a reduced price, unless it is below this share of it.
+const LEAST_REDUCED_SHARE: f64 = 0.08;
+
+#[derive(Clone, Copy)]
+pub struct PriceTag<'a> {
+    pub price: &'a Amount,
+    pub was: Option<&'a Amount>,
+    /// All that it was read from.
+    pub amounts: &'a [Amount],
+}
+
+impl Records<'_> {
+    pub(super) fn price_tags<'t>(&self, amounts: &'t [Amount]) -> Vec<PriceTag<'t>> {
+        let mut tags = Vec::new();
+        for together in amounts.chunk_by(|one, next| self.stand_together(one, next)) {
+            let mut values: Vec<f64> = together
+                .iter()
+                .filter(|amount| amount.meaning == Meaning::Price && amount.tax.is_empty())
+                .map(|amount| amount.value)
+                .collect();
+            values.sort_by(f64::total_cmp);
+            values.dedup();
+            // Three plain prices in a row are those of three things.
+            let size = if values.len() > 2 && together[0].at.block != together[together.len() - 1].at.block {
+                1
+            } else {
+                together.len()
+            };
+            tags.extend(together.chunks(size).filter_map(|amounts| self.read_tag(amounts)));
+        }
+        tags
+    }
+
+    fn stand_together(&self, one: &Amount, next: &Amount) -> bool {
+        let card = |amount: &Amount| self.card_at(amount.at.block).map(|card| card.element);
+        let between = Extent { start: one.at.text.end, end: next.at.text.start };
+        let is_bare = || {
+            let text = self.page.flow.str(between);
+            !text.contains('\t')
+                && (is_label(text) || matches!(next.meaning, Meaning::Former | Meaning::Struck) && text.len() < 40)
+        };
+        let is_row = self.markup.block(one.at.block).kind.is_row();
+        next.at.block <= one.at.block + if is_row { 0 } else { 3 }
+            && between.len() <= 80
+            && card(one) == card(next)
+            && is_bare()
+    }
+
+    fn read_tag<'t>(&self, amounts: &'t [Amount]) -> Option<PriceTag<'t>> {
+        let with = |meaning| amounts.iter().filter(move |amount| amount.meaning == meaning);
+        let is_paid = |amount: &&Amount| amount.value > 0.0;
+        let plain = || with(Meaning::Price).filter(is_paid);
+        let lowest_former =
+            || with(Meaning::Former).filter(is_paid).min_by(|one, other| one.value.total_cmp(&other.value));
+        let first = (plain().find(|amount| !amount.tax.contains(PriceWord::WITHOUT_TAX)).or(plain().next()))
+            .or_else(lowest_former)
+            .or_else(|| with(Meaning::Price).next())
+            .or_else(|| with(Meaning::ForMeasure).next())?;
+        let is_comparable = |other: &&Amount| {
+            let same_currency = other
+                .currency
+                .zip(first.currency)
+                .is_none_or(|(one, other)| one.code.is_none() || other.code.is_none() || one.code == other.code);
+            same_currency
+                && (other.tax == first.tax
+                    || other.tax.is_empty() && first.tax == PriceWord::TAX
+                    || other.meaning != Meaning::Price)
+                && other.period.zip(first.period).is_none_or(|(one, other)| one == other)
+        };
+        // With no styles to strike one out, the lower of two prices is the present one.
+        let is_reduced =
+            |other: &&Amount| other.value < first.value && other.value >= first.value * LEAST_REDUCED_SHARE;
+        let price = plain().filter(is_comparable).find(is_reduced).unwrap_or(first);
+        let is_earlier = |other: &&Amount| match other.meaning {
+            Meaning::Former | Meaning::Struck => true,
+            Meaning::Price => {
+                other.value * LEAST_REDUCED_SHARE <= price.value
+                    && !self.is_range(price, other)
+                    && other.tax == price.tax
+            }
+            _ => false,
+        };
+        let higher = amounts.iter().filter(|other| other.value > price.value).filter(is_comparable).filter(is_earlier);
+        let was = higher.min_by_key(|other| other.meaning == Meaning::Price);
+        Some(PriceTag { price, was, amounts })
+    }
+
+    fn is_range(&self, low: &Amount, high: &Amount) -> bool {
+        low.at.text.end <= high.at.text.start && {
+            let between = self.page.flow.str(Extent { start: low.at.text.end, end: high.at.text.start });
+            between.contains(['-', '–', '—', '~', '〜', '～', '/'])
+                || PRICE_WORDS.in_text(between).contains(PriceWord::TO)
+        }
+    }
+}
+
+impl PriceTag<'_> {
+    pub fn block(&self) -> u32 {
+        self.price.at.block
+    }
+
+    /// "$15 ~~$20~~ /month" has its period after the earlier price.
+    pub fn period(&self) -> Option<&'static str> {
+        self.price.period.or(self.was.and_then(|was| was.period))
+    }
+}

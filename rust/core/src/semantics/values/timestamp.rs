@@ -1,0 +1,153 @@
+//! When a post was written, in the short forms that bylines use: a date, "3 days ago", "Yesterday at 4:25".
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use super::calendar::{first_date, iso_date, month};
+use super::vocabulary::{Vocabulary, words};
+
+bitflags::bitflags! {
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+    pub struct TimeWord: u8 {
+        const AGO = 1;
+        const UNIT = 1 << 1;
+        const NEAR_DAY = 1 << 2;
+        /// Marks the date of something other than the writing: an edit, or a member's joining.
+        const OTHER_EVENT = 1 << 3;
+        /// Stands between a name and a date, or around them.
+        const FILLER = 1 << 4;
+        /// Comes before an author's name.
+        const BY = 1 << 5;
+    }
+}
+
+#[rustfmt::skip]
+pub static TIME_WORDS: LazyLock<Vocabulary<TimeWord>> = LazyLock::new(|| Vocabulary::new(&[
+    (TimeWord::AGO, "ago vor il hace há atrás fa geleden sedan siden sitten temu před önce назад тому trước lalu 前 전"),
+    (TimeWord::UNIT, "second seconds sec secs minute minutes min mins hour hours hr hrs day days week weeks month months
+        year years yr yrs mo s m h d w y sekunden minuten stunde stunden tag tagen woche wochen monat monaten jahr jahren
+        heure heures jour jours semaine semaines mois an ans minutos hora horas día días dia dias semana semanas mes mês
+        meses año años ano anos minuti ore giorno giorni settimane mese mesi anno anni uur dagen weken maand maanden jaar
+        timmar dagar dage månader år minut godzin godziny dni miesiące miesięcy rok lat lata saat gün ay yıl минут час часа
+        часов день дня дней месяц месяца месяцев год года лет phút giờ ngày tháng năm jam hari bulan tahun
+        分 時間 小时 小時 日 天 週 周 月 年 분 시간 일 개월 년"),
+    (TimeWord::NEAR_DAY, "yesterday today monday tuesday wednesday thursday friday saturday sunday gestern heute hier
+        aujourd ayer hoy ontem hoje ieri oggi gisteren vandaag igår idag wczoraj dzisiaj вчера сегодня 昨天 今天 昨日 今日"),
+    (TimeWord::OTHER_EVENT, "edited edit modified updated last joined join registered since active seen bearbeitet
+        registriert seit dabei beigetreten modifié inscrit inscription editado registrado registro ingreso modificato
+        iscritto bewerkt geregistreerd lid rejestracja dołączył регистрация зарегистрирован редактировалось 注册 登録"),
+    (TimeWord::FILLER, "on at posted post written wrote says said replied commented answered asked submitted reviewed
+        published am pm um sagt schrieb geschrieben verfasst le à dit écrit posté el dice em disse il ha detto op zegt
+        schreef pisze napisał пишет в mon tue wed thu fri sat sun about utc gmt"),
+    (TimeWord::BY, "by von par por door av przez автор"),
+]));
+
+/// Where a short text says when, from the first word or number of that to the last.
+pub fn find_timestamp(text: &str) -> Option<Range<usize>> {
+    if !text.bytes().any(|byte| byte.is_ascii_digit()) {
+        let is_relative =
+            text.ends_with(" ago") || ["yesterday", "today"].iter().any(|day| day.eq_ignore_ascii_case(text));
+        let start = [" an ", " a "].iter().find_map(|article| text.rfind(article)).map_or(0, |at| at + 1);
+        return is_relative.then_some(start..text.len());
+    }
+    let mut numbers = numbers(text).peekable();
+    while let Some(number) = numbers.next() {
+        let (before, after) = (&text[..number.start], &text[number.end..]);
+        let gap_to = |next: &Range<usize>| &text[number.end..next.start];
+        let word_before =
+            || words(before).next_back().filter(|word| before.trim_end_matches([' ', '.', '-']).ends_with(word));
+        let start_of = |word: &str| word.as_ptr() as usize - text.as_ptr() as usize;
+        let start = match numbers.peek().map(gap_to) {
+            Some(gap @ ("." | "/" | "-" | ". ")) if is_numeric_date(&text[number.start..], gap) => Some(number.start),
+            Some("年" | "月" | "년 " | "월 " | " tháng " | " Tháng ") => Some(number.start),
+            Some(":") => words(before)
+                .rev()
+                .take(3)
+                .find(|word| TIME_WORDS.in_run(word).contains(TimeWord::NEAR_DAY))
+                .map(start_of),
+            _ if number.len() > 2 || before.ends_with('#') => None,
+            _ => {
+                let is_month = |word: &&str| word.len() >= 3 && month(word).is_some();
+                let mut next_words =
+                    words(after).filter(|word| !matches!(*word, "st" | "nd" | "rd" | "th" | "de" | "of"));
+                let is_adjacent = |word: &&str| {
+                    let gap = &text[number.end..start_of(word)];
+                    gap.len() <= 6 && gap.chars().all(|c| c.is_alphabetic() || matches!(c, ' ' | '.' | '-'))
+                };
+                let next = next_words.next().filter(is_adjacent);
+                let meaning = |word: Option<&str>| word.map_or(TimeWord::empty(), |word| TIME_WORDS.in_run(word));
+                let ago_before =
+                    || words(before).rev().take(3).find(|&word| meaning(Some(word)).contains(TimeWord::AGO));
+                match meaning(next) {
+                    unit if !unit.contains(TimeWord::UNIT) => None,
+                    unit if (unit | meaning(next_words.next())).contains(TimeWord::AGO) => Some(number.start),
+                    _ => ago_before().map(start_of),
+                }
+                .or_else(|| word_before().filter(is_month).map(start_of))
+                .or_else(|| next.filter(is_month).map(|_| number.start))
+            }
+        };
+        if let Some(start) = start {
+            return Some(start..end_of_timestamp(text, start));
+        }
+    }
+    None
+}
+
+/// The ranges of the runs of digits.
+fn numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end + text.as_bytes()[end..].iter().position(u8::is_ascii_digit)?;
+        end = start + text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        Some(start..end)
+    })
+}
+
+fn is_numeric_date(text: &str, gap: &str) -> bool {
+    let mut lengths = text.splitn(3, gap).map(|part| part.bytes().take_while(u8::is_ascii_digit).count());
+    let lengths = [(); 3].map(|()| lengths.next().unwrap_or(0));
+    matches!(lengths, [4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 4] | [2, 2, 2])
+        || (gap == "/" && matches!(lengths, [1 | 2, 1 | 2, 2]))
+}
+
+/// The end of the numbers and words of time that follow `start`.
+fn end_of_timestamp(text: &str, start: usize) -> usize {
+    let (mut end, mut at) = (start, start);
+    for piece in text[start..].split_inclusive([' ', '\n', '\t']) {
+        let is_of_time = |word| {
+            TIME_WORDS.in_run(word).intersects(!(TimeWord::BY | TimeWord::OTHER_EVENT))
+                || month(word).is_some()
+                || matches!(word, "st" | "nd" | "rd" | "th" | "de" | "a" | "T" | "Z" | "Uhr")
+        };
+        if piece.starts_with(['#', '|', '·', '•', '(']) || !words(piece).all(is_of_time) {
+            break;
+        }
+        if piece.contains(char::is_alphanumeric) {
+            end = at + piece.trim_end_matches([' ', '\n', '\t', ',']).len();
+        }
+        at += piece.len();
+        if piece.ends_with(['\n', '\t']) {
+            break;
+        }
+    }
+    if end > start { end } else { start + text[start..].find(' ').unwrap_or(text.len() - start) }
+}
+
+/// The day that a timestamp names, as `YYYY-MM-DD`. None where it is relative or has no year.
+pub fn day_of(text: &str, month_first: bool) -> Option<String> {
+    first_date(text, month_first).map(|(_, date)| date).or_else(|| {
+        let [first, second, year] = short_numeric_date(text)?;
+        let year = year + if year < 70 { 2000 } else { 1900 };
+        let (usual, unusual) = (iso_date(year, second, first), iso_date(year, first, second));
+        if month_first && !text.contains('.') { unusual.or(usual) } else { usual.or(unusual) }
+    })
+}
+
+/// The numbers of `07/03/24`.
+fn short_numeric_date(text: &str) -> Option<[u32; 3]> {
+    let start = numbers(text).next()?.start;
+    ["/", ".", "-"].into_iter().find(|gap| is_numeric_date(&text[start..], gap))?;
+    let mut all = numbers(text).map(|number| text[number].parse().ok().filter(|&value| value < 100));
+    Some([all.next()??, all.next()??, all.next()??])
+}
