@@ -11,6 +11,7 @@ from semdom.intent.policy import Policy
 from semdom.tokens import Tokenizer
 
 Format = Literal["semantic", "markdown", "text", "json"]
+InputFormat = Literal["html", "markdown", "text"]
 Lean = Literal["balanced", "precision", "recall"]
 Render = Literal["auto", "never", "always"]
 
@@ -72,6 +73,12 @@ class ParseOptions(Options):
     encoding: str | None = option(
         None, str, "The charset, if known. Only a byte order mark overrides it.", metavar="NAME"
     )
+    input_format: InputFormat | None = option(
+        None, str, "Read the input as this. By default a name such as page.md decides.", choices=get_args(InputFormat)
+    )
+    root: str | PathLike[str] | None = option(
+        None, (str, PathLike), "The top folder of a saved site, in which its stylesheets may lie.", metavar="FOLDER"
+    )
     select: str | None = option(None, str, "Keep only the elements that match this selector.", metavar="CSS")
     exclude: str | None = option(None, str, "Drop the elements that match this selector.", metavar="CSS")
     include_hidden: bool = option(False, bool, "Keep hidden and collapsed content too.")
@@ -113,6 +120,8 @@ class FetchOptions(Options):
 class ParseKeywords(TypedDict, total=False):
     url: str | None
     encoding: str | None
+    input_format: InputFormat | None
+    root: str | PathLike[str] | None
     select: str | None
     exclude: str | None
     include_hidden: bool

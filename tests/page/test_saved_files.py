@@ -147,3 +147,17 @@ def test_line_ends_are_normalised_in_every_kind_of_string(end):
     )
     for markup in (page, page + "<i title='\0\n'>\0\n"):
         assert _core.dump_tree(markup.replace("\n", end).encode()) == _core.dump_tree(markup.encode())
+
+
+@pytest.mark.parametrize("href", ["../css/site.css", "/css/site.css", "../css/imports.css"])
+@pytest.mark.parametrize("root", [".", "a.test"])
+def test_stylesheets_anywhere_under_the_root_count(tmp_path, href, root):
+    files = {"css/site.css": CSS, "css/imports.css": '@import "site.css";', "docs/a.html": ""}
+    files["docs/a.html"] = f'<link rel=stylesheet href="{href}">{BODY}'
+    for name, content in files.items():
+        (tmp_path / "a.test" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "a.test" / name).write_text(content, encoding="utf-8")
+    page = tmp_path / "a.test/docs/a.html"
+    assert semdom.convert(page, root=tmp_path / root, format="markdown") == MARKDOWN
+    for too_low in (None, page.parent):
+        assert "Hidden" in semdom.convert(page, root=too_low, format="markdown")

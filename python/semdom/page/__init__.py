@@ -14,7 +14,6 @@ from semdom.page.rendering import render
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
-    from pathlib import Path
 
     from typing_extensions import Unpack
 
@@ -53,6 +52,11 @@ class Page:
 
         fields = self._core.metadata()
         return Metadata(**{**fields, "authors": tuple(fields["authors"])})
+
+    @property
+    def next_url(self) -> str | None:
+        """The address of the next page of a list or an article. None on the last page, or where it is in doubt."""
+        return self._core.next_url()
 
     def render(self, **options: Unpack[RenderKeywords]) -> str:
         """Return the page as text. `RenderKeywords` lists the options."""
@@ -107,7 +111,7 @@ class Page:
 
 
 def parse(source: Source, **options: Unpack[ParseKeywords]) -> Page:
-    """Parse HTML, MHTML or a CDP snapshot, gzipped or not. A `str` is always markup, never a path or URL."""
+    """Parse HTML, Markdown, MHTML or a CDP snapshot, gzipped or not. A `str` is always markup, never a path or URL."""
     return Page(_parse(source, ParseOptions(**options)))
 
 
@@ -119,7 +123,7 @@ def convert(source: Source, **options: Unpack[ConvertKeywords]) -> str:
 
 def parse_quietly(source: Source, options: ParseOptions) -> Page:
     """For callers that judge an empty page themselves."""
-    return Page(_build(*sources.read(source, options.max_bytes), options))
+    return Page(_build(source, options))
 
 
 def check_options(options: Mapping[str, object]) -> None:
@@ -142,12 +146,15 @@ def is_known_charset(label: str) -> bool:
     return True
 
 
-def _build(content: bytes | str, folder: Path | None, options: ParseOptions) -> _core.Page:
+def _build(source: Source, options: ParseOptions) -> _core.Page:
+    content, folder = sources.read(source, options.max_bytes)
     return _core.Page(
         content,
         options.url,
         options.encoding,
+        options.input_format or sources.format_of_source(source) or "html",
         folder,
+        options.root,
         options.select,
         options.exclude,
         options.include_hidden,
@@ -156,7 +163,7 @@ def _build(content: bytes | str, folder: Path | None, options: ParseOptions) -> 
 
 
 def _parse(source: Source, options: ParseOptions) -> _core.Page:
-    page = _build(*sources.read(source, options.max_bytes), options)
+    page = _build(source, options)
     if options.select is not None:
         if page.is_empty:
             warnings.warn(f"nothing visible matches {options.select!r}", SemdomWarning, stacklevel=3)

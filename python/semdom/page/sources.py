@@ -13,6 +13,8 @@ from semdom.errors import InputError, SemdomWarning
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+    from semdom.options import InputFormat
+
 
 class Readable(Protocol):
     def read(self, size: int = ..., /) -> bytes | str: ...
@@ -23,7 +25,9 @@ Source: TypeAlias = (
     "LexborHTMLParser | LexborNode"
 )
 
-_LOCATION = r"(?i)https?://\S+|[^\n]{1,260}\.(?:x?html?|mht(?:ml)?|json|gz)|(?:\.{0,2}|~|[a-z]:)[/\\]\w\S*"
+_LOCATION = r"(?i)https?://\S+|[^\n]{1,260}\.(?:x?html?|mht(?:ml)?|md|json|gz)|(?:\.{0,2}|~|[a-z]:)[/\\]\w\S*"
+_MARKDOWN_ENDINGS = (".md", ".markdown", ".mdx", ".mdown", ".mkd")
+_TEXT_TYPES = {"text/plain", "text/csv", "text/css", "text/javascript", "application/javascript"}
 # What the parser drops unless it stands inside these.
 _PARENTS = {"td": "<table><tr>", "th": "<table><tr>"} | dict.fromkeys(
     ("tr", "thead", "tbody", "tfoot", "caption"), "<table>"
@@ -54,10 +58,28 @@ def read(source: Source, max_bytes: int) -> tuple[bytes | str, Path | None]:
     )
 
 
+def format_of_source(source: Source) -> InputFormat | None:
+    """What the name of a path or an open file says."""
+    name = source if isinstance(source, os.PathLike) else getattr(source, "name", None)
+    return format_of_name(os.fsdecode(name)) if isinstance(name, (str, os.PathLike)) else None
+
+
+def format_of_name(name: str) -> InputFormat | None:
+    return "markdown" if name.lower().removesuffix(".gz").endswith(_MARKDOWN_ENDINGS) else None
+
+
+def format_of_media_type(media_type: str, path: str = "") -> InputFormat | None:
+    """Many servers send a Markdown file as plain text or as bytes, and then the `path` of its URL decides."""
+    if media_type in ("text/markdown", "text/x-markdown"):
+        return "markdown"
+    by_name = format_of_name(path) if media_type in ("text/plain", "application/octet-stream", "") else None
+    return by_name or ("text" if media_type in _TEXT_TYPES else None)
+
+
 def _warn_if_location(text: str) -> None:
     if len(text) < 2100 and "<" not in text and re.fullmatch(_LOCATION, text.strip()):
         message = f"{text!r} was read as markup: pass pathlib.Path(...) for a file, or use semdom.fetch(...) for a URL"
-        warnings.warn(message, SemdomWarning, stacklevel=5)
+        warnings.warn(message, SemdomWarning, stacklevel=6)
 
 
 def _encodable(text: str) -> str:

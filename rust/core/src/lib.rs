@@ -31,7 +31,7 @@ pub use page::{Page, ParseOptions, Registry};
 pub use prune::{Plan, Policy, Request, Task, Term, estimate_tokens, relevant, stem};
 pub use read::cdp::FORMAT_VERSION as SNAPSHOT_VERSION;
 pub use read::decode::encoding_named;
-pub use read::{Input, ReadOptions};
+pub use read::{Input, InputFormat, ReadOptions};
 pub use records::{Place, Records};
 pub use render::{Columns, Describer, Kind, render, structure};
 pub use report::{Entry, entries, markup};

@@ -16,7 +16,7 @@ static POLICIES: LazyLock<[Policy; 5]> = LazyLock::new(|| {
 });
 
 fn parse(bytes: &[u8]) -> Option<Page> {
-    let read = ReadOptions { encoding: None, max_bytes: Some(1 << 20) };
+    let read = ReadOptions { max_bytes: Some(1 << 20), ..Default::default() };
     Page::parse(Input::Bytes(bytes.into()), &ParseOptions { read, url: Some("https://a.test/b"), ..Default::default() }).ok()
 }
 

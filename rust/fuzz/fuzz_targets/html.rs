@@ -5,5 +5,5 @@ use semdom_core::dev::read;
 use semdom_core::{Input, ReadOptions};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _ = read(Input::Bytes(bytes.into()), &ReadOptions { encoding: None, max_bytes: Some(1 << 20) });
+    let _ = read(Input::Bytes(bytes.into()), &ReadOptions { max_bytes: Some(1 << 20), ..Default::default() });
 });

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyDict, PyList};
-use semdom_core::{Describer, Input, Kind, Page as CorePage, ParseOptions, ReadOptions, Shared, normalise};
+use semdom_core::{
+    Describer, Input, InputFormat, Kind, Page as CorePage, ParseOptions, ReadOptions, Shared, normalise,
+};
 
 use crate::errors::to_python;
 
@@ -27,7 +29,9 @@ impl Page {
         source: Source,
         url: Option<&str>,
         encoding: Option<&str>,
+        input_format: &str,
         folder: Option<PathBuf>,
+        root: Option<PathBuf>,
         select: Option<&str>,
         exclude: Option<&str>,
         include_hidden: bool,
@@ -37,8 +41,10 @@ impl Page {
             Source::Bytes(bytes) => Input::Bytes(Shared::new(bytes)),
             Source::Text(text) => Input::Text(Shared::new(text)),
         };
-        let read = ReadOptions { encoding, max_bytes: Some(max_bytes) };
-        let options = ParseOptions { read, url, folder: folder.as_deref(), select, exclude, include_hidden };
+        let format = InputFormat::from_name(input_format).unwrap_or_default();
+        let (folder, root) = (folder.as_deref(), root.as_deref());
+        let read = ReadOptions { format, encoding, max_bytes: Some(max_bytes) };
+        let options = ParseOptions { read, url, folder, root, select, exclude, include_hidden };
         py.detach(|| CorePage::parse(input, &options)).map(Self).map_err(to_python)
     }
 
@@ -70,6 +76,14 @@ impl Page {
     #[getter]
     fn has_modal(&self) -> bool {
         self.0.modal().is_some()
+    }
+
+    fn next_url(&self, py: Python<'_>) -> Option<String> {
+        py.detach(|| self.0.next_url())
+    }
+
+    fn next_links(&self) -> Vec<u32> {
+        self.0.next_links().into_iter().map(|node| self.0.id_of(node)).collect()
     }
 
     fn metadata<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {

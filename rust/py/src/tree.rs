@@ -14,7 +14,7 @@ pub fn dump_tree(source: &[u8], light: bool, encoding: Option<&str>) -> PyResult
         let encoding = encoding.map(decode::encoding_named).transpose().map_err(to_python)?;
         html::parse_light_tree(decode::decode(source, encoding).into_owned())
     } else {
-        read(Input::Bytes(source.into()), &ReadOptions { encoding, max_bytes: None }).map_err(to_python)?.dom
+        read(Input::Bytes(source.into()), &ReadOptions { encoding, ..ReadOptions::default() }).map_err(to_python)?.dom
     };
     Ok(html::dump(&dom))
 }

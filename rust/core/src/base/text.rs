@@ -88,6 +88,11 @@ pub fn clip(text: &str, chars: usize) -> Cow<'_, str> {
     }
 }
 
+/// `text` as it is written in HTML, between tags or in double quotes.
+pub fn escape_html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
+}
+
 /// Whether `text` holds one of these, in any case. They are given in lower case.
 pub fn mentions(text: &str, parts: &[&str]) -> bool {
     let has_capitals = ByteSet::of(b"").with_ranges([(b'A', b'Z')]).find(text.as_bytes()).is_some();

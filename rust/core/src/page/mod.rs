@@ -4,6 +4,7 @@ mod describe;
 mod ids;
 mod links;
 mod nodes;
+mod pagination;
 
 use std::sync::OnceLock;
 
@@ -27,6 +28,8 @@ pub struct ParseOptions<'a> {
     pub url: Option<&'a str>,
     /// The folder that the page was saved in, where its stylesheets may be too.
     pub folder: Option<&'a std::path::Path>,
+    /// A folder above that one, in which they may also be.
+    pub root: Option<&'a std::path::Path>,
     pub select: Option<&'a str>,
     pub exclude: Option<&'a str>,
     pub include_hidden: bool,
@@ -41,6 +44,7 @@ pub struct Page {
     base: Base,
     /// Whether a browser saved the page with its images, and pointed each `src` at the copy.
     has_saved_images: bool,
+    is_all_content: bool,
     references: References,
     metadata: OnceLock<Metadata>,
     nodes: OnceLock<Nodes>,
@@ -63,7 +67,7 @@ impl Page {
         let base = Base::new(url.as_deref(), base_href);
 
         let load = |href: &str| match document.stylesheets.is_empty() {
-            true => stylesheets::read_saved(options.folder?, href),
+            true => stylesheets::read_saved(options.folder?, options.root, href),
             false => document.stylesheets.get(href).or_else(|| document.stylesheets.get(&*base.resolve(href))).cloned(),
         };
         let styles = style::resolve(&dom, &load);
@@ -83,6 +87,7 @@ impl Page {
             title,
             base,
             has_saved_images,
+            is_all_content: document.is_all_content,
             references,
             metadata: OnceLock::new(),
             nodes,
@@ -110,6 +115,9 @@ impl Page {
 
     /// For each block, whether it is main content.
     pub fn main_blocks(&self, options: &content::Options) -> Vec<bool> {
+        if self.is_all_content {
+            return vec![true; self.flow.blocks.len()];
+        }
         content::main_blocks(&self.flat(), self.content(), options)
     }
 

@@ -11,6 +11,8 @@ pub struct Document {
     pub url: Option<String>,
     /// The stylesheets that the source holds besides the page, by absolute URL.
     pub stylesheets: FxHashMap<String, String>,
+    /// Whether the source has no menus or other boilerplate around its content, as a Markdown file has none.
+    pub is_all_content: bool,
 }
 
 /// Whether a recorded URL says where a page is, as `about:blank` and `data:` URLs do not.

@@ -1,4 +1,5 @@
-//! From whatever the caller has to a [`Document`]. The content decides the format; a file's name does not.
+//! From whatever the caller has to a [`Document`]. The content tells HTML, MHTML and snapshots apart. Markdown
+//! and plain text have no sure sign, so the caller names them.
 
 mod binary;
 pub mod cdp;
@@ -6,6 +7,7 @@ pub mod decode;
 mod document;
 mod gzip;
 pub mod html;
+mod markdown;
 mod mhtml;
 pub mod stylesheets;
 
@@ -16,6 +18,7 @@ use document::is_address;
 use encoding_rs::Encoding;
 use rustc_hash::FxHashMap;
 
+use crate::base::text::escape_html;
 use crate::base::{Error, Result, Shared};
 use crate::dom::{Dom, NodeKind};
 
@@ -30,8 +33,26 @@ pub enum Input {
     Text(Shared<str>),
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum InputFormat {
+    /// Also MHTML and snapshots.
+    #[default]
+    Html,
+    Markdown,
+    Text,
+}
+
+impl InputFormat {
+    pub fn from_name(name: &str) -> Option<Self> {
+        [("html", Self::Html), ("markdown", Self::Markdown), ("text", Self::Text)]
+            .into_iter()
+            .find_map(|(own, format)| (own == name).then_some(format))
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 pub struct ReadOptions<'a> {
+    pub format: InputFormat,
     pub encoding: Option<&'a str>,
     /// The limit after decompression; `None` is [`DEFAULT_MAX_BYTES`].
     pub max_bytes: Option<usize>,
@@ -42,10 +63,10 @@ pub fn read(input: Input, options: &ReadOptions) -> Result<Document> {
     let encoding = options.encoding.map(decode::encoding_named).transpose()?;
     let document = match input {
         Input::Bytes(bytes) if bytes.len() <= limit => {
-            read_bytes(bytes.try_map(|bytes| gzip::unwrap(bytes, limit))?, encoding, limit)
+            read_bytes(bytes.try_map(|bytes| gzip::unwrap(bytes, limit))?, encoding, options.format, limit)
         }
         Input::Text(text) if text.len() <= limit => {
-            read_text(text.map(|text| Cow::Borrowed(text.trim_start_matches('\u{FEFF}'))), limit)
+            read_text(text.map(|text| Cow::Borrowed(text.trim_start_matches('\u{FEFF}'))), options.format, limit)
         }
         _ => Err(Error::TooLarge { limit }),
     }?;
@@ -55,16 +76,24 @@ pub fn read(input: Input, options: &ReadOptions) -> Result<Document> {
     Ok(document)
 }
 
-fn read_bytes(bytes: Shared<[u8]>, encoding: Option<&'static Encoding>, limit: usize) -> Result<Document> {
+fn read_bytes(
+    bytes: Shared<[u8]>,
+    encoding: Option<&'static Encoding>,
+    format: InputFormat,
+    limit: usize,
+) -> Result<Document> {
     // An archive's parts each have their own encoding, and may be binary.
-    if mhtml::is_archive(&bytes) {
+    if format == InputFormat::Html && mhtml::is_archive(&bytes) {
         return mhtml::read(&bytes, encoding);
     }
     binary::refuse(&bytes, encoding)?;
-    read_text(bytes.map(|bytes| decode::decode(bytes, encoding)), limit)
+    read_text(bytes.map(|bytes| decode::decode(bytes, encoding)), format, limit)
 }
 
-fn read_text(text: Shared<str>, limit: usize) -> Result<Document> {
+fn read_text(text: Shared<str>, format: InputFormat, limit: usize) -> Result<Document> {
+    if format != InputFormat::Html && !is_whole_html_document(&text) {
+        return read_prose(&text, format);
+    }
     if cdp::looks_like_json(&text) {
         return match cdp::reply_data(&text).filter(|data| mhtml::is_archive(data.as_bytes())) {
             Some(archive) => mhtml::read(archive.as_bytes(), None),
@@ -75,7 +104,25 @@ fn read_text(text: Shared<str>, limit: usize) -> Result<Document> {
         return mhtml::read(text.as_bytes(), None);
     }
     let dom = html::parse(text);
-    Ok(Document { url: saved_from(&dom), dom, stylesheets: FxHashMap::default() })
+    Ok(Document { url: saved_from(&dom), dom, stylesheets: FxHashMap::default(), is_all_content: false })
+}
+
+fn read_prose(text: &str, format: InputFormat) -> Result<Document> {
+    let markup = match format {
+        InputFormat::Markdown => markdown::to_html(text),
+        _ => format!("<pre>\n{}</pre>", escape_html(text)),
+    };
+    if markup.len() > HIGHEST_MAX_BYTES {
+        return Err(Error::Input("the text takes more than 1 GB once it is written as HTML".into()));
+    }
+    Ok(Document { dom: html::parse(markup), url: None, stylesheets: FxHashMap::default(), is_all_content: true })
+}
+
+/// Servers and file names are often wrong about this.
+fn is_whole_html_document(text: &str) -> bool {
+    let opens_with =
+        |tag: &str| text.trim_ascii_start().get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag));
+    opens_with("<html") || opens_with("<!doctype html")
 }
 
 /// The address in the comment that browsers put atop a saved page: `<!-- saved from url=(0019)https://example.com -->`.

@@ -52,7 +52,7 @@ pub(crate) fn read(json: &str, limit: usize) -> Result<Document> {
     dom.set_interaction(&clickable::find(&dom), modal::find(&dom));
     let page = &snapshot.captures[0];
     let url = page.documents[0].url.map(|url| page.strings.get(json, url)).filter(|url| is_address(url));
-    Ok(Document { dom, url: url.map(Into::into), stylesheets: FxHashMap::default() })
+    Ok(Document { dom, url: url.map(Into::into), stylesheets: FxHashMap::default(), is_all_content: false })
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {

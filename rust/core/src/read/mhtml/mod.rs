@@ -67,7 +67,7 @@ pub(crate) fn read(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<
     // Each part is given out once, so frames cannot form a cycle or multiply the page.
     let load = |frame: Node| frames[*frame_at.get(&absolute(frame.attr(Attr::Src)?, page_base.as_ref()))?].take();
     let dom = html::parse_with_frames(text(&parts[root], encoding)?.into(), load);
-    Ok(Document { dom, url, stylesheets })
+    Ok(Document { dom, url, stylesheets, is_all_content: false })
 }
 
 fn as_base(url: &str) -> Option<Url> {
