@@ -53,7 +53,10 @@ def test_the_only_raw_html_in_markdown_is_what_markdown_cannot_say(html):
 
 @given(documents)
 def test_text_keeps_every_character_in_order(html):
-    assert "".join(semdom.convert(html, format="text").split()).replace("^", "") == characters(html)
+    text = "".join(semdom.convert(html, format="text").split())
+    if "<s>" in html or "<del>" in html:
+        text, html = text.replace("~", ""), html.replace("~", "")
+    assert text.replace("^", "") == characters(html)
 
 
 @given(documents, texts)

@@ -1,19 +1,9 @@
-//! Opens and closes the containers around blocks, and numbers the items of lists.
+//! Opens and closes the containers around blocks.
 
 use super::{Container, ContainerKind, Extent, Flow, Fold};
 use super::{Step, Walker};
-use crate::dom::{Attr, Dom, Node, NodeId, Tag};
+use crate::dom::{Dom, Node, NodeId, Tag};
 use crate::semantics::aria::Role;
-use crate::semantics::html::integer;
-
-pub(super) struct OpenList {
-    container: u32,
-    /// The container to return to, which is not the list's parent if the list is misnested.
-    outer: u32,
-    /// The next number and the step to the one after it.
-    counter: Option<(i32, i32)>,
-    last_item: Option<u32>,
-}
 
 pub(super) fn empty_flow(dom: &Dom) -> Flow {
     let root = Container {
@@ -34,6 +24,7 @@ pub(super) fn empty_flow(dom: &Dom) -> Flow {
         marks: Vec::with_capacity(guess),
         containers,
         hidden: Vec::new(),
+        tabs: Vec::new(),
     }
 }
 
@@ -42,9 +33,10 @@ impl<'a> Walker<'a> {
     pub(super) fn open_container_for(&mut self, element: Node<'a>, role: Role) -> bool {
         match (element.tag(), role) {
             (Tag::Ul | Tag::Ol | Tag::Menu | Tag::Dir, _) | (_, Role::List) if !role.is_landmark() => {
-                self.open_list(element);
+                return self.open_list(element);
             }
             (Tag::Li, _) | (_, Role::ListItem) => self.open_item(element),
+            (Tag::P, _) if self.open_word_item(element) => {}
             (Tag::Blockquote, _) => self.open_container(ContainerKind::Quote, element, Fold::Open),
             (Tag::Fieldset, _) | (_, Role::Form | Role::Dialog | Role::AlertDialog | Role::Alert | Role::Status) => {
                 self.open_container(ContainerKind::Region(role), element, Fold::Open);
@@ -72,16 +64,11 @@ impl<'a> Walker<'a> {
         container.blocks.end = end;
         let (kind, parent, is_empty) = (container.kind, container.parent, container.blocks.is_empty());
         self.writer.container = parent;
-        if let Some(list) = self.lists.pop_if(|list| list.container == index) {
-            flow.containers[parent as usize].blocks.end = end;
-            self.writer.container = list.outer;
-        }
         if is_empty && index != 0 {
             flow.containers.truncate(index as usize);
-        } else if let (ContainerKind::Item { .. }, Some(list)) = (kind, self.lists.last_mut())
-            && list.container == parent
-        {
-            list.last_item = Some(index);
+        }
+        if matches!(kind, ContainerKind::List | ContainerKind::Item { .. }) {
+            self.close_list_part(index, parent, is_empty);
         }
     }
 
@@ -97,36 +84,5 @@ impl<'a> Walker<'a> {
         self.steps.extend(backwards.filter(|&child| Some(child) != summary).map(Step::One));
         self.steps.push(Step::OpenPanel(details));
         self.steps.extend(summary.map(Step::One));
-    }
-
-    fn open_list(&mut self, list: Node<'a>) {
-        self.writer.end_block();
-        let outer = self.writer.container;
-        // A list directly inside a list is drawn under the item before it.
-        if let Some(OpenList { container, last_item: Some(item), .. }) = self.lists.last()
-            && *container == outer
-            && self.writer.flow.containers[*item as usize].blocks.end as usize == self.writer.flow.blocks.len()
-        {
-            self.writer.container = *item;
-        }
-        self.open_container(ContainerKind::List, list, Fold::Open);
-        let counter = (list.tag() == Tag::Ol).then(|| {
-            let start = integer(list, Attr::Start);
-            let items = || list.children().filter(|&child| child.tag() == Tag::Li && !self.is_left_out(child)).count();
-            match list.has_attr(Attr::Reversed) {
-                true => (start.unwrap_or_else(|| items() as i32), -1),
-                false => (start.unwrap_or(1), 1),
-            }
-        });
-        self.lists.push(OpenList { container: self.writer.container, outer, counter, last_item: None });
-    }
-
-    fn open_item(&mut self, item: Node<'a>) {
-        let number = self.lists.last_mut().and_then(|list| list.counter.as_mut()).map(|(next, step)| {
-            let number = integer(item, Attr::Value).unwrap_or(*next);
-            *next = number.saturating_add(*step);
-            number
-        });
-        self.open_container(ContainerKind::Item { number }, item, Fold::Open);
     }
 }

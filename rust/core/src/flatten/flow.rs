@@ -1,5 +1,6 @@
 //! A page's visible content as flat tables: blocks of normalised text, marks on that text, and the containers around it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::dom::{Dom, NodeId};
@@ -23,6 +24,8 @@ pub struct Flow {
     /// In document order. The first is the root.
     pub containers: Vec<Container>,
     pub hidden: Vec<HiddenNode>,
+    /// In the order of their panels.
+    pub tabs: Vec<Tab>,
 }
 
 /// What is known of a page once it is flattened, for the stages that come before a `Page`.
@@ -125,6 +128,8 @@ pub enum MarkKind {
     },
     /// The text is one [`OBJECT`].
     Image,
+    /// A video, recording or framed page. The text is one [`OBJECT`].
+    Embed,
     /// The text labels the field that is the mark's element.
     Label,
     /// Controls never nest. One that spans blocks, such as a card, is marked on its heading or first line alone.
@@ -173,6 +178,15 @@ pub enum Fold {
     Menu,
 }
 
+/// The label of a tab, and the panel that it opens.
+#[derive(Debug, Clone)]
+pub struct Tab {
+    pub label: Extent,
+    /// The block that the label is in, which may hold the labels of the other tabs too.
+    pub label_block: u32,
+    pub panel: Extent,
+}
+
 /// An element or text node that was left out because nobody sees it.
 #[derive(Debug, Clone)]
 pub struct HiddenNode {
@@ -213,6 +227,20 @@ impl Flow {
             ContainerKind::Item { number } if container.blocks.start as usize == block => number,
             _ => None,
         }
+    }
+
+    /// The part `text` of a block, with `~~` around what is struck through.
+    pub fn marking_struck(&self, block: &Block, text: Extent) -> Cow<'_, str> {
+        let (mut marked, mut copied) = (String::new(), text.start);
+        for mark in self.marks_of(block).iter().filter(|mark| mark.kind == MarkKind::Struck) {
+            let struck = mark.text.intersect(text);
+            if !struck.is_empty() && !self.trim(struck).is_empty() {
+                marked.extend([self.str(Extent { start: copied, end: struck.start }), "~~", self.str(struck), "~~"]);
+                copied = struck.end;
+            }
+        }
+        let rest = self.str(Extent { start: copied, ..text });
+        if marked.is_empty() { rest.into() } else { (marked + rest).into() }
     }
 
     /// `text` without the whitespace and objects at its ends.

@@ -2,12 +2,16 @@
 //!
 //! The walk keeps its own stack, so no page can overflow the thread's.
 
+mod classes;
 mod code;
 mod containers;
 mod element;
 mod flow;
+mod icons;
 mod inline;
+mod lists;
 mod table;
+mod tabs;
 mod writer;
 
 use rustc_hash::FxHashSet;
@@ -15,9 +19,10 @@ use rustc_hash::FxHashSet;
 pub use code::code_language;
 pub use flow::{
     Block, BlockKind, CELL_BREAK, Container, ContainerKind, Extent, FlatPage, Flow, Fold, HiddenNode, Mark, MarkKind,
-    OBJECT, TextSource,
+    OBJECT, Tab, TextSource,
 };
 pub use inline::InlineSink;
+pub use lists::{DONE, NOT_DONE};
 
 use crate::dom::{Dom, Node, NodeId, NodeKind};
 use crate::semantics::aria::References;
@@ -38,12 +43,15 @@ pub fn flatten(dom: &Dom, styles: &Styles, references: &References, options: &Fl
         styles,
         references,
         include_hidden: options.include_hidden,
-        skipped: options.exclude.iter().copied().collect(),
+        skipped: options.exclude.iter().copied().chain(code::toolbar_labels(dom)).collect(),
         writer: FlowWriter::new(containers::empty_flow(dom)),
         next: None,
         steps: Vec::with_capacity(64),
         inherited: Inherited::default(),
-        lists: Vec::new(),
+        classes: classes::ClassNames::new(dom),
+        lists: lists::Lists::default(),
+        tabs: Vec::new(),
+        checkbox_end: usize::MAX,
         table: table::OpenTable::default(),
     };
     match &options.select {
@@ -58,21 +66,25 @@ pub fn flatten(dom: &Dom, styles: &Styles, references: &References, options: &Fl
         }
     }
     walker.close_container();
-    walker.writer.flow
+    Flow { tabs: tabs::pair(dom, references, &walker.writer.flow, &walker.tabs), ..walker.writer.flow }
 }
 
 struct Walker<'a> {
     styles: &'a Styles,
     references: &'a References,
     include_hidden: bool,
-    /// Excluded by the caller, or found to be the line numbers of a code block.
+    /// Excluded by the caller, or found to be line numbers, the label of a toolbar or the marker of an item.
     skipped: FxHashSet<NodeId>,
     writer: FlowWriter,
     /// The node to visit before any step, and then its later siblings. Most of the walk needs no more than this.
     next: Option<NodeId>,
     steps: Vec<Step<'a>>,
     inherited: Inherited,
-    lists: Vec<containers::OpenList>,
+    classes: classes::ClassNames,
+    lists: lists::Lists,
+    tabs: Vec<tabs::TabControl>,
+    /// Where the latest checkbox that starts an item ends. Its words join it there, though they start a block.
+    checkbox_end: usize,
     table: table::OpenTable,
 }
 
@@ -81,6 +93,8 @@ struct Walker<'a> {
 struct Inherited {
     text_hidden: Option<Hidden>,
     keeps_newlines: bool,
+    in_flat_list: bool,
+    in_signature: bool,
     /// Inside a cell, heading or button, blocks cannot start; this gap stands in for their edges.
     block_edge: Option<Gap>,
 }
@@ -165,6 +179,8 @@ impl<'a> Walker<'a> {
             if !text.trim_ascii().is_empty() {
                 self.note_hidden(node, reason);
             }
+        } else if self.is_skipped(node) {
+            self.writer.gap(Gap::Space);
         } else if self.inherited.keeps_newlines {
             for (index, line) in text.split('\n').enumerate() {
                 if index > 0 {
@@ -187,6 +203,7 @@ impl<'a> Walker<'a> {
     fn block_edge(&mut self) {
         match self.inherited.block_edge {
             Some(gap) => self.writer.gap(gap),
+            None if self.checkbox_end == self.writer.flow.text.len() => self.writer.gap(Gap::Space),
             None => self.writer.end_block(),
         }
     }

@@ -25,6 +25,8 @@ pub(super) enum TableStep<'a> {
     StartShared,
     EndShared(usize),
     RepeatShared(usize),
+    /// A cell of the body.
+    Cell(Node<'a>),
 }
 
 struct TableRow<'a> {
@@ -82,7 +84,10 @@ impl<'a> Walker<'a> {
             self.steps.push(Step::Table(TableStep::StartRow(row.element, BlockKind::Row)));
             let mut column = 0;
             for cell in &row.cells {
-                self.steps.extend([Step::Table(TableStep::Advance(cell.column - column)), Step::One(cell.element)]);
+                self.steps.extend([
+                    Step::Table(TableStep::Advance(cell.column - column)),
+                    Step::Table(TableStep::Cell(cell.element)),
+                ]);
                 column = cell.column;
             }
             self.steps.push(Step::Table(TableStep::EndRow));
@@ -136,6 +141,10 @@ impl<'a> Walker<'a> {
             }
             TableStep::EndRow => self.steps.extend(self.table.row_exit.take().map(Step::Leave)),
             TableStep::Advance(columns) => (0..columns).for_each(|_| self.writer.next_cell()),
+            TableStep::Cell(cell) => match self.icon_text(cell) {
+                Some(text) => self.writer.text(&text),
+                None => self.visit(cell),
+            },
             TableStep::StartShared => self.table.header_start = written,
             TableStep::EndShared(row) => self.table.headers[row] = Extent::new(self.table.header_start, written),
             TableStep::RepeatShared(row) => {

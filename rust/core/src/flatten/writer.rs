@@ -17,6 +17,8 @@ pub enum Gap {
     IfFused,
     Space,
     Line,
+    /// Nothing, whatever else is asked for: the two sides are parts of one number.
+    Joined,
 }
 
 /// A mark whose element is open. It starts with the first content, and again in each later block.
@@ -24,6 +26,8 @@ struct OpenMark {
     kind: MarkKind,
     element: NodeId,
     running: Option<u32>,
+    /// Whether this is no mark, but a break in the open one of its kind.
+    is_break: bool,
     /// For a control: the part that will stand for it, with that part's rank, and how many parts it has.
     best_part: Option<(PartRank, u32)>,
     parts: u32,
@@ -52,6 +56,8 @@ pub struct FlowWriter {
     pub kind: BlockKind,
     pub element: NodeId,
     pub container: u32,
+    /// Written before the next content, in whichever block that is.
+    pub prefix: String,
     block_start: usize,
     first_mark: usize,
     /// Where the block or its current cell starts. No gap is written there.
@@ -69,6 +75,7 @@ impl FlowWriter {
             kind: BlockKind::Paragraph,
             element: NodeId::ROOT,
             container: 0,
+            prefix: String::new(),
             block_start: 0,
             first_mark: 0,
             run_start: 0,
@@ -129,6 +136,10 @@ impl FlowWriter {
 
     /// A block whose text is kept as it is, and has no marks.
     pub fn verbatim_block(&mut self, kind: BlockKind, element: NodeId, text: &str) {
+        if !self.prefix.is_empty() {
+            let prefix = std::mem::take(&mut self.prefix);
+            self.text(&prefix);
+        }
         self.end_block();
         self.flow.text.push_str(text);
         self.push_block(kind, element);
@@ -170,23 +181,58 @@ impl FlowWriter {
 
     /// Opens a mark, unless it would add nothing. The caller closes it only if it was opened.
     pub fn open_mark(&mut self, kind: MarkKind, element: NodeId) -> bool {
-        let is_style = !matches!(kind, MarkKind::ControlRest(_) | MarkKind::Image | MarkKind::Math { .. });
+        let is_style =
+            !matches!(kind, MarkKind::ControlRest(_) | MarkKind::Image | MarkKind::Embed | MarkKind::Math { .. });
         if is_style && (self.open.len() >= MOST_OPEN_MARKS / 2 || self.is_open(kind)) {
             return false;
         }
-        self.open.push(OpenMark { kind, element, running: None, best_part: None, parts: 0, inner_control: None });
+        self.open.push(OpenMark {
+            kind,
+            element,
+            running: None,
+            is_break: false,
+            best_part: None,
+            parts: 0,
+            inner_control: None,
+        });
         true
     }
 
     pub fn is_open(&self, kind: MarkKind) -> bool {
-        self.open.iter().any(|open| open.kind == kind)
+        self.open.iter().rfind(|open| open.kind == kind).is_some_and(|open| !open.is_break)
+    }
+
+    /// Turns an open style off until [`Self::close_mark`], and tells whether it did. A control is never cut for that.
+    pub fn interrupt(&mut self, kind: MarkKind) -> bool {
+        let interrupts = self.is_open(kind) && !self.in_control() && self.open.len() < MOST_OPEN_MARKS / 2;
+        if interrupts {
+            self.suspend_marks();
+            let element = self.element;
+            self.open.push(OpenMark {
+                kind,
+                element,
+                running: None,
+                is_break: true,
+                best_part: None,
+                parts: 0,
+                inner_control: None,
+            });
+        }
+        interrupts
+    }
+
+    /// The text of the block or cell so far.
+    pub fn current_run(&self) -> &str {
+        &self.flow.text[self.run_start..]
     }
 
     pub fn close_mark(&mut self) {
         if self.started == self.open.len() {
             self.stop_innermost();
         }
-        self.open.pop();
+        if self.open.pop().is_some_and(|open| open.is_break) {
+            self.suspend_marks();
+        }
     }
 
     pub fn in_control(&self) -> bool {
@@ -269,6 +315,9 @@ impl FlowWriter {
                 _ => {}
             }
         }
+        if !self.prefix.is_empty() {
+            self.flow.text.push_str(&std::mem::take(&mut self.prefix));
+        }
         if self.started < self.open.len() {
             self.start_marks();
         }
@@ -280,7 +329,8 @@ impl FlowWriter {
         let mut parent = self.open[..self.started].iter().rev().find_map(|open| open.running);
         for at in self.started..self.open.len() {
             let OpenMark { kind, element, .. } = self.open[at];
-            if matches!(kind, MarkKind::ControlRest(_)) && Some(at) != control {
+            let is_off = self.open[at..].iter().any(|later| later.is_break && later.kind == kind);
+            if is_off || (matches!(kind, MarkKind::ControlRest(_)) && Some(at) != control) {
                 continue;
             }
             let index = self.touching_mark(kind, parent).unwrap_or_else(|| {

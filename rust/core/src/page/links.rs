@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use url::{Position, Url};
 
 use super::Page;
+use crate::base::text::mentions;
 use crate::dom::{Attr, Node, NodeId, Tag};
+use crate::semantics::embeds;
 
 /// The URL that relative ones are resolved against, if one is known.
 pub(super) struct Base(Option<Url>);
@@ -48,22 +50,62 @@ impl Page {
     /// The real address of an image, past any lazy-loading placeholder. None for one that is inline data.
     pub fn image_source(&self, image: NodeId) -> Option<Cow<'_, str>> {
         let image = self.dom.node(image);
-        let twin = || {
-            let next = std::iter::successors(image.next_sibling(), |node| node.next_sibling()).find(|n| n.is_element());
-            own_source(next.filter(|next| next.tag() == Tag::Noscript)?.child_elements().next()?)
+        let in_noscript = || {
+            let near = image.next_siblings().take(2).chain(image.previous_siblings().take(2));
+            near.filter(|near| near.tag() == Tag::Noscript)
+                .find_map(|noscript| real_source(noscript.child_elements().next()?))
         };
         let picture = || {
             let picture = image.parent().filter(|parent| parent.tag() == Tag::Picture)?;
-            picture.child_elements().take(8).find_map(own_source)
+            picture.child_elements().take(8).find_map(real_source)
         };
-        let source = own_source(image).or_else(twin).or_else(picture)?;
+        let placeholder = || image.attr(Attr::Src).map(trim).filter(|source| is_usable(source));
+        let source = real_source(image)
+            .or_else(in_noscript)
+            .or_else(picture)
+            .or_else(|| in_any_attribute(image))
+            .or_else(placeholder)?;
         let is_copy = self.has_saved_images && image.attr(Attr::Src) == Some(source) && !source.starts_with('/');
         Some(if is_copy { source.into() } else { self.base.resolve(source) })
     }
+
+    /// The address of a video, recording or framed page.
+    pub fn embed_source(&self, embed: NodeId) -> Option<String> {
+        let address = embeds::address(self.dom.node(embed)).filter(|address| is_followable(address))?;
+        Some(self.base.resolve(&address).into_owned())
+    }
 }
 
-fn own_source(image: Node<'_>) -> Option<&str> {
-    let usable = |source: &&str| !source.is_empty() && is_followable(source);
+fn is_usable(source: &str) -> bool {
+    !source.is_empty() && is_followable(source)
+}
+
+/// Whether the name of a file says that it only holds the place of an image until a script loads that.
+fn is_placeholder(source: &str) -> bool {
+    const NAMES: [&str; 11] =
+        ["blank", "placeholder", "spacer", "lazy", "pixel", "1x1", "transparent", "loading", "loader", "grey", "empty"];
+    let file = source.rsplit('/').next().unwrap_or(source);
+    file.len() <= 40 && NAMES.iter().any(|name| file.starts_with(name)) || file.contains("placeholder")
+}
+
+/// Every lazy loader has an attribute of its own, on the image or on the box around it.
+fn in_any_attribute(image: Node<'_>) -> Option<&str> {
+    const FILE_TYPES: &[&str] = &[".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".svg"];
+    let holders =
+        std::iter::once(image).chain(image.parent().filter(|parent| parent.child_elements().nth(2).is_none()));
+    let names = holders.flat_map(|holder| holder.attr_names().take(32).map(move |name| (holder, name)));
+    names.filter(|(_, name)| name.contains('-') || matches!(*name, "original" | "file")).find_map(|(holder, name)| {
+        let value = trim(holder.attr_named(name)?);
+        let source = if name.contains("srcset") { largest_candidate(value)? } else { value };
+        let is_address = source.contains('/') && !source.contains([' ', '{', '"', '<']) && is_usable(source);
+        let is_image = mentions(source, FILE_TYPES) || mentions(name, &["src", "image", "img"]);
+        (is_address && is_image && !is_placeholder(source) && !mentions(name, &["fallback", "error", "placeholder"]))
+            .then_some(source)
+    })
+}
+
+fn real_source(image: Node<'_>) -> Option<&str> {
+    let usable = |source: &&str| is_usable(source);
     let single = |key| image.attr(key).map(trim).filter(usable);
     let from_set = |key| image.attr(key).and_then(largest_candidate).filter(usable);
     single(Attr::DataSrc)
@@ -71,7 +113,7 @@ fn own_source(image: Node<'_>) -> Option<&str> {
         .or_else(|| single(Attr::DataOriginal))
         .or_else(|| image.attr_named("data-lazy").map(trim).filter(|source| source.contains('.')).filter(usable))
         .or_else(|| from_set(Attr::DataSrcset))
-        .or_else(|| single(Attr::Src))
+        .or_else(|| single(Attr::Src).filter(|source| !is_placeholder(source)))
         .or_else(|| from_set(Attr::Srcset))
 }
 

@@ -4,9 +4,12 @@ mod json;
 mod markdown;
 mod plain;
 mod structure;
+mod tabs;
 mod view;
 
 pub use json::Describer;
+#[cfg(feature = "dev")]
+pub use plain::words_of;
 pub use structure::structure;
 
 use crate::flatten::{Block, ContainerKind};

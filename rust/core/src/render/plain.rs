@@ -1,24 +1,30 @@
 //! The text format: the words alone.
 
+use super::tabs::TabLabels;
 use super::{Columns, Kind};
-use crate::flatten::{BlockKind, ContainerKind, InlineSink, MarkKind, OBJECT};
+use crate::base::text::normalise;
+use crate::dom::{Attr, Node};
+use crate::flatten::{Block, BlockKind, ContainerKind, Extent, InlineSink, Mark, MarkKind, OBJECT};
 use crate::page::Page;
 use crate::prune::{Piece, Selection};
+use crate::semantics::aria::{self, Role};
 use crate::view::script_sign;
 
 pub(super) fn render(page: &Page, selection: &Selection, columns: &mut Columns) {
     let flow = &page.flow;
-    let mut words = Words { page, out: String::new() };
+    let mut words = Words { page, out: String::new(), in_item: false };
+    let mut tabs = TabLabels::new(flow, selection);
     let mut previous_group = None;
     for piece in &selection.pieces {
         let &Piece::Text { block, text } = piece else { continue };
-        let block = &flow.blocks[block as usize];
-        words.out.clear();
-        match block.kind {
-            BlockKind::Code => words.out.push_str(flow.str(text)),
-            _ => flow.read_inline(block, text, &mut words),
+        while let Some(tab) = tabs.next_before(block) {
+            columns.push(Kind::Text, 0, &normalise(flow.str(tab.label)));
         }
-        let line = words.out.trim_end().trim_start_matches('\n');
+        if tabs.has_moved(block) {
+            continue;
+        }
+        let block = &flow.blocks[block as usize];
+        let line = words.write(block, text);
         if line.is_empty() {
             continue;
         }
@@ -37,16 +43,54 @@ pub(super) fn render(page: &Page, selection: &Selection, columns: &mut Columns) 
 struct Words<'a> {
     page: &'a Page,
     out: String,
+    in_item: bool,
+}
+
+#[cfg(feature = "dev")]
+pub fn words_of(page: &Page, block: &Block) -> String {
+    Words { page, out: String::new(), in_item: false }.write(block, block.text).to_owned()
+}
+
+/// What a checkbox prints at the start of an item. One that a sheet uses to open a menu prints nothing.
+pub fn task_tick(field: Node<'_>, role: Role) -> Option<&'static str> {
+    let is_task = role == Role::Checkbox && !field.attr(Attr::Class).is_some_and(|class| class.contains("toggle"));
+    is_task
+        .then(|| if field.has_attr(Attr::Checked) || field.attr_is(Attr::AriaChecked, "true") { "[x]" } else { "[ ]" })
+}
+
+impl Words<'_> {
+    fn write(&mut self, block: &Block, text: Extent) -> &str {
+        let flow = &self.page.flow;
+        self.out.clear();
+        self.in_item = matches!(flow.container_of(block).kind, ContainerKind::Item { .. });
+        match block.kind {
+            BlockKind::Code => self.out.push_str(flow.str(text)),
+            _ => flow.read_inline(block, text, self),
+        }
+        self.out.trim_end().trim_start_matches('\n')
+    }
+
+    /// The delimiter of a mark that changes what its text means.
+    fn delimiter(&self, mark: &Mark) -> Option<&'static str> {
+        match mark.kind {
+            MarkKind::Struck if !self.page.flow.trim(mark.text).is_empty() => Some("~~"),
+            MarkKind::Math { display } => Some(if display { "$$" } else { "$" }),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> InlineSink<'a> for Words<'a> {
     fn open(&mut self, mark: usize) {
         let mark = &self.page.flow.marks[mark];
         match mark.kind {
-            MarkKind::Math { display } => self.out.push_str(if display { "$$" } else { "$" }),
-            MarkKind::Control { role, .. } if role != crate::semantics::aria::Role::Link => {
-                let value = crate::semantics::aria::shown_value(self.page.dom.node(mark.element));
-                self.out.push_str(&crate::base::text::normalise(&value.unwrap_or_default()));
+            MarkKind::Math { .. } | MarkKind::Struck => self.out.extend(self.delimiter(mark)),
+            MarkKind::Control { role, .. } if role != Role::Link => {
+                let field = self.page.dom.node(mark.element);
+                match task_tick(field, role).filter(|_| self.in_item && self.out.is_empty()) {
+                    Some(tick) => self.out.extend([tick, " "]),
+                    None => self.out.push_str(&normalise(&aria::shown_value(field).unwrap_or_default())),
+                }
             }
             kind => self.out.extend(script_sign(kind, &self.out, self.page.flow.str(mark.text))),
         }
@@ -63,8 +107,6 @@ impl<'a> InlineSink<'a> for Words<'a> {
     }
 
     fn close(&mut self, mark: usize) {
-        if let MarkKind::Math { display } = self.page.flow.marks[mark].kind {
-            self.out.push_str(if display { "$$" } else { "$" });
-        }
+        self.out.extend(self.delimiter(&self.page.flow.marks[mark]));
     }
 }

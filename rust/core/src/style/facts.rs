@@ -78,6 +78,12 @@ bitflags::bitflags! {
 
         /// It has classes, and the page has a stylesheet that we could not read.
         const SHEET_MISSING = 1 << 56;
+
+        const BOLD = 1 << 57;
+        const ITALIC = 1 << 58;
+        const LIST_LETTERS = 1 << 59;
+        const LIST_ROMAN = 1 << 60;
+        const LIST_CAPITALS = 1 << 61;
     }
 }
 

@@ -111,6 +111,13 @@ pub fn reader(property: &str) -> Option<PropertyReader> {
 
         "font-size" => font_size,
         "font" => font,
+        "font-weight" => |facts, value| facts.set(Fact::BOLD, is_bold(value)),
+        "font-style" => |facts, value| facts.set(Fact::ITALIC, (!inherits(value)).then(|| value != "normal")),
+        "list-style" | "list-style-type" => |facts, value| {
+            facts.set(Fact::LIST_LETTERS, value.contains("er-alpha") || value.contains("er-latin"));
+            facts.set(Fact::LIST_ROMAN, value.contains("er-roman"));
+            facts.set(Fact::LIST_CAPITALS, value.contains("upper-"));
+        },
         "font-family" => |facts, value| facts.set(Fact::MONOSPACE, (!inherits(value)).then(|| is_monospace(value))),
         "text-indent" => |facts, value| facts.set(Fact::FAR_INDENT, (!inherits(value)).then(|| is_far(value))),
         "color" => |facts, value| facts.color = Some(Color::parse(value).unwrap_or(Color::Unknown)),
@@ -215,6 +222,15 @@ fn transform(facts: &mut Facts, value: &str) {
     facts.set(Fact::SCALED_AWAY, scaled_away);
     facts.set(Fact::FAR_TRANSFORM, far);
     facts.set(Fact::ASIDE_TRANSFORM, aside);
+}
+
+/// A medium weight is neither bold nor a way to turn bold off.
+fn is_bold(weight: &str) -> Option<bool> {
+    match weight {
+        "bold" | "bolder" => Some(true),
+        "normal" | "lighter" | "initial" => Some(false),
+        _ => weight.parse::<u16>().ok().filter(|weight| !(401..600).contains(weight)).map(|weight| weight >= 600),
+    }
 }
 
 fn font_size(facts: &mut Facts, value: &str) {

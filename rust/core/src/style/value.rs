@@ -1,5 +1,7 @@
 //! What later stages learn about an element's looks.
 
+use std::num::NonZeroU8;
+
 /// How an element looks, as far as that changes what the page says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Style {
@@ -16,6 +18,11 @@ pub struct Style {
     pub struck: bool,
     /// `cursor: pointer`, on this very element.
     pub pointer: bool,
+    /// `font-weight` and `font-style`, where this very element sets them.
+    pub bold: Option<bool>,
+    pub italic: Option<bool>,
+    /// `list-style-type` on this very element, as the value of `type` that means the same: `a`, `A`, `i` or `I`.
+    pub list_type: Option<NonZeroU8>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]

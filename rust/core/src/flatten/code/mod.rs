@@ -2,36 +2,42 @@
 
 mod gutters;
 mod language;
+mod lines;
+mod signature;
+mod toolbar;
 
-pub use language::code_language;
+pub(super) use signature::is_signature;
+pub(super) use toolbar::toolbar_labels;
 
 use super::Walker;
+use super::classes::Named;
 use super::writer::Gap;
 use super::{BlockKind, MarkKind};
 use crate::base::bytes::ByteSet;
-use crate::base::text::{CharClass, classify};
+use crate::base::text::mentions;
 use crate::dom::{Attr, Node, Tag};
 use crate::semantics::html::is_block_tag;
 use crate::style::{Display, Style};
 use gutters::{counts_lines, has_gutter_column, has_inline_style, is_gutter, is_unnamed_line_number};
+use language::{known_language, stated_language};
+use lines::{CodeLines, is_line, is_named_line};
 
 /// Whether an element is shown as a block of code.
 #[inline(always)]
-pub(super) fn is_code_block(element: Node<'_>, style: &Style) -> bool {
+pub(super) fn is_code_block(element: Node<'_>, style: &Style, named: Named) -> bool {
     let holds_pre = || element.descendants().take(30).any(|node| node.tag() == Tag::Pre);
-    let has_lines = || {
-        element
-            .descendants()
-            .take(200)
-            .any(|node| node.tag() == Tag::Br || node.text().is_some_and(|text| text.trim().contains('\n')))
-    };
     match element.tag() {
         Tag::Pre | Tag::Listing | Tag::Xmp | Tag::Plaintext => true,
         Tag::Table => has_gutter_column(element),
         Tag::Html | Tag::Body => false,
-        _ if style.keeps_newlines && is_aligned_with_spaces(element) => has_lines(),
+        _ if style.keeps_newlines && is_aligned_with_spaces(element) => has_lines(element),
         tag => {
-            style.preformatted && !holds_pre() && (is_block_tag(tag) || style.display == Display::Block || has_lines())
+            let is_block = || is_block_tag(tag) || style.display == Display::Block || has_lines(element);
+            let may_be_named = tag == Tag::Code
+                || named.intersects(Named::CODE_BLOCK | Named::MAYBE_CODE_BLOCK)
+                || element.has_attr(Attr::DataLang)
+                || element.has_attr(Attr::DataLanguage);
+            (style.preformatted && !holds_pre() && is_block()) || (may_be_named && is_named_code_block(element, named))
         }
     }
 }
@@ -40,6 +46,57 @@ pub(super) fn is_code_block(element: Node<'_>, style: &Style) -> bool {
 fn is_aligned_with_spaces(element: Node<'_>) -> bool {
     has_inline_style(element, "white-space", "pre")
         && element.descendants().take(200).all(|node| matches!(node.tag(), Tag::Other | Tag::Span | Tag::Br | Tag::Div))
+}
+
+/// Whether an element is code that only its name, or a `code` with several lines, shows to be a block.
+fn is_named_code_block(element: Node<'_>, named: Named) -> bool {
+    use Tag::*;
+    const MOST_NODES: usize = 20_000;
+    let is_blank = |node: Node<'_>| node.text().is_some_and(|text| text.trim_ascii().is_empty());
+    let stands_alone = || {
+        element.previous_siblings().take(2).chain(element.next_siblings().take(2)).all(is_blank)
+            && element.parent().is_some_and(|parent| matches!(parent.tag(), Div | P | Figure | Blockquote | Body))
+    };
+    let is_named = match element.tag() {
+        Code => stands_alone() || (!named.is_empty() && element.parent().is_some_and(|parent| parent.tag() != P)),
+        Div | P | Section | Other if named.contains(Named::CODE_BLOCK) => true,
+        Div | P | Other => {
+            stated_language(element).and_then(known_language).is_some()
+                || element.has_class("fragment") && element.child_elements().take(1).any(is_named_line)
+        }
+        _ => false,
+    };
+    let is_editor = element.has_class("CodeMirror-code");
+    let is_plain = |node: Node<'_>| match node.tag() {
+        Other | Span | Br | Font | B | I | Em | Strong | A | Var | Wbr | Button => true,
+        // A wrapper around the block has the same name, and may hold a caption too.
+        Div => !node.attr(Attr::Class).is_some_and(|class| mentions(class, &["codeblock", "code-block", "caption"])),
+        Code => element.tag() == Code,
+        Pre => is_editor,
+        _ => false,
+    };
+    let has_line_elements = || {
+        let is_line = |child: &Node<'_>| {
+            matches!(child.tag(), Div | Pre) && (child.class_list().is_none() || is_named_line(*child))
+        };
+        element.child_elements().filter(is_line).nth(1).is_some()
+    };
+    is_named
+        && element.descendants().take(MOST_NODES).all(is_plain)
+        && (has_lines(element)
+            || has_line_elements()
+            || element.has_attr(Attr::DataLang)
+            || element.has_attr(Attr::DataLanguage))
+}
+
+fn has_lines(element: Node<'_>) -> bool {
+    let breaks = |node: Node<'_>| node.tag() == Tag::Br || node.text().is_some_and(|text| text.trim().contains('\n'));
+    element.descendants().take(200).any(breaks)
+}
+
+/// The language that the markup of a code block states, or else the one in its toolbar.
+pub fn code_language(block: Node<'_>) -> Option<&str> {
+    stated_language(block).or_else(|| toolbar::toolbar_language(block))
 }
 
 pub(super) fn is_copy_button(button: Node<'_>) -> bool {
@@ -87,7 +144,12 @@ impl<'a> Walker<'a> {
     }
 
     fn code_text(&mut self, block: Node<'a>) -> String {
-        let mut code = CodeLines::default();
+        let style = self.styles.of(block.id());
+        let keeps_spaces = style.preformatted
+            || style.keeps_newlines
+            || !matches!(block.tag(), Tag::Div | Tag::P | Tag::Code | Tag::Section);
+        let marks_lines = || block.descendants().any(|node| matches!(node.tag(), Tag::Br | Tag::Div));
+        let mut code = CodeLines::new(!keeps_spaces && marks_lines());
         let by_rows = block.tag() == Tag::Table;
         let mut next = block.first_child();
         while let Some(mut node) = next {
@@ -95,25 +157,24 @@ impl<'a> Walker<'a> {
             if let Some(text) = node.text() {
                 let parent = node.parent().unwrap_or(block);
                 let is_between_cells = matches!(parent.tag(), Tag::Table | Tag::Tbody | Tag::Tr)
-                    || (by_rows && text.trim().is_empty() && is_beside_block(node));
+                    || (text.trim_ascii().is_empty() && is_between_lines(node, by_rows || !keeps_spaces));
                 match self.text_hidden(parent) {
                     Some(reason) => self.note_hidden(node, reason),
                     None if !is_between_cells => code.push(text),
                     None => {}
                 }
             } else if node.tag() == Tag::Br {
-                code.text.push('\n');
-                code.after_line_element = false;
+                code.line_break();
             } else if node.is_element() && !self.is_omitted_from_code(node, by_rows) {
                 descend = true;
-                if self.is_line(node) {
+                if is_line(node, self.styles) {
                     code.start_line();
                 }
             }
             next = node.first_child().filter(|_| descend);
             while next.is_none() && node != block {
-                if descend && self.is_line(node) {
-                    code.end_line();
+                if descend && is_line(node, self.styles) {
+                    code.end_line(node.tag() != Tag::Div || is_named_line(node));
                 }
                 next = node.next_sibling();
                 (node, descend) = (node.parent().unwrap_or(block), true);
@@ -125,6 +186,14 @@ impl<'a> Walker<'a> {
     fn is_omitted_from_code(&mut self, element: Node<'a>, by_rows: bool) -> bool {
         if let Some(reason) = self.hidden_reason(element) {
             self.note_hidden(element, reason);
+            return true;
+        }
+        if toolbar::is_toolbar(element) {
+            let is_shown = |name: &Node<'_>| !self.styles.is_hidden(*name);
+            for name in toolbar::file_names(element).filter(is_shown).collect::<Vec<_>>() {
+                self.writer.text(name.data());
+                self.block_edge();
+            }
             return true;
         }
         let is_first_cell = || {
@@ -139,62 +208,11 @@ impl<'a> Walker<'a> {
             || is_unnamed_line_number(element)
             || (is_first_cell() && counts_lines(element))
     }
-
-    fn is_line(&self, element: Node<'_>) -> bool {
-        match element.tag() {
-            Tag::Td | Tag::Th | Tag::Tbody => false,
-            Tag::Span => {
-                let is_named = |class| matches!(class, "line" | "code-line" | "token-line" | "cm-line" | "ec-line");
-                // Deeper boxes are the tokens of a line that is a flex container.
-                let is_box = self.styles.of(element.id()).display == Display::Block
-                    && element.parent().is_some_and(|parent| matches!(parent.tag(), Tag::Pre | Tag::Code));
-                is_box || element.classes().any(is_named) || element.attr_named("data-line").is_some()
-            }
-            tag => is_block_tag(tag),
-        }
-    }
 }
 
-fn is_beside_block(node: Node<'_>) -> bool {
-    [node.previous_sibling(), node.next_sibling()].into_iter().flatten().any(|other| is_block_tag(other.tag()))
-}
-
-/// Joins text and line elements so that each line ends once, whether by an element, a newline or both.
-#[derive(Default)]
-struct CodeLines {
-    text: String,
-    /// Where the innermost line element began.
-    line_start: Option<usize>,
-    after_line_element: bool,
-}
-
-impl CodeLines {
-    fn push(&mut self, text: &str) {
-        let text = if self.after_line_element { text.strip_prefix('\n').unwrap_or(text) } else { text };
-        self.after_line_element = false;
-        if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {
-            return self.text.push_str(text);
-        }
-        self.text.extend(text.chars().filter_map(|c| match classify(c) {
-            CharClass::Space if c == '\r' => None,
-            CharClass::Space if !matches!(c, '\n' | '\t') => Some(' '),
-            CharClass::Dropped => None,
-            _ => Some(c),
-        }));
-    }
-
-    fn start_line(&mut self) {
-        if !self.text.is_empty() && !self.text.ends_with('\n') {
-            self.text.push('\n');
-        }
-        self.line_start = Some(self.text.len());
-    }
-
-    fn end_line(&mut self) {
-        let is_empty_line = self.line_start.take() == Some(self.text.len());
-        if is_empty_line || !self.text.ends_with('\n') {
-            self.text.push('\n');
-            self.after_line_element = true;
-        }
-    }
+/// Whether white space only indents the markup. Where spaces are kept, that is so between two elements that are lines.
+fn is_between_lines(space: Node<'_>, one_is_enough: bool) -> bool {
+    let [before, after] = [space.previous_sibling(), space.next_sibling()]
+        .map(|other| other.is_some_and(|other| is_block_tag(other.tag())));
+    if one_is_enough { before || after } else { before && after && space.data().matches('\n').count() == 1 }
 }

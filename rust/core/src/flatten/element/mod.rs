@@ -1,16 +1,20 @@
 //! What each element becomes: nothing, a block, a mark, a control or an object.
 
+mod emphasis;
+mod joined;
 mod objects;
 mod omitted;
 mod spacing;
 
+use super::classes::Named;
+use super::tabs::{self, TabControl};
 use super::writer::{ControlEvidence, Gap};
 use super::{BlockKind, ContainerKind, Fold, MarkKind};
 use super::{Exit, Step, Walker, code};
 use crate::dom::{Attr, Namespace, Node, NodeKind, Tag};
 use crate::semantics::aria::{self, Role};
 use crate::semantics::html::{heading_rank, integer, is_block_tag};
-use crate::semantics::math;
+use crate::semantics::{embeds, math};
 use crate::style::{Display, Style, Visibility};
 
 impl<'a> Walker<'a> {
@@ -29,6 +33,7 @@ impl<'a> Walker<'a> {
         let text_hidden = self.text_hidden(element);
         let has_box = !text_hidden.is_some_and(|reason| reason.hides_box());
         match element.tag() {
+            _ if embeds::may_be_embed(element) && self.write_embed(element) => return,
             Tag::Br => return self.line_break(),
             Tag::Hr => return self.write_rule(element),
             Tag::Rp | Tag::Wbr | Tag::Video | Tag::Audio | Tag::Noembed | Tag::Noframes => return,
@@ -38,20 +43,32 @@ impl<'a> Walker<'a> {
             _ => {}
         }
         let role = aria::role(element);
-        if self.is_omitted(element, role, &style) {
+        let is_plain = role == Role::Generic && !style.pointer && style.visibility == Visibility::Visible;
+        if self.is_omitted(element, role, &style) || (is_plain && self.write_joined(element, &style)) {
             return;
         }
+        let named = self.classes.of(element);
 
         let mut exit = self.exit_here();
         (self.inherited.text_hidden, self.inherited.keeps_newlines) = (text_hidden, style.keeps_newlines);
         self.open_box(element, role, &style, &mut exit);
+        if named.contains(Named::PRICE) && joined::is_split_price(element) {
+            self.inherited.block_edge = Some(Gap::Space);
+        }
+        let is_signature = !self.inherited.in_signature && code::is_signature(element, named);
+        if is_signature {
+            (self.inherited.block_edge, self.inherited.in_signature) = (Some(Gap::Space), true);
+        }
         if has_box {
             self.open_control(element, role, &style, &mut exit);
         }
-        self.open_marks(element, &style, &mut exit);
+        if is_signature {
+            exit.marks += u8::from(self.writer.open_mark(MarkKind::Code, element.id()));
+        }
+        self.open_marks(element, &style, named, &mut exit);
         self.steps.push(Step::Leave(exit));
         self.next = None;
-        self.plan_content(element, role, &style, has_box);
+        self.plan_content(element, role, &style, named, has_box);
     }
 
     pub(super) fn exit_here(&self) -> Exit {
@@ -130,7 +147,20 @@ impl<'a> Walker<'a> {
                 self.inherited.block_edge = Some(Gap::Space);
             }
         }
+        if role != Role::Radio && tabs::is_tab(element, role) {
+            let marks_before = self.writer.flow.marks.len();
+            self.tabs.push(TabControl { element: element.id(), marked: element.id(), marks_before });
+        } else if role == Role::Checkbox && self.starts_item() {
+            self.checkbox_end = self.writer.flow.text.len() + 1;
+        }
         exit.control = self.writer.open_control(role, element.id()).then_some(evidence);
+    }
+
+    fn starts_item(&self) -> bool {
+        let container = &self.writer.flow.containers[self.writer.container as usize];
+        matches!(container.kind, ContainerKind::Item { .. })
+            && container.blocks.start as usize == self.writer.flow.blocks.len()
+            && self.writer.current_run().is_empty()
     }
 
     fn acts_as_button(&self, element: Node<'a>, role: Role, style: &Style) -> Option<ControlEvidence> {
@@ -149,14 +179,14 @@ impl<'a> Walker<'a> {
     }
 
     #[inline(always)]
-    fn open_marks(&mut self, element: Node<'a>, style: &Style, exit: &mut Exit) {
-        let mut open = |kind, element: Node<'_>| exit.marks += u8::from(self.writer.open_mark(kind, element.id()));
-        if style.struck {
-            open(MarkKind::Struck, element);
+    fn open_marks(&mut self, element: Node<'a>, style: &Style, named: Named, exit: &mut Exit) {
+        let marks_before = self.writer.flow.marks.len();
+        if style.struck || named.contains(Named::STRUCK) {
+            exit.marks += u8::from(self.writer.open_mark(MarkKind::Struck, element.id()));
         }
+        self.open_emphasis(element, style, exit);
+        let mut open = |kind, element: Node<'_>| exit.marks += u8::from(self.writer.open_mark(kind, element.id()));
         match element.tag() {
-            Tag::B | Tag::Strong | Tag::Dt => open(MarkKind::Strong, element),
-            Tag::I | Tag::Em => open(MarkKind::Emphasis, element),
             Tag::S | Tag::Del | Tag::Strike => open(MarkKind::Struck, element),
             Tag::Code | Tag::Kbd | Tag::Samp | Tag::Tt => open(MarkKind::Code, element),
             Tag::Sub => open(MarkKind::Subscript, element),
@@ -164,6 +194,9 @@ impl<'a> Walker<'a> {
             Tag::Label => {
                 if let Some(field) = self.references.labelled_control(element) {
                     open(MarkKind::Label, field);
+                    if field.attr_is(Attr::Type, "radio") && tabs::is_tab(element, Role::Radio) {
+                        self.tabs.push(TabControl { element: element.id(), marked: field.id(), marks_before });
+                    }
                 }
             }
             Tag::Q => self.enclose("“", '”', exit),
@@ -181,7 +214,7 @@ impl<'a> Walker<'a> {
     }
 
     #[inline(always)]
-    fn plan_content(&mut self, element: Node<'a>, role: Role, style: &Style, has_box: bool) {
+    fn plan_content(&mut self, element: Node<'a>, role: Role, style: &Style, named: Named, has_box: bool) {
         let may_start_blocks = self.inherited.block_edge.is_none();
         match element.tag() {
             Tag::Input | Tag::Select | Tag::Textarea if element.namespace() == Namespace::Html => {}
@@ -199,7 +232,7 @@ impl<'a> Walker<'a> {
             Tag::Details if style.visibility != Visibility::Visible && may_start_blocks && !self.include_hidden => {
                 self.visit_closed_details(element);
             }
-            _ if code::is_code_block(element, style) => self.write_code(element),
+            _ if !self.inherited.in_signature && code::is_code_block(element, style, named) => self.write_code(element),
             _ if role == Role::Table && may_start_blocks && self.plan_table(element) => {}
             _ if role == Role::Image && has_box && element.descendants().take(20).all(|node| node.text().is_none()) => {
                 if !element.descendants().take(20).any(|node| node.tag() == Tag::Img) {

@@ -1,9 +1,11 @@
-//! What has no text of its own to write: rules, images and formulas.
+//! What has no text of its own to write: rules, images, embeds and formulas.
 
-use crate::dom::{Attr, Node, Tag};
+use crate::dom::{Attr, Node, NodeKind, Tag};
+use crate::flatten::writer::Gap;
 use crate::flatten::{BlockKind, MarkKind, Walker};
 use crate::semantics::html::integer;
-use crate::semantics::math;
+use crate::semantics::{embeds, math};
+use crate::style::Hidden;
 
 impl<'a> Walker<'a> {
     pub(super) fn write_rule(&mut self, rule: Node<'a>) {
@@ -25,11 +27,28 @@ impl<'a> Walker<'a> {
         let is_emoji = !alt.is_empty() && alt.chars().all(|c| c >= '\u{2000}' && !c.is_alphanumeric());
         if is_emoji {
             self.writer.text(alt);
-        } else if !is_pixel || image.has_attr(Attr::DataSrc) {
+        } else if !self.write_pictured_letter(image, alt) && (!is_pixel || image.has_attr(Attr::DataSrc)) {
             self.writer.open_mark(MarkKind::Image, image.id());
             self.writer.object();
             self.writer.close_mark();
         }
+    }
+
+    /// Writes an element that embeds something by its address, and tells whether it was one.
+    pub(super) fn write_embed(&mut self, element: Node<'a>) -> bool {
+        let is_loaded = element.first_child().is_some_and(|child| child.kind() == NodeKind::Document);
+        // What is inside it is a fallback, and is never rendered.
+        let hidden =
+            self.text_hidden(element).filter(|&reason| reason != Hidden::NeverRendered).or(self.inherited.text_hidden);
+        let is_embed = !is_loaded && !hidden.is_some_and(Hidden::hides_box) && embeds::address(element).is_some();
+        if is_embed {
+            self.writer.gap(Gap::Space);
+            self.writer.open_mark(MarkKind::Embed, element.id());
+            self.writer.object();
+            self.writer.close_mark();
+            self.writer.gap(Gap::Space);
+        }
+        is_embed
     }
 
     /// The image in a `noscript`, where a script would have shown it and no placeholder stands for it.

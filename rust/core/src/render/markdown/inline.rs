@@ -5,12 +5,16 @@ use std::borrow::Cow;
 use super::emphasis::{self, Delimiter};
 use super::escape::{self, Place};
 use crate::base::bytes::ByteSet;
-use crate::base::text::normalise;
+use crate::base::text::{clip, normalise};
 use crate::dom::{Attr, Tag};
-use crate::flatten::{Block, BlockKind, ContainerKind, Extent, InlineSink, Mark, MarkKind};
+use crate::flatten::{Block, BlockKind, ContainerKind, DONE, Extent, InlineSink, Mark, MarkKind, NOT_DONE};
 use crate::page::Page;
+use crate::render::plain::task_tick;
 use crate::semantics::aria::{self, Role};
+use crate::semantics::embeds;
 use crate::view::{Break, RenderOptions, USUAL_BLOCK_BYTES, runs};
+
+const MOST_TITLE_CHARS: usize = 120;
 
 pub struct Inline<'a> {
     page: &'a Page,
@@ -32,6 +36,8 @@ pub struct Inline<'a> {
     /// The innermost mark whose text is not prose, and code that has not been written yet.
     literal: Vec<MarkKind>,
     code: String,
+    /// Whether the mark that `code` came from is still open.
+    in_code_span: bool,
 }
 
 impl<'a> Inline<'a> {
@@ -52,6 +58,7 @@ impl<'a> Inline<'a> {
             target: None,
             literal: Vec::new(),
             code: String::new(),
+            in_code_span: false,
         }
     }
 
@@ -62,6 +69,7 @@ impl<'a> Inline<'a> {
         (self.has_breaks, self.has_linked_code) = (false, false);
         (self.gap, self.run_start, self.place.in_cell) = (None, 0, block.kind.is_row());
         self.starts_item = matches!(flow.container_of(block).kind, ContainerKind::Item { .. });
+        let text = self.tick(text);
         flow.read_inline(block, text, self);
         self.flush_code();
         if !self.delimiters.is_empty() {
@@ -75,6 +83,24 @@ impl<'a> Inline<'a> {
             _ => {}
         }
         &self.out
+    }
+
+    /// Words that are in no block, in bold.
+    pub fn bold(&mut self, words: &str) -> &str {
+        self.out.clear();
+        self.out.push_str("**");
+        escape::text(&mut self.out, words, Place { in_link: false, in_cell: false });
+        self.out.push_str("**");
+        &self.out
+    }
+
+    /// Writes the ballot box that starts an item as a task's brackets, and returns the text after it.
+    fn tick(&mut self, text: Extent) -> Extent {
+        let first = self.page.flow.str(text).chars().next().filter(|_| self.starts_item && !self.place.in_cell);
+        let Some(tick @ (DONE | NOT_DONE | '☒')) = first else { return text };
+        self.out.push_str(if tick == NOT_DONE { "[ ]" } else { "[x]" });
+        self.gap = Some(' ');
+        Extent { start: text.start + tick.len_utf8() as u32, ..text }
     }
 
     fn finish_heading(&mut self, level: u8) {
@@ -175,9 +201,12 @@ impl<'a> Inline<'a> {
 
     /// Touching code is one span, as two would fuse their backticks.
     fn code_words(&mut self, words: &str) {
-        if self.code.is_empty() || self.gap.is_some() || !self.waiting.is_empty() {
+        if self.in_code_span && !self.code.is_empty() && self.waiting.is_empty() && self.gap == Some(' ') {
+            self.code.extend(self.gap.take());
+        } else if self.code.is_empty() || self.gap.is_some() || !self.waiting.is_empty() {
             self.begin_content();
         }
+        self.in_code_span = true;
         self.code.push_str(words);
     }
 
@@ -217,10 +246,38 @@ impl<'a> Inline<'a> {
         }
     }
 
+    fn embed(&mut self, mark: &Mark) {
+        let is_wanted = self.options.urls && self.options.images && self.target.is_none();
+        let Some(source) = is_wanted.then(|| self.page.embed_source(mark.element)).flatten() else { return };
+        let element = self.page.dom.node(mark.element);
+        let title = normalise(element.attr(Attr::Title).or(element.attr(Attr::AriaLabel)).unwrap_or_default());
+        let name =
+            if title.is_empty() { embeds::kind_name(element, &source).into() } else { clip(&title, MOST_TITLE_CHARS) };
+        self.begin_content();
+        self.out.push('[');
+        escape::text(&mut self.out, &name, Place { in_link: true, ..self.place });
+        self.out.push_str("](");
+        escape::destination(&mut self.out, &source);
+        self.out.push(')');
+    }
+
+    /// Whether a mark is in a signature. Its links would cut the code into pieces that cannot be copied.
+    fn is_in_signature(&self, mark: &Mark) -> bool {
+        let marks = &self.page.flow.marks;
+        let mut outer = std::iter::successors(mark.parent, |&index| marks[index as usize].parent)
+            .map(|index| &marks[index as usize]);
+        !self.literal.is_empty()
+            && outer.any(|outer| {
+                outer.kind == MarkKind::Code
+                    && !matches!(self.page.dom.node(outer.element).tag(), Tag::Code | Tag::Kbd | Tag::Samp | Tag::Tt)
+            })
+    }
+
     fn field(&mut self, mark: &Mark, role: Role) {
         let field = self.page.dom.node(mark.element);
-        if role == Role::Checkbox && self.starts_item && self.out.is_empty() && field.has_attr(Attr::Disabled) {
-            self.out.push_str(if field.has_attr(Attr::Checked) { "[x]" } else { "[ ]" });
+        if let Some(tick) = task_tick(field, role).filter(|_| self.starts_item && self.out.is_empty()) {
+            self.out.push_str(tick);
+            self.gap = Some(' ');
         } else if let Some(value) = aria::shown_value(field) {
             self.words(&normalise(&value));
         }
@@ -233,10 +290,11 @@ impl<'a> InlineSink<'a> for Inline<'a> {
         match mark.kind {
             MarkKind::Code | MarkKind::Math { .. } => self.literal.push(mark.kind),
             MarkKind::Image => self.image(mark),
+            MarkKind::Embed => self.embed(mark),
             MarkKind::Control { role, .. } if self.page.dom.node(mark.element).tag() != Tag::A => {
                 self.field(mark, role)
             }
-            MarkKind::Control { .. } if self.options.urls => {
+            MarkKind::Control { .. } if self.options.urls && !self.is_in_signature(mark) => {
                 self.target = self.page.link_target(mark.element);
                 self.waiting.extend(self.target.is_some().then_some(mark));
             }
@@ -264,10 +322,11 @@ impl<'a> InlineSink<'a> for Inline<'a> {
     fn close(&mut self, mark: usize) {
         let mark = &self.page.flow.marks[mark];
         if self.waiting.pop_if(|waiting| std::ptr::eq(*waiting, mark)).is_some() {
+            self.target.take_if(|_| matches!(mark.kind, MarkKind::Control { .. }));
             return;
         }
         match mark.kind {
-            MarkKind::Code | MarkKind::Math { .. } => _ = self.literal.pop(),
+            MarkKind::Code | MarkKind::Math { .. } => (_, self.in_code_span) = (self.literal.pop(), false),
             MarkKind::Subscript | MarkKind::Superscript => {
                 self.flush_code();
                 self.out.push_str(if mark.kind == MarkKind::Subscript { "</sub>" } else { "</sup>" });

@@ -4,8 +4,10 @@ mod emphasis;
 mod escape;
 mod inline;
 
+use super::tabs::TabLabels;
 use super::{Columns, Kind, Tables};
 use crate::base::bytes::ByteSet;
+use crate::base::text::normalise;
 use crate::flatten::{Block, BlockKind, ContainerKind, Flow, code_language};
 use crate::page::Page;
 use crate::prune::{Piece, Selection};
@@ -20,8 +22,18 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
     let mut inline = Inline::new(page, options);
     let mut nesting = Nesting::new(flow);
     let mut tables = Tables::default();
+    let mut tabs = TabLabels::new(flow, selection);
     for piece in &selection.pieces {
         let &Piece::Text { block, text } = piece else { continue };
+        while let Some(tab) = tabs.next_before(block) {
+            let mut around = flow.containers_around(&flow.blocks[tab.panel.start as usize]);
+            let outside = around.find(|(_, container)| container.blocks.start < tab.panel.start);
+            let depth = nesting.open_around(outside.map_or(0, |(index, _)| index as u32), columns);
+            columns.push(Kind::Text, depth, inline.bold(&normalise(flow.str(tab.label))));
+        }
+        if tabs.has_moved(block) {
+            continue;
+        }
         let block = &flow.blocks[block as usize];
         let written = match block.kind {
             BlockKind::Code | BlockKind::Rule => flow.str(text),
@@ -38,7 +50,7 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
             columns.extend(Kind::Bullets, nesting.open.len() - 1, "\n- ", written);
             continue;
         }
-        let depth = nesting.open_around(block, columns);
+        let depth = nesting.open_around(block.container, columns);
         match block.kind {
             BlockKind::Paragraph | BlockKind::Heading(_) if depth == 0 => {
                 columns.extend(Kind::Text, 0, "\n\n", written)
@@ -98,10 +110,10 @@ impl<'a> Nesting<'a> {
         follows
     }
 
-    /// Opens what is not open yet around `block`, and returns its depth.
-    fn open_around(&mut self, block: &Block, columns: &mut Columns) -> usize {
+    /// Opens what is not open yet around the content of a container, and returns its depth.
+    fn open_around(&mut self, container: u32, columns: &mut Columns) -> usize {
         let containers = &self.flow.containers;
-        let (mut inner, depth) = self.printed[block.container as usize];
+        let (mut inner, depth) = self.printed[container as usize];
         let mut shared = usize::from(depth);
         while shared > 0 && self.open.get(shared - 1) != Some(&inner) {
             self.opening.push(inner);

@@ -1,6 +1,7 @@
 //! Maths, once, as TeX. A renderer leaves several copies of each formula in a page: glyphs, MathML and the source.
 
 mod delimited;
+mod images;
 mod mathml;
 mod symbols;
 
@@ -8,14 +9,10 @@ use std::iter::successors;
 
 pub use delimited::{delimited, delimited_with_dollars, uses_single_dollars};
 
-use crate::dom::{Attr, Namespace, Node, Tag};
+use crate::dom::{Attr, Node, Tag};
 
 /// A renderer puts its source or MathML within this many nodes of its wrapper's start, or else last.
 const NEARBY_NODES: usize = 12;
-
-/// Parts of the addresses of programs that draw TeX as an image.
-const TEX_SERVICES: [&str; 7] =
-    ["latex.php?", ".latex?", "tex.cgi?", "cht=tx", "/math/render/", "/render/math?", "/equation?tex="];
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Formula {
@@ -35,7 +32,7 @@ pub fn may_be_formula(node: Node) -> bool {
             .attr(Attr::Class)
             .is_some_and(|class| matches!(class.as_bytes().first_chunk(), Some(b"kate" | b"Math" | b"mjx-" | b"mwe-"))),
         Tag::Script => script_language(node).is_some(),
-        Tag::Img => node.has_attr(Attr::Alt),
+        Tag::Img => true,
         Tag::Other => node.name() == "mjx-container",
         _ => false,
     }
@@ -210,14 +207,6 @@ fn from_mathjax_container(container: Node) -> Option<Formula> {
 }
 
 fn from_image(image: Node) -> Option<Formula> {
-    let alt = image.attr(Attr::Alt).filter(|_| image.namespace() == Namespace::Html)?;
-    let is_marked = |class: &str| {
-        ["mwe-math-fallback", "ql-img-"].iter().any(|prefix| class.starts_with(prefix))
-            || matches!(class, "latex" | "tex" | "math" | "equation" | "equation_image" | "formulaInl" | "formulaDsp")
-    };
-    let is_drawn_from_tex =
-        || image.attr(Attr::Src).is_some_and(|src| TEX_SERVICES.iter().any(|part| src.contains(part)));
-    let is_formula = delimited::looks_like_tex(alt) && (image.classes().any(is_marked) || is_drawn_from_tex());
-    let is_display = |class: &str| class.ends_with("-display") || class.contains("-displayed") || class == "formulaDsp";
-    is_formula.then(|| Formula::new(alt, image.classes().any(is_display)))?
+    let (tex, display) = images::source(image)?;
+    Formula::new(&tex, display)
 }

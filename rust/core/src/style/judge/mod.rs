@@ -8,6 +8,8 @@ mod purpose;
 mod text;
 mod wrappers;
 
+use std::num::NonZeroU8;
+
 use rustc_hash::FxHashMap;
 
 use super::facts::{Fact, Facts};
@@ -128,6 +130,9 @@ impl<'a> Judge<'a> {
             keeps_newlines: own.keeps_newlines(),
             struck: facts.has(Fact::STRUCK),
             pointer: facts.has(Fact::POINTER),
+            bold: facts.get(Fact::BOLD),
+            italic: facts.get(Fact::ITALIC),
+            list_type: list_type(&facts),
         };
         if matches!(visibility, Visibility::Hidden(_)) {
             source.leave();
@@ -242,4 +247,9 @@ impl<'a> Judge<'a> {
 fn rendered_element(node: Node<'_>) -> Option<Node<'_>> {
     Some(node)
         .filter(|node| node.is_element() && !matches!(node.tag(), Tag::Script | Tag::Style | Tag::Template | Tag::Link))
+}
+
+fn list_type(facts: &Facts) -> Option<NonZeroU8> {
+    let first = if facts.has(Fact::LIST_ROMAN) { b'i' } else { facts.has(Fact::LIST_LETTERS).then_some(b'a')? };
+    NonZeroU8::new(if facts.has(Fact::LIST_CAPITALS) { first.to_ascii_uppercase() } else { first })
 }
