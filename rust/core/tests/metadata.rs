@@ -5,7 +5,7 @@ use semdom_core::dev::{html, resolve_styles};
 
 fn read_at(page: &str, url: Option<&str>) -> Metadata {
     let dom = html::parse(page.to_owned());
-    extract(&dom, &resolve_styles(&dom, &|_| None), url)
+    extract(&dom, &resolve_styles(&dom, &|_| None), url, true)
 }
 
 #[track_caller]

@@ -99,6 +99,11 @@ impl Page {
         Ok(fields)
     }
 
+    fn title_language_and_date(&self, py: Python<'_>) -> (Option<String>, Option<String>, Option<String>) {
+        let found = py.detach(|| self.0.metadata_without_authors());
+        (found.title, found.language, found.date)
+    }
+
     fn structure(&self, is_brief: bool) -> Vec<String> {
         semdom_core::structure(&self.0, is_brief)
     }

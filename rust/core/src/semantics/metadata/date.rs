@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::Sources;
 use super::declared::item_value;
 use super::shown::VisibleText;
-use super::text::tidy;
+use super::text::{NameParts, tidy};
 use crate::base::text::mentions;
 use crate::dom::{Attr, Node, Tag};
 use crate::semantics::values::calendar::{first_date, with_day_and_month_swapped};
@@ -29,7 +29,8 @@ const PUBLISHED_KEYS: [&str; 20] = [
 const MODIFIED_KEYS: [&str; 4] = ["article:modified_time", "og:updated_time", "dcterms.modified", "last-modified"];
 
 /// Parts of the classes and ids that mark a date.
-const DATE_CLASSES: [&str; 8] = ["date", "datum", "publish", "posted", "submitted", "timestamp", "meta", "byline"];
+const DATE_CLASSES: NameParts =
+    NameParts::new(&["date", "datum", "publish", "posted", "submitted", "timestamp", "meta", "byline"]);
 
 /// Parts of the words that announce a date, in lower case.
 #[rustfmt::skip]
@@ -47,10 +48,11 @@ pub(super) fn find(sources: &Sources, title: Option<usize>, path: Option<&str>) 
     let in_json = |property| linked.texts(property).find_map(|text| read(&text));
     let in_meta = |keys: &[&str]| keys.iter().flat_map(|key| declared.values(key)).find_map(|text| read(&tidy(text)?));
     let in_microdata = |property| declared.items(property).find_map(|item| read(&item_value(item)?));
+    let shown_date = |node| read(&dateline(shown, node)?).filter(|_| !is_about_member(shown, node));
     let start = title.unwrap_or(0);
     let near_title = |after| shown.around(start, BEFORE_TITLE, after).map(|visible| visible.node);
     let first_shown = |after| {
-        let datelines = near_title(after).filter_map(|node| Some((node, read(&dateline(shown, node)?)?)));
+        let datelines = near_title(after).filter_map(|node| Some((node, shown_date(node)?)));
         datelines.take(8).find(|&(node, _)| !is_about_change(shown, node)).map(|(_, date)| date)
     };
     let marked = || {
@@ -74,11 +76,11 @@ pub(super) fn find(sources: &Sources, title: Option<usize>, path: Option<&str>) 
         .or(declared_date)
         .or_else(|| first_shown(AFTER_TITLE))
         .or_else(|| read(&tidy(path?)?))
-        .or_else(|| near_title(AFTER_TITLE).find_map(|node| read(&dateline(shown, node)?)))
+        .or_else(|| near_title(AFTER_TITLE).find_map(shown_date))
         .or_else(|| {
             in_json("dateModified").or_else(|| in_meta(&MODIFIED_KEYS)).or_else(|| in_microdata("dateModified"))
         })
-        .or_else(|| marked().find_map(|node| read(&dateline(shown, node)?)))
+        .or_else(|| marked().find_map(shown_date))
         .or_else(|| in_json("uploadDate"))
         .or_else(|| in_script_data(&declared.scripts, read))
 }
@@ -96,7 +98,8 @@ fn in_script_data(scripts: &[Node], read: impl Fn(&str) -> Option<String>) -> Op
 /// Whether a dateline, its class or the label before it speaks of an update.
 fn is_about_change<'a>(shown: &VisibleText<'a>, dateline: Node<'a>) -> bool {
     let holders = || std::iter::once(dateline).chain(dateline.ancestors().take(2));
-    let labels = holders().filter_map(|holder| holder.text().and_then(tidy).or_else(|| shown.text(holder)));
+    let labels = holders()
+        .filter_map(|holder| holder.text().and_then(tidy).or_else(|| shown.text_up_to(holder, DATELINE_BYTES)));
     let classes = holders().take(2).filter_map(|holder| tidy(holder.attr(Attr::Class)?));
     let says_change = |text: String| {
         let is_change = mentions(&text, &["update", "modified", "edited", "reviewed"]);
@@ -117,9 +120,9 @@ fn is_marked(node: Node) -> bool {
             let text = text.to_lowercase();
             LABELS.iter().any(|label| text.contains(label))
         };
-        return text.len() <= DATELINE_BYTES && text.contains(|c: char| c.is_ascii_digit()) && is_labelled();
+        return text.len() <= DATELINE_BYTES && has_digit(text) && is_labelled();
     }
-    let marks = |name: &str| mentions(name, &DATE_CLASSES);
+    let marks = |name: &str| DATE_CLASSES.are_in(name);
     node.tag() == Tag::Time
         || node.has_attr(Attr::Datetime)
         || [Attr::Class, Attr::Id].into_iter().filter_map(|key| node.attr(key)).any(marks)
@@ -128,16 +131,23 @@ fn is_marked(node: Node) -> bool {
 /// The short text of a node that may be a date.
 fn dateline<'a>(shown: &VisibleText<'a>, node: Node<'a>) -> Option<String> {
     let text = match node.text() {
-        // On a forum, the day on which the writer joined stands beside the day of the post.
-        Some(_) if node.ancestors().take(2).any(|holder| is_about_member(shown, holder)) => return None,
+        Some(text) if text.bytes().filter(u8::is_ascii_graphic).nth(DATELINE_BYTES).is_some() => return None,
+        Some(text) if !has_digit(text) => return None,
         Some(text) => tidy(text),
         None if !is_marked(node) => return None,
-        None => node.attr(Attr::Datetime).and_then(tidy).or_else(|| shown.text(node)),
+        None => node.attr(Attr::Datetime).and_then(tidy).or_else(|| shown.text_up_to(node, DATELINE_BYTES)),
     };
-    text.filter(|text| text.len() <= DATELINE_BYTES)
+    text.filter(|text| text.len() <= DATELINE_BYTES && has_digit(text))
 }
 
-fn is_about_member<'a>(shown: &VisibleText<'a>, holder: Node<'a>) -> bool {
-    let text = shown.text(holder).unwrap_or_default();
-    ["Joined", "Join Date", "Registered", "Member since"].iter().any(|opening| text.starts_with(opening))
+fn has_digit(text: &str) -> bool {
+    text.bytes().any(|byte| byte.is_ascii_digit())
+}
+
+/// On a forum, the day on which the writer joined stands beside the day of the post.
+fn is_about_member<'a>(shown: &VisibleText<'a>, node: Node<'a>) -> bool {
+    let opens_so = |text: String| {
+        ["Joined", "Join Date", "Registered", "Member since"].iter().any(|opening| text.starts_with(opening))
+    };
+    node.text().is_some() && node.ancestors().take(2).filter_map(|holder| shown.text(holder)).any(opens_so)
 }

@@ -42,7 +42,7 @@ struct Sources<'a> {
 }
 
 /// `url` is the page's address, against which a relative canonical link is resolved.
-pub fn extract(dom: &Dom, styles: &Styles, url: Option<&str>) -> Metadata {
+pub fn extract(dom: &Dom, styles: &Styles, url: Option<&str>, with_authors: bool) -> Metadata {
     let declared = Declared::gather(dom);
     let sources =
         Sources { linked: LinkedData::read(&declared.scripts), declared, shown: VisibleText::gather(dom, styles) };
@@ -52,8 +52,9 @@ pub fn extract(dom: &Dom, styles: &Styles, url: Option<&str>) -> Metadata {
     let host = address.and_then(Url::host_str).map(|host| host.trim_start_matches("www."));
     let site = site_name(&sources);
     let title = title::choose(&sources, site.as_deref(), host);
+    let authors = || author::find(&sources, title.position, site.as_deref().or(title.site.as_deref()));
     Metadata {
-        authors: author::find(&sources, title.position, site.as_deref().or(title.site.as_deref())),
+        authors: with_authors.then(authors).unwrap_or_default(),
         date: date::find(&sources, title.position, address.map(Url::path)),
         language: language(&sources),
         description: description(&sources),

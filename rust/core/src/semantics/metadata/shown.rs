@@ -1,7 +1,6 @@
 //! What a page shows to its reader: headings, bylines and dates.
 
-use super::text::{MAX_CHARS, tidy};
-use crate::base::text::mentions;
+use super::text::{MAX_CHARS, NameParts, tidy};
 use crate::dom::{Attr, Dom, Node, Tag};
 use crate::semantics::aria::{self, Role};
 use crate::style::{Display, Styles, Visibility};
@@ -10,8 +9,8 @@ use crate::style::{Display, Styles, Visibility};
 const LINE_NODES: usize = 120;
 
 /// Parts of the classes and ids of boxes whose names and dates belong to other pages or people.
-const ASIDES: [&str; 7] =
-    ["related", "comment-list", "comments-area", "commentlist", "recent-", "cookie", "breadcrumb"];
+const ASIDES: NameParts =
+    NameParts::new(&["related", "comment-list", "comments-area", "commentlist", "recent-", "cookie", "breadcrumb"]);
 
 /// A visible node outside the navigation.
 #[derive(Clone, Copy)]
@@ -30,7 +29,7 @@ pub(super) struct VisibleText<'a> {
 
 impl<'a> VisibleText<'a> {
     pub fn gather(dom: &'a Dom, styles: &'a Styles) -> Self {
-        let mut shown = Self { styles, nodes: Vec::new() };
+        let mut shown = Self { styles, nodes: Vec::with_capacity(dom.element_count()) };
         let mut position = 0;
         let root = dom.root();
         let mut next = root.first_child();
@@ -73,14 +72,29 @@ impl<'a> VisibleText<'a> {
 
     /// The visible text of a small element, on one line.
     pub fn text(&self, element: Node<'a>) -> Option<String> {
-        let mut text = String::new();
+        self.text_up_to(element, usize::MAX)
+    }
+
+    /// The same, unless it is longer than `most_bytes`, which is found out early.
+    pub fn text_up_to(&self, element: Node<'a>, most_bytes: usize) -> Option<String> {
+        let (mut text, mut letters) = (String::new(), 0);
         let mut next = element.first_child();
         for _ in 0..LINE_NODES {
-            let Some(node) = next else { return tidy(&text) };
+            let Some(node) = next else { return tidy(&text).filter(|text| text.len() <= most_bytes) };
             if self.is_block(node) || node.previous_sibling().is_some_and(|previous| self.is_block(previous)) {
                 text.push(' ');
             }
-            text.extend(self.own_text(node).unwrap_or_default().chars().take(MAX_CHARS));
+            let own = self.own_text(node).unwrap_or_default();
+            let own = if own.len() > MAX_CHARS {
+                &own[..own.char_indices().nth(MAX_CHARS).map_or(own.len(), |(at, _)| at)]
+            } else {
+                own
+            };
+            letters += own.bytes().filter(u8::is_ascii_graphic).count();
+            if letters > most_bytes {
+                return None;
+            }
+            text.push_str(own);
             let is_extra = matches!(node.tag(), Tag::Svg | Tag::Button | Tag::Time)
                 || self.styles.of(node.id()).visibility == Visibility::ScreenReaderOnly && !text.trim().is_empty();
             next = node
@@ -99,7 +113,7 @@ impl<'a> VisibleText<'a> {
 }
 
 fn is_unrelated(element: Node) -> bool {
-    let names_aside = |name: &str| mentions(name, &ASIDES);
+    let names_aside = |name: &str| ASIDES.are_in(name);
     let is_box = matches!(element.tag(), Tag::Div | Tag::Section | Tag::Ol | Tag::Ul | Tag::Aside);
     matches!(element.tag(), Tag::Iframe | Tag::Svg | Tag::Select | Tag::Pre)
         || matches!(aria::role(element), Role::Navigation | Role::Dialog | Role::Menu)
