@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from browser import chromium, tab  # noqa: F401 (fixtures)
-from web import offline, session, web  # noqa: F401 (fixtures)
+from web import offline, second_web, secure_web, session, web  # noqa: F401 (fixtures)
 
 # Seeded and quick. `--hypothesis-profile=thorough` searches far longer, from a new seed.
 settings.register_profile("thorough", max_examples=20_000, deadline=None, suppress_health_check=list(HealthCheck))

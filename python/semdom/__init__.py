@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from semdom.batch.many import convert_many
     from semdom.batch.run import BatchSummary, convert_batch
     from semdom.changes import Change, Diff, Edit, diff
-    from semdom.fetching import fetch
+    from semdom.fetching.single_page import fetch
     from semdom.page.element import Element
     from semdom.page.metadata import Metadata
     from semdom.records import Item, Link, Offer, Post, Table
@@ -68,7 +68,7 @@ _LAZY = {
     "convert_many": "semdom.batch.many",
     "Element": "semdom.page.element",
     "Metadata": "semdom.page.metadata",
-    "fetch": "semdom.fetching",
+    "fetch": "semdom.fetching.single_page",
     **dict.fromkeys(["Item", "Link", "Offer", "Post", "Table"], "semdom.records"),
 }
 

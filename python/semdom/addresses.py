@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from semdom.errors import OptionError
 
@@ -62,3 +62,12 @@ def shown(url: str) -> str:
     """The URL as a message may print it."""
     url = without_login(url)
     return url if len(url) <= 200 else url[:200] + "…"
+
+
+def joined(base: str, reference: str) -> str | None:
+    """Where a reference on the page at `base` leads, if that is a web address."""
+    try:
+        url = urljoin(base, reference)
+        return checked(url) if origin(url)[0] in _PORTS else None
+    except ValueError:
+        return None

@@ -114,6 +114,7 @@ class FetchOptions(Options):
         "auto", str, "When to use a browser. auto: for a page that scripts fill.", choices=get_args(Render)
     )
     timeout: float = option(30, (float, int), "How long a page may take to load.", metavar="SECONDS", least=0.1)
+    stylesheets: bool = option(True, bool, "Fetch the page's stylesheets, without which hidden text may show.")
 
 
 # The same options again for type checkers, which cannot read the declarations. A test keeps the two alike.

@@ -4,6 +4,7 @@ import http.server
 import os
 import re
 import shlex
+import ssl
 import subprocess
 import sys
 import threading
@@ -24,14 +25,15 @@ class Web(http.server.ThreadingHTTPServer):
     """Serves `pages` by path: markup, or a function that answers. `requests` records the host, path and headers."""
 
     request_queue_size = 64
+    scheme = "http"
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, address="127.0.0.1"):
+        super().__init__((address, 0), _Handler)
         self.pages, self.requests = {}, []
         self.ending = threading.Event()
 
     def url(self, path="/", host="127.0.0.1"):
-        return f"http://{host}:{self.server_port}{path}"
+        return f"{self.scheme}://{host}:{self.server_port}{path}"
 
     def serve(self, page, path="/", host="127.0.0.1"):
         self.pages[path] = page
@@ -71,6 +73,10 @@ def answer(body="", status=200, headers=None, delay=0):
     return send
 
 
+def css(body, headers=None):
+    return answer(body, headers={"Content-Type": "text/css"} | (headers or {}))
+
+
 def redirect(location):
     return answer(status=302, headers={"Location": location})
 
@@ -85,13 +91,38 @@ def offline():
         yield
 
 
-@pytest.fixture
-def web(offline):
-    with Web() as server:
+def _running(server):
+    with server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.ending.set()
         server.shutdown()
+
+
+@pytest.fixture
+def web(offline):
+    yield from _running(Web())
+
+
+@pytest.fixture
+def second_web(offline):
+    """On another address of loopback, so that an address rule can tell the two apart."""
+    if sys.platform != "linux":
+        pytest.skip("only Linux has 127.0.0.2 without being set up")
+    yield from _running(Web("127.0.0.2"))
+
+
+@pytest.fixture
+def secure_web(offline, tmp_path, monkeypatch):
+    """HTTPS for `localhost`, under a new authority that the environment names."""
+    import trustme
+
+    authority, tls, server = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), Web()
+    authority.issue_cert("localhost").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "authority.pem"))
+    server.socket, server.scheme = tls.wrap_socket(server.socket, server_side=True), "https"
+    yield from _running(server)
 
 
 @pytest.fixture(scope="session")

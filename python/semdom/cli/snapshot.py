@@ -24,7 +24,7 @@ def command(url: str, output: Path | None, headers: dict[str, str], **options: A
     Example:
       semdom snapshot https://example.org -o page.json
     """
-    from semdom.fetching import checked_headers
+    from semdom.fetching.headers import checked_headers
     from semdom.live import snapshot_file
     from semdom.live.browser import single_page
     from semdom.live.secrets import Secrets

@@ -31,7 +31,7 @@ def read_page(argument: str, flags: Mapping[str, Any]) -> Page:
     """Parse the page that a command's argument names: a file, a URL, or `-` for standard input."""
     options = _among(flags, ParseOptions.declared)
     if argument.lower().startswith(("http://", "https://")):
-        from semdom.fetching import fetch
+        from semdom.fetching.single_page import fetch
 
         del options["url"]
         return fetch(argument, headers=flags["headers"], **_among(flags, FetchOptions.declared), **options)

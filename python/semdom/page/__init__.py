@@ -13,7 +13,7 @@ from semdom.page import sources
 from semdom.page.rendering import render
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
 
     from typing_extensions import Unpack
 
@@ -121,9 +121,11 @@ def convert(source: Source, **options: Unpack[ConvertKeywords]) -> str:
     return render(_parse(source, parsing), rendering).text
 
 
-def parse_quietly(source: Source, options: ParseOptions) -> Page:
-    """For callers that judge an empty page themselves."""
-    return Page(_build(source, options))
+def parse_quietly(
+    source: Source, options: ParseOptions, stylesheet_at: Callable[[str], str | None] | None = None
+) -> Page:
+    """For callers that judge an empty page themselves. `stylesheet_at` gives the text of the sheet at a URL."""
+    return Page(_build(source, options, stylesheet_at))
 
 
 def check_options(options: Mapping[str, object]) -> None:
@@ -146,7 +148,9 @@ def is_known_charset(label: str) -> bool:
     return True
 
 
-def _build(source: Source, options: ParseOptions) -> _core.Page:
+def _build(
+    source: Source, options: ParseOptions, stylesheet_at: Callable[[str], str | None] | None = None
+) -> _core.Page:
     content, folder = sources.read(source, options.max_bytes)
     return _core.Page(
         content,
@@ -159,6 +163,7 @@ def _build(source: Source, options: ParseOptions) -> _core.Page:
         options.exclude,
         options.include_hidden,
         options.max_bytes,
+        stylesheet_at,
     )
 
 

@@ -27,7 +27,10 @@ Source: TypeAlias = (
 
 _LOCATION = r"(?i)https?://\S+|[^\n]{1,260}\.(?:x?html?|mht(?:ml)?|md|json|gz)|(?:\.{0,2}|~|[a-z]:)[/\\]\w\S*"
 _MARKDOWN_ENDINGS = (".md", ".markdown", ".mdx", ".mdown", ".mkd")
-_TEXT_TYPES = {"text/plain", "text/csv", "text/css", "text/javascript", "application/javascript"}
+_TEXT_TYPES = (
+    r"(?!.*html|image/)(?:text/.*|.*\+(?:xml|json|yaml)|application/(?:x-)?"
+    r"(?:xml|(?:nd)?json[l5]?|ya?ml|toml|(?:java|ecma|type|shell)script|c?sh|sql|graphql|python.*|ruby|perl|(?:la)?tex))"
+)
 # What the parser drops unless it stands inside these.
 _PARENTS = {"td": "<table><tr>", "th": "<table><tr>"} | dict.fromkeys(
     ("tr", "thead", "tbody", "tfoot", "caption"), "<table>"
@@ -73,7 +76,7 @@ def format_of_media_type(media_type: str, path: str = "") -> InputFormat | None:
     if media_type in ("text/markdown", "text/x-markdown"):
         return "markdown"
     by_name = format_of_name(path) if media_type in ("text/plain", "application/octet-stream", "") else None
-    return by_name or ("text" if media_type in _TEXT_TYPES else None)
+    return by_name or ("text" if re.fullmatch(_TEXT_TYPES, media_type) else None)
 
 
 def _warn_if_location(text: str) -> None:

@@ -30,7 +30,7 @@ pub use dom::{COMPUTED_STYLES, SourceKey};
 pub use page::{Page, ParseOptions, Registry};
 pub use prune::{Plan, Policy, Request, Task, Term, estimate_tokens, relevant, stem};
 pub use read::cdp::FORMAT_VERSION as SNAPSHOT_VERSION;
-pub use read::decode::encoding_named;
+pub use read::decode::{decode, encoding_named};
 pub use read::{Input, InputFormat, ReadOptions};
 pub use records::{Place, Records};
 pub use render::{Columns, Describer, Kind, render, structure};

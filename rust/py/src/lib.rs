@@ -2,6 +2,7 @@
 
 #[cfg(feature = "dev")]
 mod controls;
+mod decoding;
 mod diff;
 mod errors;
 mod json;
@@ -53,6 +54,9 @@ mod _core {
 
     #[pymodule_export]
     use super::live::{Registry, first_id_within, ids_to_save, source_of};
+
+    #[pymodule_export]
+    use super::decoding::{decode, decode_form_value};
 
     #[pymodule_export]
     use super::diff::compare;

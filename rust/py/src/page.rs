@@ -36,6 +36,7 @@ impl Page {
         exclude: Option<&str>,
         include_hidden: bool,
         max_bytes: usize,
+        stylesheet_at: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
         let input = match source {
             Source::Bytes(bytes) => Input::Bytes(Shared::new(bytes)),
@@ -44,7 +45,11 @@ impl Page {
         let format = InputFormat::from_name(input_format).unwrap_or_default();
         let (folder, root) = (folder.as_deref(), root.as_deref());
         let read = ReadOptions { format, encoding, max_bytes: Some(max_bytes) };
-        let options = ParseOptions { read, url, folder, root, select, exclude, include_hidden };
+        let ask = stylesheet_at.map(|callback| {
+            move |url: &str| Python::attach(|py| callback.bind(py).call1((url,)).and_then(|text| text.extract()).ok())
+        });
+        let stylesheet_at = ask.as_ref().map(|ask| ask as _);
+        let options = ParseOptions { read, url, folder, root, stylesheet_at, select, exclude, include_hidden };
         py.detach(|| CorePage::parse(input, &options)).map(Self).map_err(to_python)
     }
 
@@ -76,6 +81,10 @@ impl Page {
     #[getter]
     fn has_modal(&self) -> bool {
         self.0.modal().is_some()
+    }
+
+    fn refresh(&self) -> Option<(&str, Option<&str>)> {
+        self.0.refresh()
     }
 
     fn next_url(&self, py: Python<'_>) -> Option<String> {

@@ -36,6 +36,17 @@ impl Base {
 }
 
 impl Page {
+    /// The content of the `meta` refresh that a browser with scripts would act on, and the page's base URL.
+    pub fn refresh(&self) -> Option<(&str, Option<&str>)> {
+        let is_active = |meta: &Node<'_>| {
+            let mut above = meta.ancestors().take_while(|above| !matches!(above.tag(), Tag::Noscript | Tag::Template));
+            meta.attr_is(Attr::HttpEquiv, "refresh") && above.any(|above| above.id() == NodeId::ROOT)
+        };
+        let mut metas = self.dom.elements_among([], [Attr::HttpEquiv]).filter(|meta| meta.tag() == Tag::Meta);
+        let content = metas.find(is_active)?.attr(Attr::Content)?;
+        Some((content, self.base.0.as_ref().map(Url::as_str)))
+    }
+
     /// An address as the page's base makes it absolute.
     pub fn resolve<'a>(&self, href: &'a str) -> Cow<'a, str> {
         self.base.resolve(href)

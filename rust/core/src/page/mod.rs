@@ -22,6 +22,9 @@ use crate::semantics::metadata::{self, Metadata};
 use crate::style::{self, Selector, Styles};
 use links::Base;
 
+/// Gives the text of the stylesheet at a URL.
+pub type StylesheetAt<'a> = &'a (dyn Fn(&str) -> Option<String> + Sync);
+
 #[derive(Default)]
 pub struct ParseOptions<'a> {
     pub read: ReadOptions<'a>,
@@ -30,6 +33,8 @@ pub struct ParseOptions<'a> {
     pub folder: Option<&'a std::path::Path>,
     /// A folder above that one, in which they may also be.
     pub root: Option<&'a std::path::Path>,
+    /// For a page that was fetched, in place of a folder.
+    pub stylesheet_at: Option<StylesheetAt<'a>>,
     pub select: Option<&'a str>,
     pub exclude: Option<&'a str>,
     pub include_hidden: bool,
@@ -67,7 +72,10 @@ impl Page {
         let base = Base::new(url.as_deref(), base_href);
 
         let load = |href: &str| match document.stylesheets.is_empty() {
-            true => stylesheets::read_saved(options.folder?, options.root, href),
+            true => match options.stylesheet_at {
+                Some(stylesheet_at) => stylesheet_at(&base.resolve(href)),
+                None => stylesheets::read_saved(options.folder?, options.root, href),
+            },
             false => document.stylesheets.get(href).or_else(|| document.stylesheets.get(&*base.resolve(href))).cloned(),
         };
         let styles = style::resolve(&dom, &load);

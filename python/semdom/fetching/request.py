@@ -1,0 +1,119 @@
+"""The HTTP requests of one fetch, each through its redirects and within a size."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Callable, Mapping
+from contextlib import aclosing
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+import httpx2
+
+from semdom import addresses
+from semdom.errors import FetchError, LimitError, OptionError
+from semdom.fetching.errors import NotAPageError, StatusError, cause_of
+from semdom.fetching.headers import content_type, has_credentials
+from semdom.fetching.transport import REQUEST_ERRORS, USER_AGENT
+
+MOST_REDIRECTS = 20
+_MEDIA = re.compile(r"image/(?!svg)|audio/|video/|font/|application/(?:pdf|zip|wasm)$")
+
+UrlRule = Callable[[str], bool]
+
+
+class Answer(NamedTuple):
+    url: str
+    """After redirects. It may hold a login."""
+    headers: httpx2.Headers
+    body: bytes
+    media_type: str
+    charset: str | None
+
+
+class Requester:
+    """Its requests share their cookies. `headers` go to the origin of `url` alone."""
+
+    def __init__(self, http: httpx2.AsyncClient, url: str, headers: Mapping[str, str]) -> None:
+        self._http = http
+        self._url = url
+        self._headers = {name.encode(): value.encode() for name, value in headers.items()}
+        self._cookies = httpx2.Cookies()
+        self.has_credentials = has_credentials(url, headers)
+
+    async def get(self, asked: str, accept: str, max_bytes: int, may_follow: UrlRule) -> Answer:
+        url = asked
+        for _ in range(MOST_REDIRECTS + 1):
+            name = addresses.shown(url)
+            try:
+                async with aclosing(await self._send(url, accept)) as response:
+                    if not response.has_redirect_location:
+                        return await _read(url, response, max_bytes)
+                url = addresses.checked(urljoin(url, header_text(response.headers, "location")))
+            except OptionError as error:
+                raise FetchError(f"{name} redirects badly: {error}") from None
+            except REQUEST_ERRORS as error:
+                raise FetchError(f"cannot fetch {name}: {cause_of(error)}") from None
+            check_redirect(name, url, may_follow)
+        raise too_many_redirects(asked)
+
+    async def _send(self, url: str, accept: str) -> httpx2.Response:
+        headers = httpx2.Headers({"User-Agent": USER_AGENT, "Accept": accept, "Accept-Encoding": "gzip"})
+        if addresses.may_share_headers(self._url, url):
+            headers.update(self._headers)
+        request = httpx2.Request("GET", _with_slashes(url), headers=headers, cookies=self._cookies)
+        response = await self._http.send(request, stream=True)
+        self._cookies.extract_cookies(response)
+        return response
+
+
+def check_redirect(source: str, target: str, may_follow: UrlRule) -> None:
+    if not may_follow(target):
+        raise FetchError(f"{addresses.shown(source)} redirects to {addresses.shown(target)}, which is not allowed")
+
+
+def too_many_redirects(url: str) -> FetchError:
+    return FetchError(f"cannot fetch {addresses.shown(url)}: more than {MOST_REDIRECTS} redirects")
+
+
+def header_text(headers: httpx2.Headers, name: str) -> str:
+    """A header's first value. Servers write URLs in UTF-8."""
+    return next(iter(headers.get_list(name)), "").encode(headers.encoding).decode(errors="replace")
+
+
+def _with_slashes(url: str) -> str:
+    """Browsers read a backslash before the query as a slash, and so does the check of a URL's origin."""
+    return re.sub(r"^[^?#]*", lambda start: start[0].replace("\\", "/"), url)
+
+
+async def _read(url: str, response: httpx2.Response, max_bytes: int) -> Answer:
+    name, headers = addresses.shown(url), response.headers
+    if response.status_code >= 300:
+        message = f"{name} answered HTTP {response.status_code} {response.reason_phrase[:60]}".rstrip()
+        raise StatusError(message, response.status_code, headers.get("retry-after"))
+    media_type, charset = content_type(headers.get("content-type", ""))
+    if _MEDIA.match(media_type):
+        raise NotAPageError(f"{name} is {media_type}, not a web page")
+    # httpx takes a deflate stream that is cut off for a whole one, and on Python 3.10 a gzip stream too.
+    is_zlib = headers.get("content-encoding", "").lower() in ("gzip", "x-gzip", "deflate")
+    chunks, size = [], 0
+    async for chunk in response.aiter_raw() if is_zlib else response.aiter_bytes():
+        chunks.append(chunk)
+        if (size := size + len(chunk)) > max_bytes:
+            break
+    body = b"".join(chunks)
+    if is_zlib and 0 < size <= max_bytes:
+        body = _decompress(body, max_bytes)
+    if len(body) > max_bytes:
+        raise LimitError(f"{name} is larger than {max_bytes} bytes: raise max_bytes to read it")
+    return Answer(url, headers, body, media_type, charset)
+
+
+def _decompress(data: bytes, max_bytes: int) -> bytes:
+    """Up to one byte past the limit."""
+    stream = zlib.decompressobj(zlib.MAX_WBITS | 32)
+    body = stream.decompress(data, max_bytes + 1)
+    if not stream.eof and len(body) <= max_bytes:
+        raise ValueError("the answer was cut off")
+    return body
