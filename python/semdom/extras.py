@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from semdom.errors import SemdomError
 
-Extra = Literal["batch", "datatrove", "live", "mcp", "ray", "serve"]
+Extra = Literal["batch", "datatrove", "langchain", "live", "llama-index", "mcp", "ray", "serve"]
 
 
 class MissingExtraError(SemdomError, ImportError):

@@ -27,10 +27,19 @@ if TYPE_CHECKING:
 class Page:
     """A parsed page. It never changes, and threads may share it. Get one from `parse`."""
 
-    __slots__ = ("_core",)
+    __slots__ = ("_content", "_core", "_options")
 
-    def __init__(self, core: _core.Page) -> None:
-        self._core = core
+    def __init__(self, core: _core.Page, content: bytes | str, options: ParseOptions) -> None:
+        self._core, self._content, self._options = core, content, options
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds all that was parsed, since the stylesheets' files may not be where it is loaded."""
+        content = self._content
+        if isinstance(content, str) and (ids := _core.ids_to_save(self._core)):
+            import json
+
+            content = json.dumps(json.loads(content.removeprefix("\ufeff")) | {"ids": json.loads(ids)})
+        return _unpickle, (content, vars(self._options), dict(self._core.linked_sheets()))
 
     def __repr__(self) -> str:
         return f"<semdom.Page title={self.title!r} url={self.url!r}>"
@@ -112,20 +121,20 @@ class Page:
 
 def parse(source: Source, **options: Unpack[ParseKeywords]) -> Page:
     """Parse HTML, Markdown, MHTML or a CDP snapshot, gzipped or not. A `str` is always markup, never a path or URL."""
-    return Page(_parse(source, ParseOptions(**options)))
+    return _parse(source, ParseOptions(**options))
 
 
 def convert(source: Source, **options: Unpack[ConvertKeywords]) -> str:
     """Parse a page and render it. Takes the options of both `parse` and `Page.render`."""
     parsing, rendering = split(options)
-    return render(_parse(source, parsing), rendering).text
+    return render(_parse(source, parsing)._core, rendering).text
 
 
 def parse_quietly(
     source: Source, options: ParseOptions, stylesheet_at: Callable[[str], str | None] | None = None
 ) -> Page:
     """For callers that judge an empty page themselves. `stylesheet_at` gives the text of the sheet at a URL."""
-    return Page(_build(source, options, stylesheet_at))
+    return _build(source, options, stylesheet_at)
 
 
 def check_options(options: Mapping[str, object]) -> None:
@@ -148,15 +157,21 @@ def is_known_charset(label: str) -> bool:
     return True
 
 
-def _build(
-    source: Source, options: ParseOptions, stylesheet_at: Callable[[str], str | None] | None = None
-) -> _core.Page:
+def _unpickle(content: bytes | str, options: dict[str, Any], sheets: dict[str, str]) -> Page:
+    return _build(content, ParseOptions(**options), sheets.get)
+
+
+def _build(source: Source, options: ParseOptions, stylesheet_at: Callable[[str], str | None] | None = None) -> Page:
+    if sources.is_scrapy_response(source):
+        source, options = sources.from_scrapy(source, options)
+    if options.input_format is None and (by_name := sources.format_of_source(source)):
+        options = ParseOptions(**vars(options) | {"input_format": by_name})
     content, folder = sources.read(source, options.max_bytes)
-    return _core.Page(
+    core = _core.Page(
         content,
         options.url,
         options.encoding,
-        options.input_format or sources.format_of_source(source) or "html",
+        options.input_format or "html",
         folder,
         options.root,
         options.select,
@@ -165,14 +180,15 @@ def _build(
         options.max_bytes,
         stylesheet_at,
     )
+    return Page(core, content, options)
 
 
-def _parse(source: Source, options: ParseOptions) -> _core.Page:
+def _parse(source: Source, options: ParseOptions) -> Page:
     page = _build(source, options)
     if options.select is not None:
-        if page.is_empty:
+        if page._core.is_empty:
             warnings.warn(f"nothing visible matches {options.select!r}", SemdomWarning, stacklevel=3)
-    elif page.is_script_shell:
+    elif page._core.is_script_shell:
         message = "the page is an empty shell that scripts fill, so it needs a browser: convert its URL instead"
         warnings.warn(message, SemdomWarning, stacklevel=3)
     return page

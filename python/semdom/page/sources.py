@@ -6,9 +6,10 @@ import os
 import re
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, cast
 
 from semdom.errors import InputError, SemdomWarning
+from semdom.options import ParseOptions
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -20,9 +21,20 @@ class Readable(Protocol):
     def read(self, size: int = ..., /) -> bytes | str: ...
 
 
+class Response(Protocol):
+    """What semdom needs of Scrapy's."""
+
+    @property
+    def url(self) -> str: ...
+    @property
+    def body(self) -> bytes: ...
+    @property
+    def headers(self) -> Any: ...
+
+
 Source: TypeAlias = (
     "str | bytes | bytearray | memoryview | os.PathLike[str] | Readable | dict[str, Any] | "
-    "LexborHTMLParser | LexborNode"
+    "LexborHTMLParser | LexborNode | Response"
 )
 
 _LOCATION = r"(?i)https?://\S+|[^\n]{1,260}\.(?:x?html?|mht(?:ml)?|md|json|gz)|(?:\.{0,2}|~|[a-z]:)[/\\]\w\S*"
@@ -52,13 +64,27 @@ def read(source: Source, max_bytes: int) -> tuple[bytes | str, Path | None]:
     if isinstance(source, dict):
         return _dump_snapshot(source), None
     if hasattr(source, "read"):
-        return _read_stream(source, max_bytes), None
+        return _read_stream(cast(Readable, source), max_bytes), None
     if type(source).__module__.startswith("selectolax"):
-        return _PARENTS.get(getattr(source, "tag", ""), "") + (source.html or ""), None
+        return _PARENTS.get(getattr(source, "tag", ""), "") + (cast(Any, source).html or ""), None
     raise InputError(
         f"cannot read a page from {type(source).__name__}: "
-        "pass markup, bytes, a Path, an open file, a CDP snapshot or a selectolax tree"
+        "pass markup, bytes, a Path, an open file, a CDP snapshot, a selectolax tree or a Scrapy response"
     )
+
+
+def is_scrapy_response(source: object) -> bool:
+    return hasattr(source, "follow") and any(kind.__module__ == "scrapy.http.response" for kind in type(source).__mro__)
+
+
+def from_scrapy(response: Any, options: ParseOptions) -> tuple[bytes | str, ParseOptions]:
+    """The page as the spider's own selectors see it, and the options with its URL and format."""
+    media_type = (response.headers.get("Content-Type") or b"").decode("latin-1").partition(";")[0].strip().lower()
+    is_html = re.match(rb"(?i)\s*<(?:!doctype )?html", response.body)
+    input_format = None if is_html else format_of_media_type(media_type, response.url.partition("?")[0])
+    is_decoded = hasattr(response, "encoding") and options.encoding is None
+    completed = ParseOptions(**{"url": response.url, "input_format": input_format} | vars(options))
+    return response.text if is_decoded else response.body, completed
 
 
 def format_of_source(source: Source) -> InputFormat | None:

@@ -83,6 +83,10 @@ impl Page {
         self.0.modal().is_some()
     }
 
+    fn linked_sheets(&self) -> Vec<(String, String)> {
+        self.0.linked_sheets.clone()
+    }
+
     fn refresh(&self) -> Option<(&str, Option<&str>)> {
         self.0.refresh()
     }

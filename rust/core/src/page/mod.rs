@@ -6,6 +6,7 @@ mod links;
 mod nodes;
 mod pagination;
 
+use std::cell::RefCell;
 use std::sync::OnceLock;
 
 pub use ids::Registry;
@@ -46,6 +47,8 @@ pub struct Page {
     pub flow: Flow,
     pub url: Option<String>,
     pub title: String,
+    /// The address and text of each stylesheet that came from outside the source, to parse the page again elsewhere.
+    pub linked_sheets: Vec<(String, String)>,
     base: Base,
     /// Whether a browser saved the page with its images, and pointed each `src` at the copy.
     has_saved_images: bool,
@@ -71,12 +74,18 @@ impl Page {
         let (title, base_href) = title_and_base(&dom);
         let base = Base::new(url.as_deref(), base_href);
 
-        let load = |href: &str| match document.stylesheets.is_empty() {
-            true => match options.stylesheet_at {
-                Some(stylesheet_at) => stylesheet_at(&base.resolve(href)),
+        let linked_sheets = RefCell::new(Vec::new());
+        let load = |href: &str| {
+            let address = base.resolve(href);
+            if !document.stylesheets.is_empty() {
+                return document.stylesheets.get(href).or_else(|| document.stylesheets.get(&*address)).cloned();
+            }
+            let text = match options.stylesheet_at {
+                Some(stylesheet_at) => stylesheet_at(&address),
                 None => stylesheets::read_saved(options.folder?, options.root, href),
-            },
-            false => document.stylesheets.get(href).or_else(|| document.stylesheets.get(&*base.resolve(href))).cloned(),
+            }?;
+            linked_sheets.borrow_mut().push((address.to_string(), text.clone()));
+            Some(text)
         };
         let styles = style::resolve(&dom, &load);
         let references = References::default();
@@ -93,6 +102,7 @@ impl Page {
             flow,
             url,
             title,
+            linked_sheets: linked_sheets.into_inner(),
             base,
             has_saved_images,
             is_all_content: document.is_all_content,
