@@ -53,7 +53,7 @@ mod _core {
     use super::controls::dump_controls;
 
     #[pymodule_export]
-    use super::live::{Registry, first_id_within, ids_to_save, source_of};
+    use super::live::{Registry, controls_of, first_id_within, ids_to_save, invalid_fields, source_of};
 
     #[pymodule_export]
     use super::decoding::{decode, decode_form_value};

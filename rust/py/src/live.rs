@@ -41,3 +41,15 @@ pub fn first_id_within(page: &Page, frame_id: &str, backend_node_id: u32) -> Opt
 pub fn ids_to_save(page: &Page) -> Option<String> {
     page.0.ids_to_save().map(|ids| ids.to_json())
 }
+
+/// Each field and button as its id, role and name, and whether it is a field.
+#[pyfunction]
+pub fn controls_of(page: &Page) -> Vec<(u32, &'static str, String, bool)> {
+    page.0.controls().into_iter().map(|control| (control.id, control.role, control.name, control.is_field)).collect()
+}
+
+/// Each invalid field as its id, role, name and error.
+#[pyfunction]
+pub fn invalid_fields(page: &Page) -> Vec<(u32, &'static str, String, String)> {
+    page.0.invalid_fields().into_iter().map(|(field, error)| (field.id, field.role, field.name, error)).collect()
+}

@@ -83,10 +83,23 @@ computed_styles! {
     ContentVisibility = "content-visibility",
     Cursor = "cursor",
     Overlay = "overlay",
+    UserModify = "-webkit-user-modify",
 }
 
 /// One node's computed values. An empty span is a value that was not captured.
 pub(crate) type StyleRow = [Span; COMPUTED_STYLES.len()];
+
+bitflags::bitflags! {
+    /// The events besides clicks that an element listens for. Only semdom's own captures record them.
+    #[derive(Debug, Clone, Copy, Default)]
+    pub struct Listeners: u8 {
+        const DOUBLE_CLICK = 1;
+        const CONTEXT_MENU = 1 << 1;
+        const POINTER_DOWN = 1 << 2;
+        const DRAG_START = 1 << 3;
+        const DROP = 1 << 4;
+    }
+}
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct CapturedNode {
@@ -101,6 +114,7 @@ pub(crate) struct CapturedNode {
     /// What the browser says, which covers links, labels and the roots that frameworks delegate events to.
     pub responds_to_clicks: bool,
     pub is_clickable: bool,
+    pub listeners: Listeners,
 }
 
 #[derive(Debug, Clone, Default)]

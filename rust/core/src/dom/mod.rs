@@ -14,7 +14,7 @@ use std::num::NonZeroU32;
 
 use attributes::KeyFilter;
 pub(crate) use attributes::{Attribute, AttributeList};
-pub use capture::{COMPUTED_STYLES, Computed, Rect, SourceKey};
+pub use capture::{COMPUTED_STYLES, Computed, Listeners, Rect, SourceKey};
 pub(crate) use capture::{Capture, CapturedNode, StyleRow};
 pub use classes::ClassListId;
 use classes::ClassLists;

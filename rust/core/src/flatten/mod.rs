@@ -7,11 +7,13 @@ mod code;
 mod containers;
 mod element;
 mod flow;
+mod grid;
 mod icons;
 mod inline;
 mod lists;
 mod table;
 mod tabs;
+mod widgets;
 mod writer;
 
 use rustc_hash::FxHashSet;

@@ -29,18 +29,18 @@ pub(super) enum TableStep<'a> {
     Cell(Node<'a>),
 }
 
-struct TableRow<'a> {
-    element: Node<'a>,
+pub(super) struct TableRow<'a> {
+    pub element: Node<'a>,
     /// The `thead`, `tbody` or the like, past which no cell spans.
-    group: Node<'a>,
-    cells: Vec<Cell<'a>>,
+    pub group: Node<'a>,
+    pub cells: Vec<Cell<'a>>,
 }
 
-struct Cell<'a> {
-    element: Node<'a>,
-    is_header: bool,
-    column: usize,
-    columns: usize,
+pub(super) struct Cell<'a> {
+    pub element: Node<'a>,
+    pub is_header: bool,
+    pub column: usize,
+    pub columns: usize,
 }
 
 struct TableParts<'a> {
@@ -67,16 +67,27 @@ impl<'a> Walker<'a> {
         let has_title =
             columns > 1 && rows.len() > 2 && matches!(&rows[0].cells[..], [only] if only.columns == columns);
         let title = has_title.then(|| rows.remove(0).element);
-        let header_rows = count_header_rows(&rows);
-        if !is_data(&rows, columns, header_rows > 0) {
-            return false;
-        }
-
-        for (node, reason) in hidden {
+        let is_planned = self.plan_rows(table, captions.into_iter().chain(title).collect(), &rows, columns);
+        for (node, reason) in hidden.into_iter().filter(|_| is_planned) {
             self.note_hidden(node, reason);
         }
+        is_planned
+    }
+
+    /// The same for rows whose cells have their columns.
+    pub(super) fn plan_rows(
+        &mut self,
+        table: Node<'a>,
+        captions: Vec<Node<'a>>,
+        rows: &[TableRow<'a>],
+        columns: usize,
+    ) -> bool {
+        let header_rows = count_header_rows(rows);
+        if !is_data(rows, columns, header_rows > 0) {
+            return false;
+        }
         let first = self.steps.len();
-        self.steps.extend(captions.into_iter().chain(title).map(Step::One));
+        self.steps.extend(captions.into_iter().map(Step::One));
         self.steps.push(Step::Table(TableStep::Open { table, columns }));
         let (header, body) = rows.split_at(header_rows);
         self.plan_header(header, columns);

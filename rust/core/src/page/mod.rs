@@ -1,5 +1,6 @@
 //! A parsed page: its tree, its visible content, and what is worked out from them on demand.
 
+mod controls;
 mod describe;
 mod ids;
 mod links;

@@ -22,6 +22,9 @@ impl<'a> Walker<'a> {
         if self.is_skipped(element) || (math::may_be_formula(element) && self.write_formula(element)) {
             return;
         }
+        if element.dom().is_captured() && self.write_widget(element) {
+            return;
+        }
         if let Some(reason) = self.hidden_reason(element) {
             match self.only_copy_of_image(element) {
                 Some(image) => self.write_image(image),
@@ -135,9 +138,10 @@ impl<'a> Walker<'a> {
     pub(super) fn open_control(&mut self, element: Node<'a>, role: Role, style: &Style, exit: &mut Exit) {
         let (role, evidence) = match role.is_control() {
             true => (role, ControlEvidence::Role),
-            false => match self.acts_as_button(element, role, style) {
-                Some(evidence) => (Role::Button, evidence),
-                None => return,
+            false => match (self.target_role(element), self.acts_as_button(element, role, style)) {
+                (Some(role), _) => (role, ControlEvidence::Listener),
+                (None, Some(evidence)) => (Role::Button, evidence),
+                (None, None) => return,
             },
         };
         if evidence == ControlEvidence::Role && role != Role::Link {
@@ -233,7 +237,7 @@ impl<'a> Walker<'a> {
                 self.visit_closed_details(element);
             }
             _ if !self.inherited.in_signature && code::is_code_block(element, style, named) => self.write_code(element),
-            _ if role == Role::Table && may_start_blocks && self.plan_table(element) => {}
+            _ if role == Role::Table && may_start_blocks && (self.plan_grid(element) || self.plan_table(element)) => {}
             _ if role == Role::Image && has_box && element.descendants().take(20).all(|node| node.text().is_none()) => {
                 if !element.descendants().take(20).any(|node| node.tag() == Tag::Img) {
                     self.write_image(element);

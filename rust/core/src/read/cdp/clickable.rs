@@ -28,6 +28,7 @@ pub fn find(dom: &Dom) -> Vec<NodeId> {
             && !matches!(node.tag(), Tag::Html | Tag::Body)
             && (starts_pointer(node) || !is_container(node, contents[node.id().index()], contents[0]))
             && !is_edited()
+            && !is_part_of_widget(node, contents[node.id().index()])
     };
     nodes.iter().copied().filter(is_button).map(Node::id).collect()
 }
@@ -54,6 +55,18 @@ fn listens(node: Node) -> bool {
 fn starts_pointer(node: Node) -> bool {
     let has_pointer = |node: Node| node.dom().computed(node.id(), Computed::Cursor) == Some("pointer");
     node.is_element() && has_pointer(node) && !node.parent().is_some_and(has_pointer)
+}
+
+/// A grip for resizing, an empty box with no size, or a part of a control that is used as a whole.
+fn is_part_of_widget(node: Node, content: Contents) -> bool {
+    const WHOLE: [&str; 4] = ["slider", "switch", "checkbox", "radio"];
+    let dom = node.dom();
+    let is_flat = dom.bounds(node.id()).is_some_and(|bounds| bounds.area() == 0.0) && content.elements == 0;
+    let is_in_whole = || node.ancestors().take(3).any(|outer| WHOLE.iter().any(|role| outer.attr_is(Attr::Role, role)));
+    content.text == 0
+        && (is_flat
+            || is_in_whole()
+            || dom.computed(node.id(), Computed::Cursor).is_some_and(|cursor| cursor.ends_with("-resize")))
 }
 
 /// Everything in an editor responds to clicks.

@@ -1,9 +1,11 @@
 //! The shape of a snapshot: <https://chromedevtools.github.io/devtools-protocol/tot/DOMSnapshot/>, and what
 //! docs/snapshots.md adds to it.
 
+use rustc_hash::FxHashMap;
+
 use super::columns::{Rows, Strings, StyleRows};
 use super::json::{FromJson, Reader, object};
-use crate::dom::SavedIds;
+use crate::dom::{Listeners, SavedIds};
 
 /// An index of a capture's strings, or -1 for an empty one.
 pub type StringIndex = i32;
@@ -18,6 +20,7 @@ object! {
         "computedStyles" => computed_styles: Option<Vec<String>>,
         "frames" => frames: Vec<JoinedFrame>,
         "ids" => ids: Option<SavedIds>,
+        "listeners" => listeners: ListenerIds,
     }
 }
 
@@ -28,6 +31,34 @@ object! {
         "ownerBackendNodeId" => owner_backend_node_id: u32,
         "documents" => documents: Vec<Document>,
         "strings" => strings: Strings,
+        "listeners" => listeners: ListenerIds,
+    }
+}
+
+object! {
+    /// The backend node ids of the elements that listen for each event.
+    ListenerIds {
+        "dblclick" => double_click: Vec<u32>,
+        "contextmenu" => context_menu: Vec<u32>,
+        "pointerdown" => pointer_down: Vec<u32>,
+        "dragstart" => drag_start: Vec<u32>,
+        "drop" => drop: Vec<u32>,
+    }
+}
+
+impl ListenerIds {
+    pub fn by_node(&self) -> FxHashMap<u32, Listeners> {
+        let mut by_node = FxHashMap::<u32, Listeners>::default();
+        for (nodes, event) in [
+            (&self.double_click, Listeners::DOUBLE_CLICK),
+            (&self.context_menu, Listeners::CONTEXT_MENU),
+            (&self.pointer_down, Listeners::POINTER_DOWN),
+            (&self.drag_start, Listeners::DRAG_START),
+            (&self.drop, Listeners::DROP),
+        ] {
+            nodes.iter().for_each(|&node| *by_node.entry(node).or_default() |= event);
+        }
+        by_node
     }
 }
 

@@ -23,7 +23,7 @@ use table::StringTable;
 
 use super::document::{Document, is_address};
 use crate::base::{Error, Result};
-use crate::dom::{self, COMPUTED_STYLES, Dom, SavedIds, SourceKey};
+use crate::dom::{self, COMPUTED_STYLES, Dom, Listeners, SavedIds, SourceKey};
 
 /// The newest version of semdom's own saved form, which is written under the key `semdom`.
 pub const FORMAT_VERSION: u32 = 1;
@@ -32,6 +32,8 @@ pub const FORMAT_VERSION: u32 = 1;
 struct ProcessCapture {
     documents: Vec<format::Document>,
     strings: Strings,
+    /// By backend node id.
+    listeners: FxHashMap<u32, Listeners>,
 }
 
 struct Snapshot<'a> {
@@ -76,14 +78,18 @@ impl<'a> Snapshot<'a> {
         };
         let mut snapshot = Self {
             json,
-            captures: vec![ProcessCapture { documents, strings }],
+            captures: vec![ProcessCapture { documents, strings, listeners: file.listeners.by_node() }],
             owners: Vec::new(),
             style_names: file.computed_styles.filter(|names| !names.is_empty()),
             ids: file.ids,
         };
         for frame in file.frames {
             snapshot.owners.push((frame.owner_frame_id, frame.owner_backend_node_id));
-            snapshot.captures.push(ProcessCapture { documents: frame.documents, strings: frame.strings });
+            snapshot.captures.push(ProcessCapture {
+                documents: frame.documents,
+                strings: frame.strings,
+                listeners: frame.listeners.by_node(),
+            });
         }
         snapshot.check()?;
         Ok(snapshot)
@@ -128,6 +134,7 @@ impl<'a> Snapshot<'a> {
                 facts: &mut facts,
                 table: &mut tables[capture],
                 document,
+                listeners: &self.captures[capture].listeners,
                 style_columns: &style_columns,
                 known_styles: vec![None; document.layout.styles.distinct.len()],
                 page_base: &page_base,

@@ -1,5 +1,6 @@
 //! One document of a snapshot, from columns to nodes.
 
+use rustc_hash::FxHashMap;
 use url::Url;
 
 use super::controls::{self, LiveState};
@@ -7,8 +8,8 @@ use super::format::{Document, StringIndex, node_type};
 use super::scopes::ShadowScopes;
 use super::table::{Name, StringTable};
 use crate::dom::{
-    Attr, Attribute, AttributeList, Capture, CapturedNode, Dom, Namespace, NodeId, NodeKind, Rect, Scope, Span,
-    StyleRow, Tag,
+    Attr, Attribute, AttributeList, Capture, CapturedNode, Dom, Listeners, Namespace, NodeId, NodeKind, Rect, Scope,
+    Span, StyleRow, Tag,
 };
 
 /// How much of a computed value is kept. One may hold a whole picture, and be shared by every style on the page.
@@ -19,6 +20,7 @@ pub struct TreeBuilder<'a, 'strings> {
     pub facts: &'a mut Capture,
     pub table: &'a mut StringTable<'strings>,
     pub document: &'a Document,
+    pub listeners: &'a FxHashMap<u32, Listeners>,
     /// For each property that is read, its place in the capture's rows of styles.
     pub style_columns: &'a [Option<usize>],
     /// The index in `Capture::styles` of each of the document's distinct styles, once it has been met.
@@ -216,6 +218,7 @@ impl TreeBuilder<'_, '_> {
             responds_to_clicks: row.responds_to_clicks,
             ..CapturedNode::default()
         };
+        node.listeners = node.backend_node_id.and_then(|id| self.listeners.get(&id).copied()).unwrap_or_default();
         if let Some(row) = row.layout.map(|row| row as usize) {
             node.bounds = Some(match *layout.bounds.get(row) {
                 [x, y, width, height] => Rect { x, y, width, height },

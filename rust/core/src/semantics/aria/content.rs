@@ -30,7 +30,9 @@ const STEP_COST: usize = 8;
 impl<'a> Names<'a> {
     pub(super) fn labelled_by(self, node: Node<'a>) -> Option<Cow<'a, str>> {
         let ids = node.attr(Attr::AriaLabelledby)?;
-        self.text_of_labels(node, self.referenced(node, ids))
+        // A select names itself so that its value is read out, but the view prints that apart.
+        let is_select = node.dom().is_captured() && declared_role(node) == Some(Role::Combobox);
+        self.text_of_labels(node, self.referenced(node, ids).filter(|&label| !(is_select && label == node)))
     }
 
     /// What a reader sees inside the element. Words under `aria-hidden` stay, lest they be lost, unless the rest says them.

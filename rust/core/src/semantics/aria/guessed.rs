@@ -1,8 +1,10 @@
 //! A name for a control that has none, from the hints that its markup gives.
 
-use super::Names;
+use super::drawn::scripted_tooltip;
 use super::mapping::{input_type, svg_title};
 use super::phrase::clip;
+use super::widgets::WidgetKind;
+use super::{Names, nearby, role};
 use crate::dom::{Attr, Node, Tag};
 
 /// An icon is among the first nodes of its control.
@@ -41,8 +43,33 @@ impl<'a> Names<'a> {
             || std::iter::once(node).chain(node.descendants().take(ICON_NODES)).filter(|part| part.is_element());
         let attribute = |name| node.attr_named(name).and_then(words);
         let choice = || attribute("value").filter(|_| matches!(input_type(node), "checkbox" | "radio"));
-        let name = parts()
-            .find_map(icon_name)
+        let widget = self.references.widget(node).filter(|widget| widget.element == node.id());
+        let is_field = node.dom().viewport().is_some() && (widget.is_some() || role(node).is_field());
+        let beside = is_field.then(|| nearby::label(node, role(node).is_checkable())).flatten();
+        // Other words beside a native field are printed anyway, and its `name` adds to them.
+        let (first, last) = match beside {
+            Some(label) if label.is_label_element || widget.is_some() || role(node).is_checkable() => {
+                (Some(label.text), None)
+            }
+            beside => (None, beside.map(|label| label.text)),
+        };
+        if let Some(widget) = widget {
+            let field = node.dom().node(widget.field);
+            let hint = |name| node.attr_named(name).or_else(|| field.attr_named(name));
+            let kind = || match &widget.kind {
+                WidgetKind::Editor(_) => Some("editor".into()),
+                WidgetKind::Select { placeholder, .. } => placeholder.clone(),
+            };
+            let name = first
+                .or_else(|| hint("data-placeholder").map(Into::into))
+                .or_else(|| hint("name").and_then(words))
+                .or_else(kind)
+                .or_else(|| hint("id").and_then(words));
+            return clip(name.unwrap_or_default().into(), NAME_CHARS).into_owned();
+        }
+        let name = first
+            .or_else(|| parts().find_map(scripted_tooltip).map(Into::into))
+            .or_else(|| parts().find_map(icon_name))
             .or_else(|| parts().find_map(icon_class))
             .or_else(|| parts().find_map(image_name))
             .or_else(|| {
@@ -54,7 +81,8 @@ impl<'a> Names<'a> {
             })
             .or_else(|| attribute("id"))
             .or_else(|| node.attr(Attr::Href).and_then(destination))
-            .or_else(|| parts().find_map(action_class));
+            .or_else(|| parts().find_map(action_class))
+            .or(last);
         clip(name.unwrap_or_default().into(), NAME_CHARS).into_owned()
     }
 }

@@ -55,7 +55,7 @@ fn may_be_presentation(node: Node) -> bool {
     !node.attr_keys().any(overrules)
 }
 
-fn is_editing_host(node: Node) -> bool {
+pub(super) fn is_editing_host(node: Node) -> bool {
     let is_editable =
         |node| ["", "true", "plaintext-only"].iter().any(|on| Node::attr_is(node, Attr::Contenteditable, on));
     is_editable(node) && !node.parent().is_some_and(is_editable)

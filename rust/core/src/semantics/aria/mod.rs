@@ -1,20 +1,24 @@
 //! What an element is, what it is called and what state it is in, by ARIA, HTML-AAM and AccName.
 
 mod content;
+mod drawn;
 mod guessed;
 mod mapping;
 mod name;
+mod nearby;
 mod phrase;
 mod references;
 mod role;
 mod state;
 mod value;
+mod widgets;
 
 pub use mapping::role;
 pub use references::References;
 pub use role::Role;
 pub use state::{State, StateValue};
 pub use value::{is_secret, shown_value};
+pub use widgets::{EditorText, Target, WidgetKind};
 
 use crate::dom::{Attr, Node};
 use crate::style::Styles;

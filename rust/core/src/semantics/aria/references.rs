@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::mapping::input_type;
+use super::mapping::{input_type, role};
+use super::widgets::{Widget, Widgets};
 use crate::dom::{Attr, Dom, Node, NodeId, Tag};
 
 /// Look-up tables for one [`Dom`], each built when it is first needed.
@@ -17,9 +18,22 @@ pub struct References {
     ids: OnceLock<FxHashMap<u64, NodeId>>,
     /// Each control with one of its labels, sorted.
     labels: OnceLock<Vec<(NodeId, NodeId)>>,
+    widgets: OnceLock<Widgets>,
 }
 
 impl References {
+    /// `None` unless a browser laid the page out.
+    #[inline]
+    pub fn widgets(&self, dom: &Dom) -> Option<&Widgets> {
+        dom.viewport().map(|_| self.widgets.get_or_init(|| Widgets::find(dom)))
+    }
+
+    /// The widget of which this is the element or the field.
+    #[inline]
+    pub(super) fn widget(&self, part: Node) -> Option<&Widget> {
+        self.widgets(part.dom())?.of(part.id())
+    }
+
     /// The first element with this id in the document or shadow tree that holds `from`.
     pub fn by_id<'a>(&self, from: Node<'a>, id: &str) -> Option<Node<'a>> {
         let ids = self.ids.get_or_init(|| self.collect_ids(from.dom()));
@@ -29,11 +43,17 @@ impl References {
 
     /// <https://html.spec.whatwg.org/multipage/forms.html#labeled-control>
     pub fn labelled_control<'a>(&self, label: Node<'a>) -> Option<Node<'a>> {
-        match label.attr(Attr::For) {
-            Some(id) => self.by_id(label, id).filter(|&node| is_labelable(node)),
+        let control = match label.attr(Attr::For) {
+            Some(id) => self.by_id(label, id).filter(|&node| is_labelable(node) || self.is_drawn_field(node)),
             // A label inside a label is one that was left open, and what follows it is its own.
             None => label.descendants().take_while(|node| node.tag() != Tag::Label).find(|&node| is_labelable(node)),
-        }
+        }?;
+        Some(self.widget(control).map_or(control, |widget| label.dom().node(widget.element)))
+    }
+
+    /// HTML does not let a label point at a `div`, but libraries do, and a person reads it as that field's label.
+    pub(super) fn is_drawn_field(&self, node: Node) -> bool {
+        node.dom().is_captured() && (self.widget(node).is_some() || role(node).is_field())
     }
 
     /// The `label` elements of a control.

@@ -7,7 +7,8 @@ use super::mapping::{input_type, summarised};
 use super::name::placeholder;
 use super::phrase::{clip, collapse};
 use super::value::{option_label, options, range_value};
-use super::{Names, Role, filled_attr, is_secret, shown_value};
+use super::widgets::{EditorText, Target, Widget, WidgetKind};
+use super::{Names, Role, filled_attr, is_secret, nearby, shown_value};
 use crate::dom::{Attr, Node, Tag};
 
 /// Many inputs can share one datalist, so each looks at only this many of its nodes.
@@ -59,6 +60,10 @@ impl<'a> Names<'a> {
             return Vec::new();
         }
         let mut states = States::default();
+        let widget = self.references.widget(node).filter(|widget| widget.element == node.id());
+        if let Some(widget) = widget {
+            return self.widget_states(node, widget, role);
+        }
         states.text("value", self.value(node, role));
         states.add("options", self.option_labels(node).filter(|labels| !labels.is_empty()).map(StateValue::List));
         states.add("checked", checked(node, role));
@@ -70,22 +75,61 @@ impl<'a> Names<'a> {
         if role.is_field() || input_type(node) == "file" {
             self.add_field_states(node, role, &mut states);
         }
+        let target = self.references.widgets(node.dom()).and_then(|widgets| widgets.target(node.id()));
+        states.mark("draggable", target == Some(Target::Draggable));
+        states.mark("droppable", target == Some(Target::DropZone));
         states.0
+    }
+
+    fn widget_states(self, element: Node<'a>, widget: &'a Widget, role: Role) -> Vec<State> {
+        const MOST_NODES: usize = 16;
+        let (field, mut states) = (element.dom().node(widget.field), States::default());
+        let filled = |text: &'a String| Some(Cow::Borrowed(text.as_str())).filter(|text| !text.is_empty());
+        match &widget.kind {
+            WidgetKind::Select { chosen, placeholder } => {
+                // Where the library keeps the list, the native select holds only what was chosen.
+                let has_unchosen =
+                    |labels: &Vec<String>| labels.len() > 1 && Some(&labels.join(", ")) != chosen.as_ref();
+                let typed = shown_value(field).filter(|_| field == element);
+                states.text("value", chosen.as_ref().and_then(filled).or(typed.clone()));
+                states.text("typed", typed.filter(|typed| chosen.as_ref().is_some_and(|chosen| chosen != typed)));
+                states.add("options", self.option_labels(field).filter(has_unchosen).map(StateValue::List));
+                let parts = std::iter::once(element).chain(element.descendants()).take(MOST_NODES);
+                states.flag("expanded", parts.filter_map(expanded).reduce(|one, other| one || other));
+                states.text("placeholder", placeholder.as_ref().and_then(filled).filter(|_| chosen.is_none()));
+            }
+            WidgetKind::Editor(EditorText::Plain(text) | EditorText::Rich(text)) => states.text("value", filled(text)),
+            WidgetKind::Editor(EditorText::Code(_)) => states.text("type", Some("code".into())),
+        }
+        states.mark("disabled", is_disabled(field) || is_disabled(element));
+        self.add_field_states(element, role, &mut states);
+        // A select's input is read-only where it does not search.
+        states.0.retain(|state| state.key != "readonly" || role != Role::Combobox);
+        states.0
+    }
+
+    /// Whether a field is invalid, and if so what the page says of it, which may be nothing.
+    pub fn error(self, node: Node<'a>) -> Option<Option<Cow<'a, str>>> {
+        let field = self.references.widget(node).map_or(node, |widget| node.dom().node(widget.field));
+        let is_marked = is_set(node, Attr::AriaInvalid) || is_set(field, Attr::AriaInvalid);
+        let message = |ids: Option<&'a str>| self.visible_text_of(field, ids.filter(|_| is_marked)?);
+        let beside =
+            || node.dom().viewport().and_then(|_| nearby::error(node)).map(|text| clip(text.into(), LABEL_CHARS));
+        // `aria-describedby` often points at the help text, and at the error too or not at all.
+        let error = message(field.attr_named("aria-errormessage"))
+            .or_else(beside)
+            .or_else(|| message(field.attr(Attr::AriaDescribedby)));
+        (is_marked || error.is_some()).then_some(error)
     }
 
     fn add_field_states(self, node: Node<'a>, role: Role, states: &mut States) {
         let is_readonly = node.attr_named("aria-readonly").is_some_and(|value| value.eq_ignore_ascii_case("true"));
         states.mark("readonly", is_readonly || (role.takes_value() && node.has_attr(Attr::Readonly)));
         states.mark("required", node.has_attr(Attr::Required) || node.attr_is(Attr::AriaRequired, "true"));
-        let is_invalid = is_set(node, Attr::AriaInvalid);
-        states.mark("invalid", is_invalid);
+        let error = self.error(node);
+        states.mark("invalid", error.is_some());
         states.flag("filled", is_secret(node).then(|| node.attr(Attr::Value).is_some_and(|value| !value.is_empty())));
-        if is_invalid {
-            let message = |ids: Option<&'a str>| self.visible_text_of(node, ids?);
-            let error =
-                message(node.attr_named("aria-errormessage")).or_else(|| message(node.attr(Attr::AriaDescribedby)));
-            states.text("error", error);
-        }
+        states.text("error", error.flatten());
         let adds_to_name = |hint: &str| {
             let hint = hint.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
             !self.name(node, role).to_lowercase().contains(&hint)

@@ -2,6 +2,7 @@
 //!
 //! The cascade is still needed, since a snapshot may lack styles, and has none for what was not laid out.
 
+mod covered_inputs;
 mod geometry;
 
 use rustc_hash::FxHashMap;
@@ -88,6 +89,7 @@ impl<'a> FactSource<'a> for Captured<'a> {
                 own.computed = computed;
             }
             own.surroundings = self.geometry.measure(element, &mut facts, around.surroundings);
+            covered_inputs::reveal(element, &mut facts);
             own.is_skipped = self.skips_content(element);
         } else if !around.is_skipped {
             facts.set(Fact::DISPLAY_NONE, true);
