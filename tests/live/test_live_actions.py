@@ -8,6 +8,7 @@ import pytest
 
 import semdom
 from semdom import ActionError, OptionError, tokens
+from semdom.live import Session
 from web import answer, eventually, id_of
 
 FILLER = "".join(f"<p>Paragraph {number} of the page, which does not change." for number in range(8))
@@ -322,11 +323,50 @@ def test_screenshots(session, show):
     show("<div style='height: 20000px'></div>")
     sizes = [struct.unpack(">II", session.screenshot(full_page=full)[16:24]) for full in (False, True)]
     assert sizes == [(1280, 720), (1280, 8000)]
+    assert struct.unpack(">II", session.screenshot(full_page=True, max_pixels=2000)[16:24]) == (320, 2000)
+
+
+def test_a_screenshot_of_photographs_is_scaled_to_what_models_accept(session, show):
+    noise = """const c = art.getContext("2d"), d = c.createImageData(1200, 1300);
+        for (let at = 0; at < d.data.length; at += 65536) crypto.getRandomValues(d.data.subarray(at, at + 65536));
+        c.putImageData(d, 0, 0)"""
+    show(f"<canvas id=art width=1200 height=1300></canvas><script>{noise}</script>")
+    png = session.screenshot(full_page=True)
+    assert len(png) * 4 / 3 < 5_000_000
+    assert 800 < struct.unpack(">I", png[16:20])[0] < 1280
 
 
 @pytest.mark.parametrize(
-    "call", [("fly",), ("click",), ("click", -1), ("click", "7"), ("type", 1), ("navigate",), ("scroll", None, "in")]
+    "call",
+    [
+        *[("fly",), ("click",), ("click", 0), ("click", -1), ("click", "7"), ("type", 1), ("navigate",)],
+        *[("scroll", None, "in"), ("drag", 1, "there"), ("write",), ("wait", None, "gone:")],
+        *[("fill", None, "Name=Ada"), ("fill", None, "1=Dear\nAda"), ("switch_tab", None, "next")],
+    ],
 )
 def test_wrong_calls(session, call):
     with pytest.raises(OptionError):
         session.act(*call)
+
+
+def test_an_uncaught_error_is_reported(session, show):
+    view = show(
+        "<button onclick='tariffs.first'>Quote</button><button onclick='Promise.reject(Error(`No`))'>Pay</button>"
+    )
+    assert "**Script error:** ReferenceError: tariffs is not defined\n" in session.act("click", id_of("Quote", view))
+    assert "**Script error:** Error: No\n" in session.act("click", id_of("Pay", view))
+
+
+def test_tabs_keep_their_numbers(web):
+    web.serve("<title>Code</title><button onclick='setTimeout(() => opener.confirm(`Pair?`))'>Pair</button>", "/code")
+    with Session() as session:
+        view = session.open(web.serve("<title>Start</title><a href=/code target=_blank rel=opener>Open</a>"))
+        assert "it is tab 2" in session.act("click", id_of("Open", view))
+        assert "**Tabs:** 1 (current); 2 Code\n" in session.act("switch_tab", value="1")
+        third = session.act("click", id_of("Open", view))
+        session.act("switch_tab", value="2")
+        assert "# Code" in session.act("go_back")
+        with pytest.raises(ActionError, match=r"there is no tab 2: the tabs are 1 Start; 3 \(current\)"):
+            session.act("switch_tab", value="2")
+        asked = session.act("click", id_of("Pair", third))
+        assert ("tab 1 has opened a dialog" in asked, "Pair?" in asked) == (True, True)

@@ -2,23 +2,27 @@
 
 import asyncio
 import gc
+import inspect
 import json
 import os
 import signal
 import subprocess
 import sys
+import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from importlib import metadata
 
 import pytest
+from playwright import sync_api
 from playwright.async_api import async_playwright
 from playwright.sync_api import sync_playwright
 
 from semdom import ActionError, BrowserError, FetchError, OptionError, SemdomError
-from semdom.live import AsyncSession, Session
+from semdom.live import AsyncSession, Session, sync_bridge
 from semdom.live.browser import chromium
 from semdom.live.browser.renderer import Renderer
-from web import CHROMIUM_ARGUMENTS, all_end, answer, descendants, id_of
+from web import CHROMIUM_ARGUMENTS, all_end, answer, descendants, eventually, id_of
 
 ASKS = """<button onclick="this.after(confirm('Sure?') ? 'Confirmed' : 'Declined')">Go</button>"""
 
@@ -192,3 +196,29 @@ def test_a_browser_that_refuses_nested_connections_is_still_read(web, session, m
 
     monkeypatch.setattr(Renderer, "send", refusing)
     assert '[Text: "Still here"]' in session.open(web.serve("<p>Still here"))
+
+
+def test_playwright_still_has_the_private_parts_that_a_sync_page_needs():
+    """If this fails, a new Playwright has changed them: mend sync_bridge.py, which alone uses them."""
+    assert len(inspect.signature(sync_api.Page._sync).parameters) == 2
+    assert any(package.startswith("greenlet") for package in metadata.requires("playwright"))
+    with pytest.raises(BrowserError, match="use AsyncSession"):
+        sync_bridge.check(object())
+
+
+def test_a_cancelled_call_stops_its_load(web):
+    release = threading.Event()
+
+    async def use():
+        async with AsyncSession() as session:
+            await session.open(web.serve("<p>First"))
+            slow = web.serve(lambda handler: (release.wait(20), answer("<p>Second")(handler)), "/slow")
+            call = asyncio.ensure_future(session.open(slow))
+            await asyncio.to_thread(eventually, lambda: any(path == "/slow" for _, path, _ in web.requests))
+            call.cancel()
+            await asyncio.wait([call])
+            assert "First" in await asyncio.wait_for(session.view(), 15)
+            release.set()
+            assert "Second" not in await session.act("wait", value="0.3")
+
+    in_own_thread(lambda: asyncio.run(use()))

@@ -48,3 +48,23 @@ def test_wait(session, web):
         replies = session.act("click", id_of("Go", view)), session.act("wait", value=value)
         assert "ready" in "".join(replies)
     assert session.act("wait", value="0.1") == "**Action:** wait\n**Result:** No changes\n"
+
+
+def test_wait_until_a_text_has_gone(session, web, monkeypatch):
+    page = """<p>Always</p><img alt=Loading width=9 height=9 id=spinner>
+        <button onclick="setTimeout(() => spinner.replaceWith('Ready'), 1000)">Go</button>"""
+    started = session.act("click", id_of("Go", session.open(web.serve(page))))
+    assert "Ready" in started + session.act("wait", value="gone:loading")
+    monkeypatch.setattr(session._session._controller.options, "timeout", 0.5)
+    assert "the text was still there after 0.5 s" in session.act("wait", value="gone: Always")
+
+
+def test_a_shared_worker_does_not_keep_the_page_busy(session, web):
+    script = "onconnect = ({ ports: [port] }) => port.onmessage = () => setTimeout(() => port.postMessage(0), 50)"
+    web.serve(answer(script, headers={"Content-Type": "text/javascript"}), "/shared.js")
+    page = """<button onclick="port.postMessage(0)">Go</button><script>
+        const { port } = new SharedWorker("/shared.js");
+        port.onmessage = () => document.body.append("Heard")</script>"""
+    view = session.open(web.serve(page))
+    assert "busy" not in view
+    assert "Heard" in session.act("click", id_of("Go", view))

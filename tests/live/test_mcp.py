@@ -71,6 +71,9 @@ def test_a_job_from_login_to_exit(web):
 
             focused = await text(client, "get_current_state", task_intent="", focus=id_of("Add", home), max_tokens=99)
             assert focused.endswith(f'## Semantic Map\n[Button: "Add", id={id_of("Add", home)}]\n')
+            # Some hosts fill every optional argument.
+            assert "Add" in await text(client, "get_current_state", task_intent="", focus=0, max_tokens=0)
+            assert "**Scrolled:**" in await text(client, "perform_action", action="scroll", id=0, value="", url="")
             [image] = (await client.call_tool("get_screenshot", {})).content
             assert (image.mime_type, base64.b64decode(image.data)[:4]) == ("image/png", b"\x89PNG")
             return descendants(os.getpid()).keys() - others
@@ -85,7 +88,7 @@ def test_schemas_errors_and_a_killed_server(web):
         async with connected("--allowed-hosts", "shop.test") as client:
             tools = [tool.model_dump(by_alias=True, exclude_none=True) for tool in (await client.list_tools()).tools]
             assert tools == json.loads(SCHEMAS.read_text())
-            assert tokens.count(json.dumps(tools, separators=(",", ":"))) <= 700
+            assert tokens.count(json.dumps(tools, separators=(",", ":"))) <= 620
             for tool, arguments, message in [
                 ("get_current_state", {}, "no page is open: open a URL first"),
                 ("get_semantic_view", {}, "get_semantic_view needs url"),

@@ -12,7 +12,7 @@ from semdom import BrowserError, __version__
 from semdom.cli.flags import declared_flags, option_flags
 from semdom.cli.streams import write
 from semdom.live.daemon import client
-from semdom.live.options import ACTIONS, SessionOptions
+from semdom.live.options import ACTIONS, TAKES, SessionOptions
 
 _view_flags = option_flags(only=["intent", "focus", "max_tokens"])
 _PATHS = ("storage_state", "upload_dir", "output_dir")
@@ -87,12 +87,19 @@ def act(action: str, words: tuple[str, ...], stdin: bool) -> None:
     """Do one action and print what changed.
 
     \b
-      click ID        type ID TEXT       select ID OPTION     hover ID
-      press_key [ID] KEY                 scroll [ID] [down|up|bottom|top|left|right]
-      wait [SECONDS|TEXT]                go_back     go_forward     navigate URL
+      click ID    double_click ID    right_click ID    hover ID    drag ID ID
+      type ID TEXT    write [ID] TEXT    select ID OPTION    fill ID=VALUE...
+      press_key [ID] KEY    scroll [ID] [down|up|bottom|top|left|right]
+      wait [SECONDS|TEXT|gone:TEXT]
+      navigate URL    go_back    go_forward    switch_tab NUMBER
     """
     values = [*words, sys.stdin.read().removesuffix("\n").removesuffix("\r")] if stdin else list(words)
-    is_value_alone = action in ("wait", "navigate") or (action == "press_key" and len(values) == 1)
+    if action == "fill" and values:
+        values = ["\n".join(values)]
+    takes = TAKES[action]
+    is_value_alone = takes.value != "never" and (
+        takes.id == "never" or (takes == ("maybe", "always") and len(values) == 1)
+    )
     id = int(values.pop(0)) if values and not is_value_alone and values[0].isdecimal() and len(values[0]) < 11 else None
     if len(values) > 1:
         raise click.UsageError("an action takes an id and one value: put quotes around a value with spaces")

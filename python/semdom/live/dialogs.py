@@ -6,7 +6,7 @@ from playwright.async_api import Dialog
 
 from semdom import _core
 from semdom.errors import ActionError
-from semdom.live.actions import Step
+from semdom.live.actions.steps import Step
 from semdom.live.browser.tab import Tab
 from semdom.live.options import NAVIGATIONS
 

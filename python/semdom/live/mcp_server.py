@@ -11,7 +11,7 @@ from mcp.server.stdio import stdio_server
 
 from semdom._core import VERSION
 from semdom.errors import OptionError, SemdomError
-from semdom.live.options import ACTIONS
+from semdom.live.options import ACTIONS, MODEL_PIXELS
 from semdom.live.session import AsyncSession
 
 
@@ -25,7 +25,10 @@ def _tool(name: str, description: str, required: list[str], *, reads_only: bool,
 _TEXT = {"type": "string"}
 _VIEW = {
     "task_intent": _TEXT
-    | {"description": 'What to keep: "login", "find pricing", "read content", any question; "" for all'},
+    | {
+        "description": 'What to keep: "login", "read content", any question. Add the words that the page may use; '
+        'put exact text in double quotes. "" for all'
+    },
     "focus": {"type": "integer", "description": "Id of a [More] or heading to expand"},
     "max_tokens": {"type": "integer"},
 }
@@ -48,8 +51,10 @@ TOOLS = [
         id={"type": "integer"},
         value=_TEXT
         | {
-            "description": "type: new text, or a file to upload; select: option; press_key: e.g. Enter; "
-            "scroll: down, up, bottom, top; wait: seconds, or text to wait for"
+            "description": "type: new text, slider value or file to upload; write: text to add at the caret; "
+            "fill: a line of ID=VALUE per field (checkbox: true, false); select: option; drag: id to drop on; "
+            "press_key: e.g. Enter; scroll: down, up, bottom, top; wait: seconds, text, or gone:TEXT; "
+            "switch_tab: number"
         },
         url=_TEXT | {"description": "For navigate"},
     ),
@@ -87,8 +92,11 @@ async def _dispatch(session: AsyncSession, tool: str, arguments: dict[str, Any])
     if tool == "perform_action":
         return await session.act(**arguments)
     if tool == "get_screenshot":
-        return await session.screenshot(**arguments)
+        return await session.screenshot(**arguments, max_pixels=MODEL_PIXELS)
     intent = arguments.pop("task_intent", None)
+    # A host that sends focus=0 fills every optional number with 0, and so does not mean to lift the limit.
+    if arguments.get("focus") == 0 and arguments.get("max_tokens") == 0:
+        del arguments["max_tokens"]
     if tool == "get_semantic_view":
         return await session.open(intent=intent, **arguments)
     return await session.view(intent=intent, **arguments)
@@ -102,7 +110,9 @@ def _checked(tool: types.Tool, arguments: dict[str, Any]) -> dict[str, Any]:
         if name not in schema["properties"]:
             raise OptionError(f"{tool.name} has no argument {name!r}: it takes {', '.join(schema['properties'])}")
         kind = schema["properties"][name]["type"]
-        if kind == "integer" and isinstance(value, str) and value.isdecimal() and len(value) < 11:
+        if kind != "string" and value == "":
+            value = None
+        elif kind == "integer" and isinstance(value, str) and value.isdecimal() and len(value) < 11:
             value = int(value)
         elif kind == "integer" and isinstance(value, float) and value.is_integer():
             value = int(value)  # To JSON Schema, 7.0 is an integer.

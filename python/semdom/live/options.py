@@ -4,13 +4,50 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from os import PathLike
-from typing import Literal, TypeAlias, TypedDict, get_args
+from typing import Literal, NamedTuple, TypeAlias, TypedDict, get_args
 
 from semdom.options import FetchOptions, Options, ParseOptions, option
 
-Action = Literal["click", "type", "select", "hover", "scroll", "wait", "press_key", "go_back", "go_forward", "navigate"]
+Action = Literal[
+    "click",
+    "double_click",
+    "right_click",
+    "hover",
+    "drag",
+    "type",
+    "write",
+    "fill",
+    "select",
+    "press_key",
+    "scroll",
+    "wait",
+    "navigate",
+    "go_back",
+    "go_forward",
+    "switch_tab",
+]
 ACTIONS: tuple[Action, ...] = get_args(Action)
 NAVIGATIONS = ("navigate", "go_back", "go_forward")
+# Models refuse a larger picture once a conversation has more than twenty.
+MODEL_PIXELS = 2000
+
+
+class Takes(NamedTuple):
+    """Whether an action is given an id and a value."""
+
+    id: Literal["always", "maybe", "never"]
+    value: Literal["always", "maybe", "never"]
+
+
+TAKES: dict[str, Takes] = {
+    **dict.fromkeys(("click", "double_click", "right_click", "hover"), Takes("always", "never")),
+    **dict.fromkeys(("drag", "type", "select"), Takes("always", "always")),
+    **dict.fromkeys(("write", "press_key"), Takes("maybe", "always")),
+    **dict.fromkeys(("fill", "navigate", "switch_tab"), Takes("never", "always")),
+    **dict.fromkeys(("go_back", "go_forward"), Takes("never", "never")),
+    "scroll": Takes("maybe", "maybe"),
+    "wait": Takes("never", "maybe"),
+}
 
 FilePath: TypeAlias = str | PathLike[str] | None
 _PATH = (str, PathLike)

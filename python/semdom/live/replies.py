@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
 from semdom import _core, tokens
-from semdom.changes import diff
+from semdom.changes import Diff, diff
 from semdom.errors import OptionError
 from semdom.live.browser.targets import Observation
+from semdom.live.invalid_fields import InvalidField
 from semdom.page import Page
 
 ACTION_TOKENS = 500
@@ -15,6 +17,10 @@ VIEW_TOKENS = 4000
 """The cap of a view whose intent sets no budget."""
 _NOTE_CHARS = 200
 _NOTES_TOKENS = 200
+_LEAST_TOKENS = 100
+_NAME_CHARS = 60
+_INVALID_TOKENS = 250
+_MOST_LISTED_IDS = 12
 
 
 def head(action: str | None, notes: Iterable[tuple[str, str]]) -> str:
@@ -22,6 +28,29 @@ def head(action: str | None, notes: Iterable[tuple[str, str]]) -> str:
     while len(lines) > 1 and not _fits("".join(lines), _NOTES_TOKENS):
         del lines[0]
     return (f"**Action:** {action}\n" if action else "") + "".join(lines)
+
+
+def invalid(fields: Sequence[InvalidField]) -> str:
+    """Each field's error, and then its line with the id to act on. Those that do not fit are listed by their ids."""
+    text = ""
+    for place, field in enumerate(fields):
+        name = _core.escape(_clipped(field.name, _NAME_CHARS))
+        entry = (
+            f"**Invalid:** {name}: {_core.escape(_clipped(field.error, _NOTE_CHARS)) or 'the page gives no reason'}\n"
+        )
+        entry += f'[{field.role}: "{name}", id={field.id}]\n' if field.id else ""
+        if text and not _fits(text + entry, _INVALID_TOKENS):
+            ids = ", ".join(str(left.id) for left in fields[place : place + _MOST_LISTED_IDS] if left.id)
+            return f"{text}**Invalid:** {len(fields) - place} more{f', among them the ids {ids}' if ids else ''}\n"
+        text += entry
+    return text
+
+
+def place_of(page: Page, id: int) -> str | None:
+    """What an item now follows. A diff may as well tell of a drop as the move of all that the item has passed."""
+    lines = page.render(max_tokens=0).partition("## Semantic Map\n")[2].splitlines()
+    place = next((place for place, line in enumerate(lines) if re.search(rf"\bid={id}\b|\(#{id}\)", line)), 0)
+    return _clipped(lines[place - 1], _NOTE_CHARS) if place else None
 
 
 def view(head: str, page: Page, intent: str | None, focus: int | None, max_tokens: int | None) -> str:
@@ -32,12 +61,18 @@ def view(head: str, page: Page, intent: str | None, focus: int | None, max_token
     return head + page.render(intent=intent, focus=focus, max_tokens=_room(head, max_tokens, VIEW_TOKENS))
 
 
-def effects(head: str, old: Observation | None, new: Observation, intent: str | None) -> str:
-    """What an action changed, whatever the intent. A page that is new altogether gets a view."""
-    if old is not None and old.capture.main_document == new.capture.main_document:
-        changes = diff(old.page, new.page)
-        if not (changes.mostly_changed and old.page.url != new.page.url):
-            return head + changes.render(max_tokens=_room(head, None, ACTION_TOKENS))
+def changes(old: Observation | None, new: Observation) -> Diff | None:
+    """None for a page that is new altogether."""
+    if old is None or old.capture.main_document != new.capture.main_document:
+        return None
+    found = diff(old.page, new.page)
+    return None if found.mostly_changed and old.page.url != new.page.url else found
+
+
+def effects(head: str, changes: Diff | None, new: Observation, intent: str | None) -> str:
+    """What an action changed, whatever the intent. A new page gets a view."""
+    if changes is not None:
+        return head + changes.render(max_tokens=max(_room(head, None, ACTION_TOKENS), _LEAST_TOKENS))
     head += "**Result:** A new page\n\n"
     try:
         return head + _new_page(new.page, intent, _room(head, None, ACTION_TOKENS))

@@ -13,12 +13,17 @@ from playwright.async_api import Page as PlaywrightPage
 
 from semdom import _core, addresses
 from semdom.errors import ActionError, BrowserError, OptionError, SemdomError
-from semdom.live import actions, replies, snapshot_file
-from semdom.live.browser import targets
+from semdom.live import actions, invalid_fields, replies, snapshot_file
+from semdom.live.actions import steps
+from semdom.live.actions.steps import Step
+from semdom.live.browser import screenshots, targets
 from semdom.live.browser.controller import Controller, Interrupted
 from semdom.live.browser.events import reason_of
+from semdom.live.browser.screenshots import MOST_PAGE_PIXELS
 from semdom.live.browser.targets import Observation
 from semdom.live.dialogs import DialogView
+from semdom.live.held_intent import HeldIntent
+from semdom.live.invalid_fields import InvalidField
 from semdom.live.options import NAVIGATIONS, Action, SessionOptions
 from semdom.live.timeouts import within
 from semdom.options import RenderOptions
@@ -31,8 +36,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-MOST_SCREENSHOT_PIXELS = 8000
-"""On each side, which is the most that models take."""
+_IN_ANY_TAB = ("navigate", "wait", "switch_tab")
+_LEAST_PIXELS = 100
 
 
 class AsyncSession:
@@ -47,7 +52,7 @@ class AsyncSession:
             raise OptionError("AsyncSession wraps a page of playwright.async_api; Session wraps one of sync_api")
         self._controller = Controller(page, SessionOptions(**options))
         self._turn = asyncio.Lock()
-        self._intent: str | None = None
+        self._intent = HeldIntent()
         self._seen: Observation | None = None
         """The page as of the last reply, from which the next diff starts."""
         self._dialog_view: DialogView | None = None
@@ -62,11 +67,11 @@ class AsyncSession:
         self, url: str, *, intent: str | None = None, focus: int | None = None, max_tokens: int | None = None
     ) -> str:
         """Go to a URL, and return its view. The intent holds for the pages that actions then lead to."""
-        RenderOptions(intent=intent, focus=focus, max_tokens=max_tokens)
+        focus = RenderOptions(intent=intent, focus=focus, max_tokens=max_tokens).focus or None
         url = self._controller.permissions.url_to_open(url)
 
         async def work() -> str:
-            self._intent = intent
+            self._intent = HeldIntent(intent)
             # Ids end with their document, so a focus can only mean the page that is already open.
             if not (focus is not None and self._seen and self._seen.page.url == addresses.without_login(url)):
                 await self._controller.navigate(url)
@@ -77,12 +82,12 @@ class AsyncSession:
 
     async def view(self, *, intent: str | None = None, focus: int | None = None, max_tokens: int | None = None) -> str:
         """Return the view of the page as it is now. With no intent the last one holds; `""` clears it."""
-        RenderOptions(intent=intent, focus=focus, max_tokens=max_tokens)
+        focus = RenderOptions(intent=intent, focus=focus, max_tokens=max_tokens).focus or None
 
         async def work() -> str:
-            self._intent = self._intent if intent is None else intent
+            self._intent = self._intent if intent is None else HeldIntent(intent)
             await self._controller.catch_up()
-            return await self._view(focus, max_tokens)
+            return await self._view(focus, max_tokens, may_end_intent=intent is None)
 
         return await self._reply(work, None)
 
@@ -90,25 +95,24 @@ class AsyncSession:
         self, action: Action, id: int | None = None, value: str | None = None, *, url: str | None = None
     ) -> str:
         """Do one action, and return what changed since the last reply, or the view of the page that it led to."""
-        step = actions.checked(action, id, value, url)
+        step = steps.checked(action, id, value, url)
         if action == "navigate":
             self._controller.permissions.url_to_open(step.value or "")
         has_begun = False
 
         async def work() -> str:
             nonlocal has_begun
-            frame = None
+            done = actions.Done()
             # After a dialog's answer, or in the tab that is left when this one closes, only the effects remain.
             if not has_begun:
                 has_begun = True
-                if self._seen and self._seen.tab is not self._controller.tab and action not in ("navigate", "wait"):
+                if self._seen and self._seen.tab is not self._controller.tab and action not in _IN_ANY_TAB:
                     raise ActionError(
                         "this is no longer the page last shown, so nothing was done: get the current view"
                     )
-                frame = await actions.perform(self._controller, step, self._seen)
-            await self._controller.settle(frame)
-            old, self._seen = self._seen, await self._controller.observe()
-            return replies.effects(self._head(step.label), old, self._seen, self._intent)
+                done = await actions.perform(self._controller, step, self._seen)
+            await self._controller.settle(done.frame)
+            return await self._effects(step, done)
 
         async def answer(dialog_view: DialogView) -> None:
             nonlocal has_begun
@@ -117,14 +121,14 @@ class AsyncSession:
 
         return await self._reply(work, step.label, leaves_page=action == "navigate", answer=answer)
 
-    async def screenshot(self, *, full_page: bool = False) -> bytes:
-        """Return a PNG of the window, or of the page from its top."""
+    async def screenshot(self, *, full_page: bool = False, max_pixels: int = MOST_PAGE_PIXELS) -> bytes:
+        """Return a PNG of the window, or of the page from its top. It is scaled down to `max_pixels` a side."""
+        if type(max_pixels) is not int or max_pixels < _LEAST_PIXELS:
+            raise OptionError(f"max_pixels must be a whole number of at least {_LEAST_PIXELS}, not {max_pixels!r}")
 
         async def work() -> bytes:
             self._controller.check_url()
-            most = MOST_SCREENSHOT_PIXELS
-            clip: Any = {"x": 0, "y": 0, "width": most, "height": most} if full_page else None
-            return await self._controller.tab.page.screenshot(full_page=full_page, clip=clip, scale="css")
+            return await screenshots.take(self._controller.tab, full_page=full_page, most_pixels=max_pixels)
 
         return await self._call(work, self._refuse)
 
@@ -143,13 +147,39 @@ class AsyncSession:
             self._seen = self._dialog_view = None
             await self._controller.close()
 
-    async def _view(self, focus: int | None, max_tokens: int | None) -> str:
+    async def _view(self, focus: int | None, max_tokens: int | None, *, may_end_intent: bool = False) -> str:
         observation = await self._controller.observe()
         if focus is not None and _core.source_of(observation.page._core, focus) is None:
             raise targets.stale(focus)
-        reply = replies.view(self._head(None), observation.page, self._intent, focus, max_tokens)
+        if self._seen and self._seen.capture.main_document != observation.capture.main_document and may_end_intent:
+            self._intent.enter(observation.page)
+        self._controller.tabs.note_list()
+        reply = replies.view(self._head(None), observation.page, self._intent.text, focus, max_tokens)
+        self._intent.remember_form(observation.page)
         self._seen = observation
         return reply
+
+    async def _effects(self, step: Step, done: actions.Done) -> str:
+        old, new = self._seen, await self._controller.observe()
+        self._seen, changes = new, replies.changes(old, new)
+        is_new = changes is None or changes.mostly_changed or (old is not None and old.page.url != new.page.url)
+        if is_new and step.action != "switch_tab":
+            self._intent.enter(new.page)
+        self._intent.remember_form(new.page)
+        # Without a form, only a button that changes nothing shows that the same errors still stand in the way.
+        was_sent = step.action in ("click", "press_key") and (
+            changes is None or (done.role == "button" and not changes)
+        )
+        invalid = await invalid_fields.to_report(old, new, was_sent=was_sent)
+        head = self._head(step.label) + replies.invalid([self._masked(field) for field in invalid])
+        has_moved = step.action == "drag" and changes and any(change.kind == "moved" for change in changes)
+        if has_moved and (before := replies.place_of(new.page, step.id or 0)):
+            head += f"**Dropped:** id={step.id} now follows {before}\n"
+        return replies.effects(head, changes, new, self._intent.text)
+
+    def _masked(self, field: InvalidField) -> InvalidField:
+        """Before the error is clipped, which could leave half a password."""
+        return field._replace(error=self._controller.secrets.mask(field.error))
 
     def _head(self, action: str | None) -> str:
         mask = self._controller.secrets.mask
@@ -181,13 +211,15 @@ class AsyncSession:
         controller = self._controller
         async with self._turn:
             try:
-                with suppress(Interrupted):
-                    await controller.ready(to_navigate=leaves_page)
-                if answer and (dialog_view := self._open_dialog()):
-                    await answer(dialog_view)
-                elif leaves_page:
-                    await controller.tab.answer_dialog(accept=False)
-                return await self._run(work, if_blocked)
+                with controller.in_call():
+                    with suppress(Interrupted):
+                        await controller.ready(to_navigate=leaves_page)
+                    controller.tabs.turn_to_dialog()
+                    if answer and (dialog_view := self._open_dialog()):
+                        await answer(dialog_view)
+                    elif leaves_page:
+                        await controller.tab.answer_dialog(accept=False)
+                    return await self._run(work, if_blocked)
             except Exception as error:
                 # A browser that has died shows as any error at all, even as an element that cannot be found.
                 if not await controller.is_alive():

@@ -42,6 +42,8 @@ class Session:
     def __init__(self, page: PlaywrightPage | None = None, **options: Unpack[SessionKeywords]) -> None:
         if page is not None and not isinstance(page, PlaywrightPage):
             raise OptionError("Session wraps a page of playwright.sync_api; AsyncSession wraps one of async_api")
+        if page is not None:
+            sync_bridge.check(page)
         self._session = AsyncSession(cast(Any, page and sync_bridge.AsyncProxy(page)), **options)
         self._run: Callable[[Any], Any] = functools.partial(sync_bridge.run, page) if page else LoopThread().run
 

@@ -14,7 +14,15 @@ from typing import Any, TypeVar
 from greenlet import greenlet  # type: ignore[import-untyped, unused-ignore]
 from playwright import async_api
 
+from semdom.errors import BrowserError
+
 T = TypeVar("T")
+
+
+def check(page: Any) -> None:
+    """This file is semdom's one use of what Playwright does not promise, so a later release may break it."""
+    if not callable(getattr(page, "_sync", None)):
+        raise BrowserError("this version of Playwright cannot lend a page of its sync API: use AsyncSession")
 
 
 def run(page: Any, work: Coroutine[Any, Any, T]) -> T:

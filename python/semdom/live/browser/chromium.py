@@ -8,6 +8,7 @@ import shlex
 import shutil
 import sys
 import warnings
+from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Any
@@ -51,7 +52,7 @@ async def start(options: SessionOptions, cleanup: AsyncExitStack) -> BrowserCont
     state = None if options.storage_state is None else _read_state(Path(options.storage_state).expanduser())
     playwright = await async_playwright().start()
     cleanup.push_async_callback(playwright.stop)
-    browser = await (_attach if options.cdp_url else _launch)(playwright.chromium, options)
+    browser = await (_attach if options.cdp_url else launch)(playwright.chromium, options)
     cleanup.push_async_callback(browser.close)
     if not owns_context(options):
         return browser.contexts[0]
@@ -84,30 +85,37 @@ def _read_state(path: Path) -> Any:
 async def _attach(chromium: BrowserType, options: SessionOptions) -> Browser:
     url = str(options.cdp_url)
     try:
-        return await chromium.connect_over_cdp(url, timeout=options.timeout * 1000)
+        # Its defaults would divert the downloads of every tab to a folder that is deleted afterwards.
+        browser = await chromium.connect_over_cdp(url, timeout=options.timeout * 1000, no_defaults=True)
     except Error as error:
         raise BrowserError(
             f"cannot attach to {addresses.shown(url.partition('?')[0])}: {reason_of(error)}; "
-            "start the browser with --remote-debugging-port"
+            "start the browser with --remote-debugging-port, and a --user-data-dir other than its usual one"
         ) from None
+    # Playwright dismisses any dialog that nothing listens for.
+    browser.contexts[0].on("dialog", lambda _: None)
+    return browser
 
 
-async def _launch(chromium: BrowserType, options: SessionOptions, *, sandbox: bool = True) -> Browser:
+async def launch(
+    chromium: BrowserType, options: SessionOptions, arguments: Sequence[str] = (), *, sandbox: bool = True
+) -> Browser:
+    """Start a browser, with these switches after the user's own."""
     path = find(options.chromium, chromium.executable_path)
     # Chromium refuses its sandbox to root.
     sandbox = sandbox and not (hasattr(os, "geteuid") and os.geteuid() == 0)
     try:
-        arguments = shlex.split(os.environ.get("SEMDOM_CHROMIUM_ARGS", ""))
+        switches = [*shlex.split(os.environ.get("SEMDOM_CHROMIUM_ARGS", "")), *arguments]
     except ValueError as error:
         raise OptionError(f"cannot read SEMDOM_CHROMIUM_ARGS: {error}") from None
     try:
         return await chromium.launch(
-            executable_path=path, headless=not options.headed, args=arguments, chromium_sandbox=sandbox
+            executable_path=path, headless=not options.headed, args=switches, chromium_sandbox=sandbox
         )
     except Error as error:
         if sandbox and "sandboxing failed" in error.message.lower():
             warnings.warn("this system has no sandbox for Chromium, so it runs without", SemdomWarning, stacklevel=1)
-            return await _launch(chromium, options, sandbox=False)
+            return await launch(chromium, options, arguments, sandbox=False)
         has_no_display = options.headed and any(words in error.message for words in ("XServer", "X server"))
         reason = "a headed browser needs a display" if has_no_display else reason_of(error)
         raise BrowserError(f"cannot start {path}: {reason}") from None

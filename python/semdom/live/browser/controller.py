@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import os
-from collections.abc import Coroutine
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Coroutine, Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -21,6 +21,7 @@ from semdom.live.browser.frames import Capture
 from semdom.live.browser.permissions import Permissions
 from semdom.live.browser.settling import SETTLE_SECONDS
 from semdom.live.browser.tab import CLOSED, Tab
+from semdom.live.browser.tabs import CLOSE_SECONDS, MOST_TABS, Tabs
 from semdom.live.browser.targets import Observation
 from semdom.live.browser.traces import Traces
 from semdom.live.options import SessionOptions
@@ -28,13 +29,11 @@ from semdom.live.outputs import Outputs
 from semdom.live.secrets import Secrets
 from semdom.live.timeouts import within
 from semdom.options import ParseOptions
-from semdom.page import parse_quietly
+from semdom.page import check_options, parse_quietly
 
 T = TypeVar("T")
 
-MOST_TABS = 10
 _CAPTURE_ATTEMPTS = 5
-_CLOSE_SECONDS = 10
 # A call to a tab that has gone can fail before the tab says so.
 _FAILURE_SECONDS = 1
 _OF_OWN_BROWSER = ("headed", "chromium", "cdp_url", "storage_state")
@@ -53,38 +52,64 @@ class Controller:
         self.ids = _core.Registry(os.urandom(8).hex())
         self.traces: Traces | None = None
         self._parsing = ParseOptions(select=options.select, exclude=options.exclude)
-        parse_quietly(b"<p>", self._parsing)  # A bad selector should not wait for the first page.
+        check_options({"select": options.select, "exclude": options.exclude})  # Not only at the first page.
         self._given = page
         self._context: BrowserContext | None = None
         self._cleanup = AsyncExitStack()
-        self._tabs: list[Tab] = []
-        """Each was opened from the one before it. The last is current."""
+        self.tabs = Tabs(self.events)
         self._last_url: str | None = None
         self._deadline = 0.0
+        self._cleaning: list[asyncio.Task[None]] = []
 
     @property
     def tab(self) -> Tab:
-        return self._tabs[-1]
+        return self.tabs.current
 
     async def ready(self, *, to_navigate: bool) -> None:
         """Make sure of a working tab. One that is lost is opened again at its URL, with a note."""
+        if self._cleaning:
+            await asyncio.wait(self._cleaning, timeout=CLOSE_SECONDS)
+            self._cleaning = []
         failure = await self._drop_failed_tabs()
-        if not self._tabs and not to_navigate and not (self._last_url or self._given or self.options.cdp_url):
+        if not self.tabs and not to_navigate and not (self._last_url or self._given or self.options.cdp_url):
             raise ActionError("no page is open: open a URL first")
         if self._context is None:
             await self._start()
         assert self._context
         if self.traces:
             await self.traces.count_call()
-        if not self._tabs and not failure and (page := self._page_to_adopt(self._context, to_navigate)):
-            self._tabs.append(Tab(page, self.events, self.outputs, is_ours=False))
+        if not self.tabs and not failure and (page := self._page_to_adopt(self._context, to_navigate)):
+            self._add_tab(page, is_ours=False)
         # In an attached browser, the user's own tab is not navigated away.
-        if not self._tabs or (to_navigate and not self.tab.is_ours and self._given is None):
+        if not self.tabs or (to_navigate and not self.tab.is_ours and self._given is None):
             if self._given is not None:
                 raise BrowserError(f"the page that the session wraps {failure or 'is closed'}")
-            self._tabs.append(Tab(await self._context.new_page(), self.events, self.outputs, is_ours=True))
+            self._add_tab(await self._context.new_page(), is_ours=True)
             if self._last_url and not to_navigate:
                 await self.run(self._reopen(self._last_url, failure or "was lost"))
+
+    def _add_tab(self, page: PlaywrightPage, *, is_ours: bool) -> None:
+        is_attached = not chromium.owns_context(self.options)
+        self.tabs.add(Tab(page, self.events, self.outputs, is_ours=is_ours, is_attached=is_attached))
+
+    @contextmanager
+    def in_call(self) -> Iterator[None]:
+        """A call that is cancelled stops the load that it was waiting for."""
+        self.events.is_in_call = True
+        try:
+            yield
+        except asyncio.CancelledError:
+            if self.tabs and hasattr(self.tab, "frames") and self.tab.settler.is_loading:
+                self.clean_up(self._stop_loading())
+            raise
+        finally:
+            self.events.is_in_call = False
+            for tab in self.tabs:
+                tab.take_file_choosers(not tab.is_the_users)
+
+    def clean_up(self, work: Coroutine[Any, Any, None]) -> None:
+        """For a call that is being cancelled, and so cannot wait. The next call does."""
+        self._cleaning.append(self.events.spawn(work))
 
     async def _reopen(self, url: str, failure: str) -> None:
         self.events.note("Note", f"the page {failure}, and has been opened again with new ids")
@@ -101,7 +126,9 @@ class Controller:
             is_ours = self._given is None and chromium.owns_context(self.options)
             context = self._given.context if self._given else await chromium.start(self.options, self._cleanup)
             if self.permissions.checks_requests:
-                cdp = await request_filter.install(context, self.permissions, self.events, is_ours=is_ours)
+                cdp = await request_filter.install(
+                    context, self.permissions, self.events, is_ours=is_ours, is_attached=bool(self.options.cdp_url)
+                )
                 self._cleanup.push_async_callback(cdp.detach)
             if self.options.trace:
                 self.traces = await Traces.start(context, self.outputs, self.secrets)
@@ -113,41 +140,37 @@ class Controller:
 
     async def _drop_failed_tabs(self) -> str | None:
         """Returns what became of the current tab, if it failed."""
-        failure = self.tab.failure if self._tabs else None
+        failure = self.tab.failure if self.tabs else None
         browser = self._context.browser if self._context else None
         if (failure or (browser and not browser.is_connected())) and not await self.is_alive():
             return "was lost with its browser"
-        for tab in [tab for tab in self._tabs if tab.failure]:
-            place = self._tabs.index(tab)
-            self._tabs[place : place + 1], tab.popups = tab.popups, []
-            with suppress(TimeoutError):
-                await within(tab.release(), _CLOSE_SECONDS)
-        if failure and self._tabs:
-            self.events.note("Note", f"the tab {failure}, so this is the one before it")
+        await self.tabs.drop_failed()
+        if failure and self.tabs:
+            self.events.note("Note", f"the tab {failure}, so this is tab {self.tab.number}")
         return failure
 
     async def return_from_closed_tab(self) -> bool:
         """A tab that closes itself, as a sign-in window does, leaves the one before it."""
-        if self.tab.failure != CLOSED or not any(tab.failure is None for tab in [*self._tabs, *self.tab.popups]):
+        if self.tab.failure != CLOSED or not any(tab.failure is None for tab in [*self.tabs, *self.tab.popups]):
             return False
         await self._drop_failed_tabs()
-        return bool(self._tabs)
+        return bool(self.tabs)
 
     async def is_alive(self) -> bool:
         """Whether Playwright still answers. If not, all of it is let go."""
         try:
             if self._context:
-                await within(self._context.cookies("http://localhost"), _CLOSE_SECONDS)
+                await within(self._context.cookies("http://localhost"), CLOSE_SECONDS)
         except Exception:
             await self.close()
             return False
         return True
 
     async def close(self) -> None:
-        tabs, self._tabs, self._context, self.traces = self._tabs, [], None, None
+        self._context = self.traces = None
         # Whatever state the browser is in, even with Playwright's driver dead, the rest must still be let go.
         with suppress(Exception):
-            await within(asyncio.gather(*(tab.release() for tab in tabs)), _CLOSE_SECONDS)
+            await self.tabs.release_all()
         await self.events.cancel_tasks()
         with suppress(Exception):
             await self._cleanup.aclose()
@@ -157,18 +180,20 @@ class Controller:
 
         async def connected() -> T:
             await self.tab.connect()
+            self.tab.take_file_choosers(True)
             return await work
 
-        self._deadline = monotonic() + self.options.timeout
-        limit = self._deadline + min(self.options.timeout, 10) + SETTLE_SECONDS
+        self.allow_more_time()
+        self.tabs.turn_to_dialog()
         task = asyncio.ensure_future(connected())
         task.add_done_callback(lambda _: self.events.interrupted.set())
         try:
             while not (task.done() or self.tab.dialog or self.tab.failure):
                 self.events.interrupted.clear()
-                try:
-                    await within(self.events.interrupted.wait(), limit - monotonic())
-                except TimeoutError:
+                with suppress(TimeoutError):
+                    await within(self.events.interrupted.wait(), self._seconds_left())
+                self.tabs.turn_to_dialog()
+                if self._seconds_left() <= 0 and not task.done():
                     self.tab.fail("stopped responding")
             if task.done() and isinstance(task.exception(), Error) and not self.tab.failure:
                 await self.events.next_change(_FAILURE_SECONDS)
@@ -179,6 +204,13 @@ class Controller:
             task.cancel()
             await asyncio.gather(task, return_exceptions=True)
             work.close()
+
+    def allow_more_time(self) -> None:
+        """An action of many steps has the time limit for each."""
+        self._deadline = monotonic() + self.options.timeout
+
+    def _seconds_left(self) -> float:
+        return self._deadline + min(self.options.timeout, 10) + SETTLE_SECONDS - monotonic()
 
     async def navigate(self, url: str) -> None:
         url, tab, blocked = self.permissions.url_to_open(url), self.tab, self.events.blocked_documents
@@ -213,8 +245,8 @@ class Controller:
             with suppress(Error):  # The reply shows where the tab is, and a note says why.
                 go = tab.page.go_back if steps < 0 else tab.page.go_forward
                 await go(wait_until="commit", timeout=self.options.timeout * 1000)
-        elif steps < 0 and len(self._tabs) > 1:
-            await self._close_tab(-1)
+        elif steps < 0 and tab is not self.tabs.first:
+            await self.tabs.close(tab)
             await self.tab.page.bring_to_front()
         else:
             raise ActionError(f"there is no page to go {'back' if steps < 0 else 'forward'} to")
@@ -228,35 +260,21 @@ class Controller:
             if not await tab.settler.settle(list(frames), self._deadline):
                 await self._stop_loading()
                 self.events.note("Note", f"the page had not loaded after {self.options.timeout:g} s, and was stopped")
-            if not await self._follow_popups():
+            if not await self.tabs.take_in_popups():
+                if tab.settler.is_busy:
+                    self.events.note("Note", "the page is still busy; the wait action shows what follows")
                 return
             frame = None
 
+    async def pause(self, frame: Frame) -> None:
+        """Wait between two steps of one action."""
+        self.allow_more_time()
+        await self.tab.settler.settle([frame], self._deadline)
+
     async def catch_up(self) -> None:
         """Follow a navigation or a new tab that began after the last reply."""
-        if self.tab.popups or self.tab.settler.is_navigating:
+        if any(tab.popups for tab in self.tabs) or self.tab.settler.is_navigating:
             await self.settle()
-
-    async def _follow_popups(self) -> bool:
-        popups, self.tab.popups = self.tab.popups, []
-        before = self.tab
-        for popup in popups:
-            was_blocked = self.events.blocked_documents and popup.page.url in ("", ":")
-            if popup.failure or was_blocked:
-                await popup.release()
-            else:
-                self._tabs.append(popup)
-        while len(self._tabs) > MOST_TABS:
-            await self._close_tab(1)
-        if self.tab is not before:
-            self.events.note("Note", "a new tab opened; go_back returns from it")
-            self.events.interrupt()  # It may have a dialog open already.
-        return self.tab is not before
-
-    async def _close_tab(self, place: int) -> None:
-        tab = self._tabs.pop(place)
-        tab.is_ours = True  # Any tab but the first came of the session's actions.
-        await tab.release()
 
     async def _stop_loading(self) -> None:
         with suppress(Error):  # Refused between two documents.
@@ -275,6 +293,7 @@ class Controller:
         page = parse_quietly(capture.json, self._parsing)
         self.check_url()
         self.ids.number(page._core, capture.documents)
+        self.tab.title = page.title
         return Observation(self.tab, capture, page)
 
     def check_url(self) -> None:

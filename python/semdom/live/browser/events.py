@@ -22,6 +22,10 @@ class Events:
         self.interrupted = asyncio.Event()
         """Set when a call in progress cannot finish: a dialog blocks the page, or the page is gone."""
         self.blocked_documents = 0
+        self.is_in_call = False
+        """Whether the session is at work. At other times, what happens in a tab of the user's is the user's doing."""
+        self.used_tabs: set[str] = set()
+        """The target ids of the tabs that the session has worked in."""
         self._notes: list[tuple[str, str]] = []
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -44,7 +48,7 @@ class Events:
         with suppress(TimeoutError):
             await within(self.changed.wait(), seconds)
 
-    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[None]:
         """Run something that nobody waits for, and that may find its page gone."""
 
         async def quietly() -> None:
@@ -55,6 +59,7 @@ class Events:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         task.add_done_callback(lambda _: work.close())
+        return task
 
     async def cancel_tasks(self) -> None:
         for task in self._tasks:

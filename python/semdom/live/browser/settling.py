@@ -21,6 +21,7 @@ SCRIPT_SECONDS = 1.5
 """How much of that may go on a page that is busy with itself."""
 # Chromium may never report the end of a body that no script reads.
 _BODY_SECONDS = 0.5
+_WORKER_POLL_SECONDS = 0.1
 _DATA = ("xhr", "fetch")
 _AWAITED = (*_DATA, "document", "script", "stylesheet")
 
@@ -31,11 +32,22 @@ class Settler:
         self._awaited: dict[object, float] = {}
         """Requests, downloads and tabs that are under way, with the time at which each stops counting."""
         self._navigation: Request | None = None
+        self._is_parsing = False
         self._activity = 0
+        self.refusals: list[tuple[str, str]] = []
+        """The name and the message of each field that the browser's own checks have refused."""
+        self.has_submitted = False
+        self.is_busy = False
+        """As of the end of the last wait."""
 
     @property
     def is_navigating(self) -> bool:
         return self._navigation is not None
+
+    @property
+    def is_loading(self) -> bool:
+        """Whether a document is on its way, or has arrived in part."""
+        return self.is_navigating or self._is_parsing
 
     def begin(self) -> None:
         """What is under way before an action is not its effect."""
@@ -83,6 +95,7 @@ class Settler:
 
     def on_new_document(self) -> None:
         """The old document's requests get no ending."""
+        self._is_parsing = True
         self.begin()
         self._count_activity()
 
@@ -96,6 +109,7 @@ class Settler:
 
     async def settle(self, frames: Sequence[Frame], load_deadline: float) -> bool:
         """Wait for the requests and these frames. False if a document is still loading at the deadline."""
+        self.is_busy = False
         began = monotonic()
         while True:
             while self._navigation and monotonic() < load_deadline:
@@ -114,16 +128,28 @@ class Settler:
                 if began > load_deadline:
                     return False
             elif activity == self._activity or monotonic() > min(began, load_deadline) + SETTLE_SECONDS:
-                if not is_idle or activity != self._activity or any(state.get("isChanging") for state in states):
-                    self._events.note("Note", "the page is still busy; the wait action shows what follows")
+                is_changing = any(state.get("isChanging") for state in states)
+                self._is_parsing = False
+                self.is_busy = not is_idle or activity != self._activity or is_changing
                 return self._navigation is None
 
     async def _wait_for_awaited(self, deadline: float) -> bool:
         while (last := max(self._awaited.values(), default=0)) > monotonic() and not self._navigation:
             if monotonic() >= deadline:
                 return False
-            await self._events.next_change(min(last, deadline) - monotonic())
+            await self._events.next_change(min(last, deadline, monotonic() + _WORKER_POLL_SECONDS) - monotonic())
+            if not self._events.changed.is_set():
+                await self._forget_shared_workers()
         return True
+
+    async def _forget_shared_workers(self) -> None:
+        """The request for a shared worker's script starts in the page, but only the worker hears of its end."""
+        awaited: list[Any] = list(self._awaited)
+        for request in [one for one in awaited if getattr(one, "resource_type", "") == "script"]:
+            with suppress(Error, TimeoutError):
+                urls = await within(request.frame.evaluate(scripts.SHARED_WORKERS), _WORKER_POLL_SECONDS * 5)
+                if isinstance(urls, list) and request.url in urls:
+                    self.ended(request)
 
     async def _ask(self, frame: Frame, limit: float) -> dict[str, Any]:
         """The page's own scripts can change the answer, so nothing in it is trusted."""
@@ -132,8 +158,9 @@ class Settler:
             state = await within(frame.evaluate(scripts.SETTLE, limit * 1000), limit + 1)
         if not isinstance(state, dict):
             return {}
-        for message in state["invalid"] if isinstance(state.get("invalid"), list) else ():
-            self._events.note("Invalid", str(message))
+        refusals = state["refusals"] if isinstance(state.get("refusals"), list) else ()
+        self.refusals += [(str(one[0]), str(one[1])) for one in refusals if isinstance(one, list) and len(one) == 2]
+        self.has_submitted |= state.get("hasSubmitted") is True
         return state
 
 

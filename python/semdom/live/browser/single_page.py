@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from playwright.async_api import Error
+from playwright.async_api import Error, Page
 
 from semdom import addresses
 from semdom.errors import BrowserError, FetchError, SemdomWarning
@@ -36,6 +36,17 @@ def capture(url: str, headers: Mapping[str, str], **options: Unpack[SessionKeywo
         if kind in ("Note", "Blocked"):
             warnings.warn(text.partition(";")[0], SemdomWarning, stacklevel=4)
     return snapshot
+
+
+async def capture_in(page: Page, url: str, headers: Mapping[str, str], timeout: float) -> str:
+    """The same in a page that the caller owns, and closes. The headers apply in its whole browser meanwhile."""
+    controller = Controller(page, SessionOptions(timeout=timeout))
+    url = controller.permissions.url_to_open(url)
+    controller.permissions.send_headers(url, headers)
+    try:
+        return await _load(controller, url)
+    finally:
+        await controller.close()
 
 
 async def _load(controller: Controller, url: str) -> str:

@@ -23,8 +23,15 @@ class Tab:
     frames: Frames
     """Set by `connect`."""
 
-    def __init__(self, page: Page, events: Events, outputs: Outputs, *, is_ours: bool) -> None:
+    def __init__(
+        self, page: Page, events: Events, outputs: Outputs, *, is_ours: bool, is_attached: bool = False
+    ) -> None:
         self.page, self.is_ours = page, is_ours
+        self.is_attached = is_attached
+        """Whether it is in the user's own profile, where the browser itself saves downloads."""
+        self.number = 0
+        self.title = ""
+        """As it was last seen."""
         self.settler = Settler(page, events)
         self.dialog: Dialog | None = None
         """The confirm or prompt that blocks the page."""
@@ -42,7 +49,7 @@ class Tab:
             (page, "dialog", self._on_dialog),
             (page, "popup", self._on_popup),
             (page, "download", self._on_download),
-            (page, "filechooser", self._on_chooser),
+            (page, "pageerror", self._on_script_error),
             (page, "crash", lambda _: self.fail("crashed")),
             (page, "close", lambda _: self.fail(CLOSED)),
             (page, "request", self.settler.on_request),
@@ -53,6 +60,26 @@ class Tab:
         ]
         for emitter, event, listener in self._listeners:
             emitter.on(event, listener)
+        self.take_file_choosers(not self.is_the_users)
+
+    @property
+    def is_the_users(self) -> bool:
+        """Whether the session only borrows it from a person, who may go on using it."""
+        return self.is_attached and not self.is_ours
+
+    @property
+    def _is_left_alone(self) -> bool:
+        return self.is_the_users and not self._events.is_in_call
+
+    def take_file_choosers(self, is_wanted: bool) -> None:
+        """While anything listens, the browser shows no chooser."""
+        entry = (self.page, "filechooser", self._on_chooser)
+        if is_wanted and entry not in self._listeners:
+            self._listeners.append(entry)
+            self.page.on("filechooser", self._on_chooser)
+        elif not is_wanted and entry in self._listeners:
+            self._listeners.remove(entry)
+            self.page.remove_listener("filechooser", self._on_chooser)
 
     async def connect(self) -> None:
         if hasattr(self, "frames"):
@@ -62,6 +89,9 @@ class Tab:
         main.cdp.on("Page.frameNavigated", self._on_navigated)
         main.cdp.on("Page.javascriptDialogClosed", lambda _: setattr(self, "dialog", None))
         await main.connect()
+        self._events.used_tabs.add(main.frame_id)
+        if self.is_attached:
+            main.cdp.on("Page.downloadWillBegin", self._on_browsers_download)
         self.frames = Frames(self.page, main, self._events)
         for event in ("framenavigated", "framedetached"):
             self._listeners.append((self.page, event, self.frames.forget))
@@ -78,7 +108,8 @@ class Tab:
             if self.is_ours:
                 await self.page.close()
                 return
-            await self.answer_dialog(accept=False)
+            if not self.is_the_users:
+                await self.answer_dialog(accept=False)
             if hasattr(self, "frames"):
                 await self.frames.detach()
 
@@ -100,7 +131,7 @@ class Tab:
     def _on_dialog(self, dialog: Dialog) -> None:
         if self.is_unattended:
             self._events.spawn(dialog.dismiss())
-        elif dialog.type in ("confirm", "prompt"):
+        elif dialog.type in ("confirm", "prompt") or self._is_left_alone:
             self.dialog = dialog
             self._events.interrupt()
         else:
@@ -116,9 +147,16 @@ class Tab:
     def _on_popup(self, page: Page) -> None:
         if self.is_unattended:
             self._events.spawn(page.close())
-        else:
-            self.popups.append(Tab(page, self._events, self._outputs, is_ours=self.is_ours))
+        elif not self._is_left_alone:
+            self.popups.append(
+                Tab(page, self._events, self._outputs, is_ours=self.is_ours, is_attached=self.is_attached)
+            )
         self.settler.ended(_NEW_TAB)
+
+    def _on_script_error(self, error: Error) -> None:
+        if not self._is_left_alone:
+            message = error.message.partition("\n")[0]
+            self._events.note("Script error", f"{error.name}: {message}" if error.name else message)
 
     def _on_chooser(self, chooser: FileChooser) -> None:
         self.chooser = chooser
@@ -136,7 +174,16 @@ class Tab:
                 self.settler.note_http_error(response)  # A new tab is announced only after its first response.
         self.settler.on_response(response)
 
+    def _on_browsers_download(self, event: dict[str, str]) -> None:
+        self.downloads += 1
+        self.settler.ended(_NEW_TAB)
+        self.settler.ended(_DOWNLOAD)
+        if not self._is_left_alone:
+            self._events.note("Download", f"{event['suggestedFilename']}, into the browser's own folder for downloads")
+
     def _on_download(self, download: Download) -> None:
+        if self.is_attached:
+            return
         self.downloads += 1
         if not self.is_unattended:
             self.settler.expect(download)

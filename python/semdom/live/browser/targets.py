@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from playwright.async_api import ElementHandle, Error, Frame
 
@@ -17,7 +17,13 @@ from semdom.live.browser.renderer import Renderer
 from semdom.live.browser.tab import Tab
 from semdom.page import Page
 
+Device = Literal["mouse", "keys"]
+
 _OBJECT_GROUP = "semdom"
+_READY_SECONDS = 5
+# The page has settled, so what is in the way now is unlikely to leave.
+_OBSTRUCTED_SECONDS = 1
+_TAKING_TEXT = ("textbox", "searchbox", "combobox", "spinbutton")
 
 
 class Observation(NamedTuple):
@@ -30,7 +36,13 @@ class Observation(NamedTuple):
 
 class Target(NamedTuple):
     id: int
+    role: str
+    state: dict[str, Any]
+    """Both as the view has them."""
     element: ElementHandle
+    """What takes the keys, such as the hidden input of a code editor."""
+    pointed: ElementHandle
+    """What the mouse points at, such as the label of a hidden checkbox. Most often it is the same."""
     frame: Frame
     traits: dict[str, Any]
     """What element.js found."""
@@ -38,9 +50,14 @@ class Target(NamedTuple):
     renderer: Renderer
     object_id: str
 
+    @property
+    def timeout_ms(self) -> float:
+        is_obstructed = any(self.traits[trait] for trait in ("isDisabled", "isHidden", "isCovered"))
+        return 1000 * (_OBSTRUCTED_SECONDS if is_obstructed else _READY_SECONDS)
+
     async def release(self) -> None:
         await asyncio.gather(
-            self.element.dispose(),
+            *(handle.dispose() for handle in {self.element, self.pointed}),
             self.renderer.send("Runtime.releaseObject", objectId=self.object_id),
             return_exceptions=True,
         )
@@ -52,12 +69,12 @@ def stale(id: int) -> ActionError:
     )
 
 
-async def find(observation: Observation, id: int, *, for_mouse: bool) -> Target:
+async def find(observation: Observation, id: int, device: Device) -> Target:
     """The very element that had this id. One that has been replaced is never swapped for its successor."""
     source = _core.source_of(observation.page._core, id)
     if source is None or source[0] not in observation.capture.renderers:
         raise stale(id)
-    frame_id, backend_node_id = source
+    (frame_id, backend_node_id), node = source, observation.page.element(id)
     renderer = observation.capture.renderers[frame_id]
     key, take = f"semdom.{os.urandom(8).hex()}", observation.tab.frames.take_stored
     try:
@@ -68,14 +85,18 @@ async def find(observation: Observation, id: int, *, for_mouse: bool) -> Target:
         object_id = resolved["object"]["objectId"]
         # Sent together to save a round trip. They go by two connections, so the second can come too early.
         prepared, stored = await asyncio.gather(
-            _prepare(renderer, object_id, key, for_mouse, returnByValue=True), take(key, frame_id)
+            _prepare(renderer, object_id, key, device, node.role in _TAKING_TEXT, returnByValue=True),
+            take(key, frame_id),
         )
     except Error:
         raise stale(id) from None
     traits = prepared.get("value")
     if not isinstance(traits, dict) or (stored := stored or await take(key, frame_id)) is None:
         raise stale(id)
-    return Target(id, stored[1], stored[0], traits, frame_id, renderer, object_id)
+    frame, pointed = stored
+    keyed = await take(f"{key}/keys", frame_id) if traits.get("hasKeyTarget") else None
+    element = keyed[1] if keyed else pointed
+    return Target(id, node.role, node.state, element, pointed, frame, traits, frame_id, renderer, object_id)
 
 
 async def _prepare(renderer: Renderer, object_id: str, *values: object, **options: object) -> Any:

@@ -15,6 +15,7 @@ from typing import Any
 
 from semdom._core import VERSION
 from semdom.errors import OptionError, SemdomError
+from semdom.live.options import MODEL_PIXELS
 from semdom.live.outputs import Outputs
 from semdom.live.session import AsyncSession
 from semdom.live.timeouts import within
@@ -64,8 +65,15 @@ class Daemon:
             request = json.loads(await within(reader.readline(), self._idle_seconds))
             self._busy += 1
             try:
-                writer.write(json.dumps(await self._answer(request)).encode() + b"\n")
-                await writer.drain()
+                # A command that is interrupted hangs up, which cancels its call. The browser still closes whole.
+                answer, hang_up = asyncio.ensure_future(self._answer(request)), asyncio.ensure_future(_closed(reader))
+                await asyncio.wait([answer, hang_up], return_when=asyncio.FIRST_COMPLETED)
+                hang_up.cancel()
+                if not answer.done() and not self._ending.is_set():
+                    answer.cancel()
+                else:
+                    writer.write(json.dumps(await answer).encode() + b"\n")
+                    await writer.drain()
             finally:
                 self._busy, self._last_used = self._busy - 1, time.monotonic()
         writer.close()
@@ -94,13 +102,18 @@ class Daemon:
         return await (self._session.act(**arguments) if command == "act" else self._session.view(**arguments))
 
     async def _screenshot(self, full_page: bool, output: str | None) -> str:
-        png = await self._session.screenshot(full_page=full_page)
+        png = await self._session.screenshot(full_page=full_page, max_pixels=MODEL_PIXELS)
         path = Path(output) if output else self._outputs.new_file("screenshot.png")
         try:
             path.write_bytes(png)
         except OSError as error:
             raise SemdomError(f"cannot write {path}: {error.strerror}") from None
         return f"{path}\n"
+
+
+async def _closed(reader: asyncio.StreamReader) -> None:
+    with suppress(OSError):
+        await reader.read()
 
 
 async def _is_served(path: Path) -> bool:

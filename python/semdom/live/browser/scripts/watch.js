@@ -5,7 +5,7 @@
 
   // A timer of a second or more usually undoes something, as when a toast goes. A long chain of them is a loop.
   const LONGEST_TIMER = 999, LONGEST_CHAIN = 1500, MOST_LINKS = 4;
-  const QUIET = 50, POLL = 10, REPLY = 500;
+  const QUIET = 50, POLL = 10, REPLY = 500, MOST_REFUSALS = 60;
   // The animations that only restyle, and so cannot change what the page says.
   const COSMETIC = /colou?r|shadow|outline|background|border|fill|stroke|filter|decoration|^(computedO|o)ffset$|^easing$|^composite$/i;
 
@@ -22,7 +22,12 @@
   const pending = new Set();
   /** Nodes that went on changing until a wait ran out, such as a clock. No later action waits for them. */
   const everChanging = new WeakSet();
-  let invalid = [];
+  /** The fields that the browser's own checks have refused in this action, and how many of them have been reported. */
+  let refused = [], reported = 0;
+  let hasSubmitted = false;
+  /** The document, and the shadow trees around the action's target. Each lists only its own animations. */
+  let roots = [document];
+  const sharedWorkers = new Set();
 
   const extend = (chain, delay) => ({ action: chain.action, links: chain.links + 1, delay: chain.delay + delay });
   const counts = (chain, delay) =>
@@ -71,8 +76,19 @@
     });
   }
 
+  function watchSharedWorkers() {
+    window.SharedWorker &&= new Proxy(SharedWorker, {
+      construct(original, values, derived) {
+        const worker = Reflect.construct(original, values, derived);
+        sharedWorkers.add(new URL(values[0], document.baseURI).href);
+        watchReplies(worker.port, "postMessage");
+        return worker;
+      },
+    });
+  }
+
   function isAnimating() {
-    return document.getAnimations().some(({ playState, effect }) => {
+    return roots.flatMap((root) => root.getAnimations()).some(({ playState, effect }) => {
       if (playState !== "running" || !effect) return false;
       const { endTime, localTime } = effect.getComputedTiming();
       const matters = (frame) => Object.keys(frame).some((property) => !COSMETIC.test(property));
@@ -80,18 +96,27 @@
     });
   }
 
-  function noteInvalid({ target }) {
-    const name = target.ariaLabel || target.labels?.[0]?.innerText || target.placeholder || target.name || target.type;
-    if (invalid.length < 10) invalid.push(`${String(name).trim().slice(0, 60)}: ${target.validationMessage}`);
+  const noteRefusal = ({ target }) => refused.length < MOST_REFUSALS && !refused.includes(target) && refused.push(target);
+  const noteSubmit = () => (hasSubmitted = true);
+  function describeRefusal(field) {
+    const name = field.ariaLabel || field.labels?.[0]?.innerText || field.placeholder || field.name || field.type;
+    return [String(name).trim().slice(0, 60), field.validationMessage];
   }
 
   /** Forget all that is under way: an action is about to start. */
   function begin(element) {
     action += 1;
     pending.clear();
-    invalid = [];
-    // The event does not leave a shadow tree.
-    (element?.getRootNode() ?? document).addEventListener("invalid", noteInvalid, true);
+    [refused, reported, hasSubmitted] = [[], 0, false];
+    // These events do not leave a shadow tree.
+    const root = element?.getRootNode() ?? document;
+    roots = [document];
+    for (let tree = root; tree.host; tree = tree.host.getRootNode()) {
+      const inner = [...tree.querySelectorAll("*")].map((part) => part.shadowRoot);
+      roots.push(tree, ...inner.filter(Boolean).slice(0, 20));
+    }
+    root.addEventListener("invalid", noteRefusal, true);
+    root.addEventListener("submit", noteSubmit, true);
   }
 
   async function settle(limit) {
@@ -110,7 +135,10 @@
     observer.disconnect();
     const isChanging = now() - changed < QUIET;
     if (isChanging) for (const [node, time] of changes) if (now() - time < 10 * QUIET) everChanging.add(node);
-    return { isChanging, isLoading: document.readyState === "loading", invalid: invalid.splice(0) };
+    const state = { isChanging, isLoading: document.readyState === "loading", hasSubmitted };
+    state.refusals = refused.slice(reported).map(describeRefusal);
+    [reported, hasSubmitted] = [refused.length, false];
+    return state;
   }
 
   watchTimers("setTimeout", "clearTimeout", "timer", false);
@@ -118,5 +146,7 @@
   watchTimers("requestAnimationFrame", "cancelAnimationFrame", "frame", false);
   watchReplies(WebSocket.prototype, "send");
   watchReplies(Worker.prototype, "postMessage");
-  Object.defineProperty(window, KEY, { value: { begin, settle } });
+  watchSharedWorkers();
+  const value = { begin, settle, sharedWorkers: () => [...sharedWorkers], refusedFields: () => refused };
+  Object.defineProperty(window, KEY, { value });
 })();
