@@ -32,6 +32,8 @@ bitflags::bitflags! {
         const MENU = 1 << 16;
         const SCREEN_READER = 1 << 17;
         const PRODUCT = 1 << 18;
+        /// A whole post, as `comment` is and `comment-meta` is not.
+        const WHOLE_POST = 1 << 19;
     }
 }
 
@@ -49,7 +51,7 @@ static WORDS: LazyLock<Vocabulary<Purpose>> = LazyLock::new(|| Vocabulary::new(&
         klarna afterpay affirm shipping delivery unit ppu coupon cashback ecotax deposit"),
     (Purpose::AUTHOR, "author user username nick nickname poster creator commenter commentator reviewer member profile
         byline autor auteur pseudo hnuser"),
-    (Purpose::PROFILE, "rank location badge flair count counter avatar group joined stats statistics reputation score
+    (Purpose::PROFILE, "rank location badge flair count counter avatar membergroup usergroup joined stats statistics reputation score
         karma status banner role mention mentions usertitle jobtitle points extras verified contacts website"),
     (Purpose::DATE, "date time timestamp timeago datetime published created age datum fecha relativetime"),
     (Purpose::POST, "post postbit blockpost topic question"),
@@ -103,9 +105,13 @@ impl Purpose {
     fn of_name(name: &str) -> Self {
         let (all, last) = words(name).fold((Self::empty(), ""), |(all, _), word| (all | Self::of_word(word), word));
         // `message` is a post's text, and `message-footer` is not.
-        let all = if matches!(last, "message" | "msg") { all | Self::BODY } else { all };
-        // A script's hook, such as `js-selectToQuote`, says what can be done to an element.
-        if name.starts_with("js-") { all - Self::QUOTE - Self::ACTIONS } else { all }
+        let mut all = if last.ends_with("message") || last.ends_with("msg") { all | Self::BODY } else { all };
+        all.set(
+            Self::WHOLE_POST,
+            all.contains(Self::POST) && WORDS.get(last).contains(Self::POST) && !last.ends_with('s'),
+        );
+        // A script's hook, such as `js-selectToQuote` or `SelectQuoteContainer`, says what can be done to an element.
+        if name.starts_with("js-") || name.starts_with("Select") { all - Self::QUOTE - Self::ACTIONS } else { all }
     }
 
     fn of_word(word: &str) -> Self {

@@ -59,7 +59,9 @@ impl<'a> Dates<'a> {
     }
 
     fn of_attributes(&self, element: Node<'_>) -> Option<String> {
-        let is_of_time = |name: &str| name.starts_with("data-") && (name.contains("time") || name.contains("date"));
+        let is_date = self.records.markup.purpose(element).contains(Purpose::DATE);
+        let is_of_time =
+            |name: &str| name.starts_with("data-") && (is_date || name.contains("time") || name.contains("date"));
         let data = element.attrs().filter(|(name, _)| is_of_time(name)).map(|(_, value)| value);
         let mut values =
             [Attr::Datetime, Attr::Content, Attr::Title].into_iter().filter_map(|key| element.attr(key)).chain(data);

@@ -101,6 +101,14 @@ impl<'a> Finder<'a> {
         (2..=most_blocks).contains(&blocks.len())
             && self.markup.text_of(blocks).len() <= most_bytes
             && !self.markup.within(blocks.start).contains(Within::NAVIGATION)
+            && !self.is_price_table(blocks)
+    }
+
+    /// A table's rows have names of their own.
+    fn is_price_table(&self, blocks: Extent) -> bool {
+        let next = |block: u32| Some(self.next_price[block as usize]).filter(|&block| block < blocks.end);
+        let priced = std::iter::successors(next(blocks.start), |&block| next(block + 1));
+        priced.take(3).filter(|&block| self.markup.block(block).kind.is_row()).count() == 3
     }
 
     fn visit(&mut self, parent: u32) {

@@ -24,7 +24,9 @@ const BOLD: f32 = 1.0;
 const BUTTON: f32 = -5.0;
 const SENTENCE: f32 = -3.0;
 const LIST_ITEM: f32 = -3.0;
+const ON_PICTURE: f32 = -1.0;
 const IN_EVERY_CARD: f32 = -4.5;
+const WITH_PRICE: f32 = -2.0;
 const AFTER_PRICE: f32 = -1.5;
 const EACH_LINE_DOWN: f32 = -0.2;
 /// From this score on, markup sets the name apart.
@@ -51,6 +53,9 @@ pub fn best_name(markup: &Markup<'_>, blocks: Extent, price: Option<u32>, others
             continue;
         }
         let says_it = |&other: &Extent| each(other).any(|line| markup.words(line) == markup.words(block));
+        if price == Some(block) && blocks.len() > 2 {
+            score += WITH_PRICE;
+        }
         if !others.is_empty() && others.iter().all(says_it) {
             score += IN_EVERY_CARD;
         }
@@ -123,6 +128,7 @@ fn markup_score(markup: &Markup<'_>, index: u32, card: Extent, picture: &Picture
         )
         + when(is_sentence, if link.is_some() { SENTENCE / 2.0 } else { SENTENCE })
         + when(is_listed, LIST_ITEM)
+        + when(heading == 0.0 && marks.iter().any(|mark| mark.kind == MarkKind::Image), ON_PICTURE)
 }
 
 /// Whether a line has words besides a price, a date and those that go with them.
@@ -156,7 +162,7 @@ pub fn is_label(text: &str) -> bool {
 }
 
 fn is_common_plan(word: &str) -> bool {
-    ["pro", "plus", "value", "regular", "start", "select", "extra", "member", "day"]
+    ["pro", "plus", "total", "value", "regular", "start", "select", "extra", "member", "day"]
         .iter()
         .any(|plan| plan.eq_ignore_ascii_case(word))
 }

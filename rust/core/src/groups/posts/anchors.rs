@@ -1,7 +1,7 @@
 //! The places on a page that may be in a byline: dates, and names that markup calls an author's.
 
-use super::byline::{MOST_NAME_BYTES, date_in, is_quoted};
-use crate::dom::{Attr, Node, NodeId};
+use super::byline::{MOST_NAME_BYTES, date_in, is_quoted, kind_of};
+use crate::dom::{Attr, Node};
 use crate::groups::markup::{Markup, Within};
 use crate::groups::purpose::Purpose;
 
@@ -30,17 +30,9 @@ pub fn find(markup: &Markup<'_>) -> Vec<Anchor> {
         });
         for (source, is_date) in [(date, true), (name, false)] {
             if let Some(source) = source.filter(|source| !is_quoted(markup, source.parent)) {
-                anchors.push(Anchor { block, kind: kind(markup, source.parent) ^ u32::from(is_date), is_date });
+                anchors.push(Anchor { block, kind: kind_of(markup, source.parent) << 1 | u32::from(is_date), is_date });
             }
         }
     }
     anchors
-}
-
-/// The tags around an element, and the nearest class. Classes further out vary with the post, as `odd` and `even` do.
-fn kind(markup: &Markup<'_>, element: NodeId) -> u32 {
-    let around = markup.outward(element).take(4);
-    let class =
-        around.clone().find(|outer| outer.class_list().is_some()).map_or(0, |outer| markup.template(outer.id()));
-    around.fold(class, |hash, outer| hash.wrapping_mul(131).wrapping_add(outer.tag() as u32)) << 1
 }

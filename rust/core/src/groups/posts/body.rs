@@ -4,6 +4,7 @@ use super::byline::Phrase;
 use crate::flatten::{BlockKind, Extent, MarkKind};
 use crate::groups::markup::{Markup, each};
 use crate::groups::purpose::Purpose;
+use crate::semantics::aria::Role;
 
 /// A box that is named as a body counts as this many bytes more, and its text as this many times its length.
 const NAMED_BODY: (usize, usize) = (60, 4);
@@ -18,7 +19,20 @@ pub fn find(
     let tree = markup.tree;
     let root = tree.around_both(post.start, post.end - 1);
     let byline = [author, date.unwrap_or(author)];
-    let has_byline = |blocks: Extent| byline.iter().any(|part| blocks.contains(part.block as usize));
+    // A layout for small screens may show the date a second time.
+    let repeats_date = |&block: &u32| {
+        let text = markup.words(block);
+        date.is_some_and(|date| {
+            block > date.block
+                && text.len() < 64
+                && text.ends_with(markup.flow.str(date.text))
+                && text == markup.words(date.block)
+        })
+    };
+    let repeated = each(post).take(60).find(repeats_date);
+    let has_byline = |blocks: Extent| {
+        byline.iter().map(|part| part.block).chain(repeated).any(|block| blocks.contains(block as usize))
+    };
     let is_free = |blocks: Extent| {
         blocks.intersect(post) == blocks
             && !has_byline(blocks)
@@ -123,12 +137,12 @@ fn without_ending(markup: &Markup<'_>, index: u32, is_apart: &impl Fn(Purpose) -
 }
 
 /// The bytes of a block that are in no link or button. A post's subject counts for nothing.
-fn unlinked_bytes(markup: &Markup<'_>, index: u32) -> usize {
+pub fn unlinked_bytes(markup: &Markup<'_>, index: u32) -> usize {
     let block = markup.block(index);
-    if matches!(block.kind, BlockKind::Heading(_)) {
+    if matches!(block.kind, BlockKind::Heading(_)) && !markup.block_purpose(index).contains(Purpose::BODY) {
         return 0;
     }
-    let is_control = |kind| matches!(kind, MarkKind::Control { .. } | MarkKind::ControlRest(_));
+    let is_control = |kind| matches!(kind, MarkKind::Control { .. } | MarkKind::ControlRest(Role::Link));
     let marks = markup.flow.marks_of(block).iter();
     let linked: usize = marks.filter(|mark| is_control(mark.kind)).map(|mark| mark.text.len() + 1).sum();
     markup.words(index).len().saturating_sub(linked)

@@ -1,5 +1,7 @@
 //! Who wrote a post and when, told from a member's rank and joining date, an editor, and the person who is quoted.
 
+use smallvec::SmallVec;
+
 use crate::dom::{NodeId, Tag};
 use crate::flatten::{BlockKind, Extent, MarkKind, TextSource};
 use crate::groups::markup::{Markup, Within, each};
@@ -29,7 +31,7 @@ const APART_FROM_DATE: f32 = -0.5;
 const EACH_EARLIER_NAME: f32 = -0.15;
 /// From this score on, markup says that a name is the author's.
 pub const MARKED: f32 = 3.9;
-const LEAST: f32 = 0.5;
+const LEAST: f32 = 0.0;
 
 /// Some words of a block.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,10 +65,19 @@ pub fn date_in(markup: &Markup<'_>, index: u32) -> Option<Phrase> {
     let line = markup.flow.str(Extent { start: block.text.start, end: text.start }).rsplit(['\n', '\t']).next()?;
     let label = match line.contains(char::is_alphabetic) || index == 0 {
         true => line,
-        false => Some(markup.words(index - 1)).filter(|label| label.len() <= 16).unwrap_or_default(),
+        false => Some(markup.words(index - 1))
+            .filter(|label| label.len() <= 16 && is_term(markup, index - 1))
+            .unwrap_or_default(),
     };
     let is_other = words(label).rev().take(5).any(|word| TIME_WORDS.in_run(word).contains(TimeWord::OTHER_EVENT));
     (!is_other).then_some(Phrase { block: index, text })
+}
+
+/// Whether a block is the label of the next, as in a list of definitions.
+fn is_term(markup: &Markup<'_>, block: u32) -> bool {
+    markup.words(block).ends_with(':')
+        || markup.dom.node(markup.block(block).element).tag() == Tag::Dt
+        || markup.tree.get(markup.tree.around_both(block, block + 1)).blocks.len() == 2
 }
 
 fn near(blocks: Extent, anchor: u32) -> Extent {
@@ -102,16 +113,33 @@ pub fn date(markup: &Markup<'_>, blocks: Extent, anchor: u32, is_taken: &[bool])
     believed.min_by_key(|(score, date)| apart(date) - score).map(|(_, date)| date)
 }
 
-/// The author's name, and how surely markup says that it is one.
-pub fn author(
+/// Words that may be the author's name.
+pub struct Name {
+    pub phrase: Phrase,
+    /// How surely markup says that it is a name.
+    pub score: f32,
+    /// The same, with where it stands in the post.
+    pub rank: f32,
+    pub kind: u32,
+}
+
+/// The tags around an element, and the nearest class. Classes further out vary with the post, as `odd` and `even` do.
+pub fn kind_of(markup: &Markup<'_>, element: NodeId) -> u32 {
+    let around = markup.outward(element).take(4);
+    let class =
+        around.clone().find(|outer| outer.class_list().is_some()).map_or(0, |outer| markup.template(outer.id()));
+    around.fold(class, |hash, outer| hash.wrapping_mul(131).wrapping_add(outer.tag() as u32))
+}
+
+pub fn names(
     markup: &Markup<'_>,
     blocks: Extent,
     anchor: u32,
     date: Option<Phrase>,
     is_taken: &[bool],
-) -> Option<(Phrase, f32)> {
+) -> SmallVec<[Name; 8]> {
     const MOST_SOURCES: usize = 8;
-    let (mut best, mut earlier, mut edit_ends) = (None, 0.0, 0);
+    let (mut names, mut edit_ends) = (SmallVec::<[Name; 8]>::new(), 0);
     for block in each(near(blocks, anchor)).filter(|&block| !is_taken[block as usize]) {
         let is_dated = date.is_some_and(|date| date.block == block);
         let is_short = markup.block(block).text.len() <= MOST_LINE_BYTES;
@@ -128,14 +156,18 @@ pub fn author(
             let Some((text, follows_by)) = name_in(markup, block, source, date) else { continue };
             let own = score(markup, Phrase { block, text }, source, date) + if follows_by { AFTER_BY } else { 0.0 };
             let shared = markup.tree.get(markup.tree.around_both(block, date.map_or(anchor, |date| date.block))).blocks;
-            let total = own + APART_FROM_DATE * (shared.len() as f32).log2() + EACH_EARLIER_NAME * earlier;
-            earlier += 1.0;
-            if own >= LEAST && best.is_none_or(|(most, _, _)| total > most) {
-                best = Some((total, Phrase { block, text }, own));
+            let rank = own + APART_FROM_DATE * (shared.len() as f32).log2() + EACH_EARLIER_NAME * names.len() as f32;
+            if own >= LEAST {
+                names.push(Name {
+                    phrase: Phrase { block, text },
+                    score: own,
+                    rank,
+                    kind: kind_of(markup, source.parent),
+                });
             }
         }
     }
-    best.map(|(_, name, own)| (name, own))
+    names
 }
 
 /// Where the box ends that starts with a line such as "edited 3 May", and so names an editor. Zero for any other line.
@@ -176,12 +208,22 @@ fn name_in(markup: &Markup<'_>, block: u32, source: &TextSource, date: Option<Ph
     while let Some((rest, _)) = name.rsplit_once(' ').filter(|(_, last)| !is_linked && is_filler(last)) {
         name = rest.trim_end_matches(is_mark);
     }
-    let is_label = whole.ends_with(':') && name.len() + 2 >= whole.len() || name.contains(": ");
+    let is_label = whole.ends_with(':')
+        && name.len() + 2 >= whole.len()
+        && !is_linked
+        && !markup.purpose(markup.dom.node(source.parent)).contains(Purpose::AUTHOR)
+        || name.contains(": ");
     let is_word = |word| is_filler(word) || is_by(word);
     if !(2..=MOST_NAME_BYTES).contains(&name.len())
         || is_label
         || name.split(' ').count() > 5
-        || name.starts_with('#')
+        || name.starts_with(['#', '('])
+        || name.ends_with(['?', '%'])
+        || words(name).next().is_some_and(|first| {
+            TIME_WORDS.get(first).contains(TimeWord::ACTION)
+                && name.starts_with(first)
+                && !name[first.len()..].starts_with(|c: char| c != ' ')
+        })
         || (words(name).all(is_word) && !is_linked)
         || !name.contains(char::is_alphabetic)
     {
@@ -219,6 +261,7 @@ fn score(markup: &Markup<'_>, name: Phrase, source: &TextSource, date: Option<Ph
     let is_button = markup.flow.marks_of(block).iter().any(|mark| {
         matches!(mark.kind, MarkKind::Control { role: Role::Button, .. })
             && mark.text.contains(name.text.start as usize)
+            && markup.dom.node(mark.element).tag() == Tag::Button
     });
     let is_dated = date.is_some_and(|date| date.block == name.block);
     let is_named_author = close.contains(Purpose::AUTHOR | Purpose::NAME);

@@ -7,7 +7,7 @@ use crate::groups::posts::Phrase;
 use crate::groups::purpose::Purpose;
 use crate::records::Records;
 use crate::semantics::values::currency::Currency;
-use crate::semantics::values::price::{Price, bare_price};
+use crate::semantics::values::price::{Price, bare_price, prices};
 use crate::semantics::values::price_words::{PRICE_WORDS, PriceWord};
 use crate::semantics::values::vocabulary::{count_words, words};
 
@@ -54,33 +54,82 @@ struct Context<'a> {
 impl Records<'_> {
     pub(super) fn amounts(&self, point_is_decimal: bool) -> Vec<Amount> {
         let (markup, is_in_post) = (&self.markup, self.blocks_in_posts());
-        let mut amounts = Vec::new();
+        let (mut amounts, mut read_up_to) = (Vec::new(), 0);
         for (index, block) in (0..).zip(&markup.flow.blocks) {
-            if block.kind == BlockKind::Code
+            if index < read_up_to
+                || block.kind == BlockKind::Code
                 || is_in_post[index as usize]
                 || markup.within(index).contains(Within::NAVIGATION)
             {
+                continue;
+            }
+            if let Some((blocks, price)) = self.price_across_blocks(index) {
+                amounts.extend(self.amount(blocks.end - 1, markup.text_of(blocks), &[price], 0, point_is_decimal));
+                read_up_to = blocks.end;
                 continue;
             }
             let mut start = block.text.start as usize;
             for text in markup.flow.str(block.text).split(['\n', '\t']) {
                 let line = Extent::new(start, start + text.len());
                 start += text.len() + 1;
-                if text.len() > MOST_LINE_BYTES {
-                    continue;
+                if text.len() <= MOST_LINE_BYTES && text.contains(char::is_numeric) {
+                    let mut prices: Vec<Price> = markup.prices(index, line).collect();
+                    prices.extend(prices.is_empty().then(|| self.price_without_currency(index, line)).flatten());
+                    amounts.extend(
+                        (0..prices.len()).filter_map(|at| self.amount(index, line, &prices, at, point_is_decimal)),
+                    );
                 }
-                let mut prices: Vec<Price> = markup.prices(index, line).collect();
-                if prices.is_empty() && text.len() <= 16 {
-                    let bare = bare_price(text, |at| markup.starts_source(index, line.start + at as u32));
-                    prices.extend(bare.filter(|price| {
-                        self.purpose_of(index, line.start + price.span.start as u32, 0).contains(Purpose::PRICE)
-                    }));
-                }
-                amounts
-                    .extend((0..prices.len()).filter_map(|at| self.amount(index, line, &prices, at, point_is_decimal)));
             }
         }
         amounts
+    }
+
+    /// The sign, the units and the cents may each be a block, which only a stylesheet puts on one line.
+    fn price_across_blocks(&self, first: u32) -> Option<(Extent, Price)> {
+        const MOST_PART_BYTES: usize = 8;
+        let (markup, tree) = (&self.markup, self.markup.tree);
+        let is_part = |&block: &u32| {
+            markup.block(block).text.len() <= MOST_PART_BYTES
+                && count_words(markup.words(block)) <= 1
+                && !markup.block(block).kind.is_row()
+        };
+        let around = Some(first).filter(is_part).and_then(|_| tree.around(first).nth(1))?;
+        let parts = (first..tree.get(around).blocks.end).take(4).take_while(is_part).count() as u32;
+        (2..=parts).rev().find_map(|count| {
+            let blocks = Extent { start: first, end: first + count };
+            let text = markup.text_of(blocks);
+            let starts_part =
+                |at: usize| (blocks.start..blocks.end).any(|block| markup.starts_source(block, text.start + at as u32));
+            let price =
+                prices(markup.flow.str(text), starts_part).next().filter(|price| price.span == (0..text.len()))?;
+            // "$20" and "5" in a grid's next cell are not $205.
+            let fuses = |block: u32| {
+                markup.words(block - 1).ends_with(char::is_numeric)
+                    && markup.words(block).starts_with(char::is_numeric)
+                    && (markup.words(block).len() != 2 || tree.get(around).blocks.len() > 5)
+            };
+            (!(first + 1..blocks.end).any(fuses)).then_some((blocks, price))
+        })
+    }
+
+    /// A number that a class or a label calls a price.
+    fn price_without_currency(&self, block: u32, line: Extent) -> Option<Price> {
+        let (markup, text) = (&self.markup, self.page.flow.str(line));
+        let price = bare_price(Some(text).filter(|text| text.len() <= 48)?, |at| {
+            markup.starts_source(block, line.start + at as u32)
+        })?;
+        let (before, after) = (&text[..price.span.start], &text[price.span.end..]);
+        let source = markup.source_at(block, line.start + price.span.start as u32)?;
+        let mut classes = markup.outward(source.parent).take(2).map(|element| markup.purpose(element));
+        let is_named = classes.find(|purpose| !purpose.is_empty()).is_some_and(|purpose| {
+            purpose.contains(Purpose::PRICE) && !purpose.intersects(Purpose::DETAIL | Purpose::MENU)
+        });
+        let is_alone = source.text.len() <= price.span.len() + 2
+            || (count_words(after) == 1 && (price.span.len() > 3 || !after.is_ascii()));
+        let is_labelled = before.trim_end().ends_with(':')
+            && PRICE_WORDS.in_text(before).contains(PriceWord::PRICE)
+            && count_words(after) <= 1;
+        (is_label(before) && (is_named && is_alone && count_words(after) <= 2 || is_labelled)).then_some(price)
     }
 
     /// Of the elements around a text, out to so many boxes around its block that hold little else.
@@ -112,7 +161,7 @@ impl Records<'_> {
         let is_sentence =
             other_words(text) > 6 && (text.ends_with(['.', '!', '?']) || in_source > 2 || other_words(text) > 24);
         let is_in_prose = in_source > 8 || (is_sentence && !(is_named_price && in_source <= 1));
-        if price.currency.is_none_or(|currency| currency.is_doubtful) && !is_named_price && other_words(text) > 0 {
+        if price.currency.is_none_or(|currency| currency.is_doubtful) && !is_named_price && other_words(text) > 1 {
             return None;
         }
         if at == 0 && !context.before.contains(char::is_alphabetic) {
@@ -167,13 +216,20 @@ impl Records<'_> {
         Some(if said.contains(Purpose::FORMER) { Meaning::Former } else { Meaning::ForMeasure })
     }
 
-    /// A term such as "You save" may have a block of its own.
+    /// A term such as "You save" may have a block or a cell of its own.
     fn label_above(&self, block: u32, line: Extent) -> Option<&str> {
+        if self.markup.block(block).kind.is_row() {
+            let mut cells = self.cells(block);
+            let (label, value) = (cells.next()?, cells.next()?);
+            return (value.start == line.start && cells.next().is_none())
+                .then(|| self.page.flow.str(label))
+                .filter(|label| is_label(label));
+        }
         let (markup, above) = (&self.markup, block.checked_sub(1)?);
         let label = markup.words(above);
         let is_paired =
             || markup.tree.get(markup.tree.around_both(above, block)).blocks.len() == 2 || label.ends_with(':');
-        let is_first = line.start == markup.block(block).text.start && !markup.block(block).kind.is_row();
+        let is_first = line.start == markup.block(block).text.start;
         (is_first && label.len() <= 32 && !label.contains(char::is_numeric) && is_label(label) && is_paired())
             .then_some(label)
     }
@@ -188,10 +244,17 @@ impl Records<'_> {
         };
         let later =
             (block + 1..markup.flow.blocks.len() as u32).take(3).take_while(is_near).map(|later| markup.words(later));
+        let mut follows_slash = markup.flow.str(line).ends_with('/');
         for text in rest.split('\n').skip(1).take(2).chain(later) {
             let first = words(text).next().map(|word| PRICE_WORDS.in_run(word));
+            if let Some(period) = first.filter(|_| follows_slash).and_then(period_of) {
+                return Some(period);
+            }
+            follows_slash = text == "/";
             let is_rate = text.starts_with('/')
-                || first.is_some_and(|word| word.intersects(PriceWord::PER | PriceWord::RECURRING));
+                || first.is_some_and(|word| {
+                    word.contains(PriceWord::PER) || word.contains(PriceWord::RECURRING) && words(text).count() == 1
+                });
             match period_after(text) {
                 Some(period) if is_rate && !text.starts_with(|c: char| c.is_numeric() || c == '$') => {
                     return Some(period);

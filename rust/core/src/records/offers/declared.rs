@@ -15,6 +15,8 @@ pub struct Declared {
     pub products: Vec<Product>,
     /// Whether Open Graph calls the page a product.
     pub is_product_page: bool,
+    /// Whether the page is declared to be an article.
+    pub is_article: bool,
 }
 
 #[derive(Debug, Default)]
@@ -24,6 +26,7 @@ pub struct Product {
     pub prices: Vec<DeclaredPrice>,
     /// Whether it is one of a list, or related to another, and so not what the page is about.
     pub is_listed: bool,
+    pub is_open_graph: bool,
 }
 
 #[derive(Debug)]
@@ -40,6 +43,9 @@ impl Records<'_> {
         let mut declared = Declared::default();
         for object in self.data().0 {
             add_products(&object, false, &mut declared.products);
+            declared.is_article |= values(&object, "@type")
+                .filter_map(Value::as_str)
+                .any(|kind| kind.ends_with("Article") || kind == "BlogPosting");
         }
         let metas: Vec<(&str, &str)> = (self.page.dom.elements_among([Tag::Meta], []))
             .filter_map(|meta| Some((meta.attr(Attr::Property).or(meta.attr(Attr::Name))?, meta.attr(Attr::Content)?)))
@@ -58,7 +64,7 @@ impl Records<'_> {
                 first(&["og:title"]).and_then(tidy_escaped),
                 first(&["product:retailer_item_id"]).and_then(tidy_escaped),
             );
-            declared.products.push(Product { name, sku, prices: vec![price], is_listed: false });
+            declared.products.push(Product { name, sku, prices: vec![price], is_listed: false, is_open_graph: true });
         }
         declared
     }
@@ -72,7 +78,8 @@ fn add_products(value: &Value, is_listed: bool, products: &mut Vec<Product>) {
         || is_kind("productgroup")
         || value.get("offers").is_some() && !is_kind("organization") && !is_kind("business");
     if (is_product || is_kind("offer")) && products.len() < MOST_PRODUCTS {
-        let mut product = Product { name: text(value, "name"), sku: text(value, "sku"), prices: Vec::new(), is_listed };
+        let mut product =
+            Product { name: text(value, "name"), sku: text(value, "sku"), is_listed, ..Product::default() };
         add_prices(value, (None, None), &mut product.prices);
         products.push(product);
     }
@@ -104,7 +111,7 @@ fn add_prices(value: &Value, outer: (Option<&str>, Option<&str>), prices: &mut V
 impl DeclaredPrice {
     /// The vocabulary asks for a point and no sign, and shops write what their pages show. Zero stands for "not set".
     fn read(amount: &str, currency: Option<&str>) -> Option<Self> {
-        let price = bare_price(amount, |_| false).or_else(|| prices(amount, |_| false).next())?;
+        let price = prices(amount, |_| false).next().or_else(|| bare_price(amount, |_| false))?;
         let currency = currency.and_then(|code| Currency::named(&code.trim().to_ascii_uppercase())).or(price.currency);
         let currency = currency.and_then(|currency| currency.code);
         let has_cents = !matches!(currency, Some("VND" | "IDR" | "CLP" | "COP" | "KRW" | "HUF" | "ISK" | "PYG"));

@@ -37,7 +37,7 @@ impl Records<'_> {
         });
         let has_priced_head = tags.iter().filter(|tag| tag.block() == top).count() > 1
             && self.markup.block(top).kind == BlockKind::HeaderRow;
-        for tag in tags.iter().filter(|tag| !tag.price.is_in_prose) {
+        for (at, tag) in tags.iter().enumerate().filter(|(_, tag)| !tag.price.is_in_prose) {
             let (block, cells) = (tag.block(), self.cells(tag.block()));
             let Some((column, cell)) =
                 cells.clone().enumerate().find(|(_, cell)| cell.contains(tag.price.at.text.start as usize))
@@ -65,10 +65,19 @@ impl Records<'_> {
                 .into_iter()
                 .find_map(|label| super::amounts::period_in_label(flow.str(label)));
             let blocks = Extent { start: block, end: block + 1 };
-            found.extend(
-                name.filter(|name| !(is_other && name.block != top))
-                    .map(|name| Sighting { period: tag.period().or(period), ..Sighting::new(name, *tag, blocks) }),
-            );
+            let label = self.as_name(Phrase { block, text: Extent { end: tag.price.at.text.start, ..tag.price.line } });
+            let is_matrix = || {
+                tags[at.saturating_sub(1)..tags.len().min(at + 2)].iter().filter(|other| other.block() == block).count()
+                    > 1
+            };
+            let qualifier = by_row
+                .and(label.or_else(|| name_of(top, head).filter(|_| block != top && is_matrix())))
+                .filter(|_| name == by_row);
+            found.extend(name.filter(|name| !(is_other && name.block != top)).map(|name| Sighting {
+                period: tag.period().or(period),
+                qualifier,
+                ..Sighting::new(name, *tag, blocks)
+            }));
         }
     }
 
@@ -107,6 +116,7 @@ impl Records<'_> {
         let other_words = words(line).filter(|word| word.len() > 3 && PRICE_WORDS.in_run(word).is_empty()).count();
         let is_price = tag.price.is_named_price
             || tag.period().is_some()
+            || line.contains('/')
             || is_about_price(line)
             || self.is_under_price_heading(block);
         if other_words > 1 || !is_price {
@@ -119,7 +129,27 @@ impl Records<'_> {
         let mut named = around.map(|blocks| blocks.intersect(free)).filter_map(|blocks| {
             Some((blocks, best_name(&self.markup, Extent { end: block + 1, ..blocks }, Some(block), &[])?))
         });
-        let (blocks, name) = named.find(|(_, name)| name.is_marked && name.block != block)?;
+        // In a grid of plain boxes, a row has its name first and its price last.
+        let is_in_grid = || {
+            tags.get(at + 1).or(at.checked_sub(1).map(|previous| &tags[previous])).is_some_and(|other| {
+                let [one, other] = [block, other.block()].map(|block| tree.get(tree.of_block[block as usize]));
+                (2..=5).contains(&one.blocks.start.abs_diff(other.blocks.start))
+                    && one.parent == other.parent
+                    && self.markup.template(one.element) == self.markup.template(other.element)
+            })
+        };
+        let (blocks, name) = match is_in_grid() {
+            true => Some(Extent { start: start.max(block.saturating_sub(4)), end: block + 1 })
+                .and_then(|row| Some((row, best_name(&self.markup, row, Some(block), &[])?)))?,
+            false => named.find(|(_, name)| name.is_marked && name.block != block)?,
+        };
+        let text = self.markup.words(name.block);
+        if name.block == block
+            || text.ends_with(['?', '.'])
+            || self.markup.prices(name.block, self.whole_line(name.block).text).next().is_some()
+        {
+            return None;
+        }
         Some(Sighting::new(self.as_name(self.name_in(name.block))?, *tag, blocks))
     }
 

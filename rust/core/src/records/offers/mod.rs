@@ -20,6 +20,7 @@ use crate::groups::markup::{Within, each};
 use crate::groups::posts::Phrase;
 use crate::semantics::values::currency::Currency;
 use crate::semantics::values::price_words::{PRICE_WORDS, PriceWord};
+use crate::semantics::values::vocabulary::words;
 use amounts::Meaning;
 use declared::Declared;
 use product::Own;
@@ -56,11 +57,13 @@ struct Sighting<'a> {
     price_block: u32,
     period: Option<&'static str>,
     blocks: Extent,
+    /// What tells it from the other prices of the same row, such as "Student".
+    qualifier: Option<Phrase>,
 }
 
 impl<'a> Sighting<'a> {
     fn new(name: Phrase, tag: PriceTag<'a>, blocks: Extent) -> Self {
-        Self { name, tag: Some(tag), price_block: tag.block(), period: tag.period(), blocks }
+        Self { name, tag: Some(tag), price_block: tag.block(), period: tag.period(), blocks, qualifier: None }
     }
 }
 
@@ -70,43 +73,59 @@ impl Records<'_> {
         let (locale, declared) = (Locale::of(self.page), self.declared());
         let amounts = self.amounts(locale.has_decimal_point());
         let tags = self.price_tags(&amounts);
-        let own = self.own_offer(&tags, &declared);
-        let sightings = self.sightings(&tags, own.as_ref());
-        let declared_codes: FxHashSet<&str> =
-            declared.products.iter().flat_map(|product| &product.prices).filter_map(|price| price.currency).collect();
-        let only_code = declared
-            .products
-            .iter()
-            .flat_map(|product| &product.prices)
-            .find_map(|price| price.currency)
-            .filter(|_| declared_codes.len() == 1);
-        let code = |shown: Option<Currency>| match shown {
-            None => only_code,
-            Some(shown) => {
-                let countries = only_code.map(|code| &code[..2]).into_iter().chain(locale.country.as_deref());
-                Some(countries.take(1).find_map(|country| shown.code_in(country)).or(shown.code).unwrap_or(shown.shown))
-            }
+        // An article's tables and lists report what things cost, and sell nothing.
+        let is_article = !tags.is_empty() && self.is_article(&declared);
+        let own = self.own_offer(&tags, &declared).filter(|own| !is_article || own.is_sure);
+        let sightings = self.sightings(&tags, own.as_ref(), !is_article);
+        let mut codes = declared.products.iter().flat_map(|product| &product.prices).filter_map(|price| price.currency);
+        let only_code = codes.next().filter(|first| codes.all(|code| code == *first));
+        let country = only_code.map(|code| &code[..2]).or(locale.country.as_deref());
+        let code = |shown: Option<Currency>| {
+            shown.map_or(only_code, |shown| {
+                Some(country.and_then(|country| shown.code_in(country)).or(shown.code).unwrap_or(shown.shown))
+            })
         };
         let mut offers: Vec<Offer> = sightings.iter().map(|sighting| self.offer(sighting, &code)).collect();
         self.add_stock(&mut offers, &declared);
-        let own = own.map(|own| self.offer_of_page(&own, &code));
-        // Carousels and layouts for each size of screen repeat their cards, and a table repeats the plans above it.
+        self.without_repeats(own.map(|own| self.offer_of_page(&own, &code)).into_iter().chain(offers))
+    }
+
+    /// Carousels and layouts for each size of screen repeat their cards, and a table repeats the plans above it.
+    fn without_repeats(&self, offers: impl Iterator<Item = Offer>) -> Vec<Offer> {
         let mut seen = FxHashSet::default();
-        let key = |offer: &Offer, url: Option<&String>| {
-            (
-                offer.name.as_deref().map(str::to_lowercase),
-                offer.amount.parse().map_or(0, f64::to_bits),
-                offer.period,
-                url.cloned(),
-            )
-        };
         let is_new = |offer: &Offer| {
-            let is_product = offer.period.is_none() && self.picture_in(offer.place.blocks).is_some();
-            let is_new = seen.insert(key(offer, offer.url.as_ref().filter(|_| is_product)));
-            seen.insert(key(offer, None));
+            let name = offer.name.as_deref().unwrap_or_default().to_lowercase();
+            let name = name
+                .split(" (")
+                .next()
+                .filter(|_| offer.period.is_some())
+                .unwrap_or(&name)
+                .trim_end_matches(" plan")
+                .to_owned();
+            let key = (name, offer.amount.parse().map_or(0, f64::to_bits), offer.period);
+            // Colours of one product share a name and a price, and each has its own page.
+            let url =
+                offer.url.clone().filter(|_| offer.period.is_none() && self.picture_in(offer.place.blocks).is_some());
+            let is_new = seen.insert((key.clone(), url));
+            seen.insert((key, None));
             is_new
         };
-        own.into_iter().chain(offers).filter(is_new).collect()
+        offers.filter(is_new).collect()
+    }
+
+    /// Long prose that is declared an article, or whose title says that it discusses prices.
+    fn is_article(&self, declared: &Declared) -> bool {
+        const LEAST_PROSE_BYTES: usize = 4000;
+        const LEAST_PARAGRAPH_BYTES: usize = 200;
+        const EDITORIAL: [&str; 14] = [
+            "how", "what", "why", "guide", "best", "top", "average", "vs", "review", "reviews", "trends", "data",
+            "tips", "ways",
+        ];
+        let lengths = self.page.flow.blocks.iter().map(|block| block.text.len());
+        let is_editorial =
+            || words(&self.page.title).any(|word| EDITORIAL.iter().any(|own| own.eq_ignore_ascii_case(word)));
+        lengths.filter(|&length| length >= LEAST_PARAGRAPH_BYTES).sum::<usize>() >= LEAST_PROSE_BYTES
+            && (declared.is_article || is_editorial())
     }
 
     /// The same from what is shown alone, which is faster.
@@ -114,7 +133,7 @@ impl Records<'_> {
         let (amounts, declared) = (self.amounts(true), Declared::default());
         let tags = self.price_tags(&amounts);
         let own = self.own_offer(&tags, &declared);
-        let others = self.sightings(&tags, own.as_ref()).into_iter();
+        let others = self.sightings(&tags, own.as_ref(), true).into_iter();
         let own = own.and_then(|own| {
             Some(VisibleOffer { name: own.name.map(|name| name.block), price: own.tag?.block(), is_own: true })
         });
@@ -127,10 +146,12 @@ impl Records<'_> {
             .collect()
     }
 
-    fn sightings<'t>(&self, tags: &[PriceTag<'t>], own: Option<&Own<'_>>) -> Vec<Sighting<'t>> {
+    fn sightings<'t>(&self, tags: &[PriceTag<'t>], own: Option<&Own<'_>>, reads_lists: bool) -> Vec<Sighting<'t>> {
         let markup = &self.markup;
         let own_block = own.and_then(|own| own.tag).map(|tag| tag.block());
-        let is_shown = |tag: &PriceTag<'_>| !markup.within(tag.block()).intersects(Within::FOOTER | Within::DIALOG);
+        let is_shown = |tag: &PriceTag<'_>| {
+            !markup.within(tag.block()).intersects(Within::FOOTER | Within::DIALOG) && !self.is_in_filter(tag)
+        };
         let tags: Vec<PriceTag<'t>> = tags.iter().copied().filter(is_shown).collect();
         let tags_in = |blocks: Extent| {
             &tags[tags.partition_point(|tag| tag.block() < blocks.start)
@@ -140,13 +161,26 @@ impl Records<'_> {
         for run in self
             .cards
             .chunk_by(|one, next| one.run == next.run)
-            .filter(|run| run.iter().any(|card| card.price.is_some()))
+            .filter(|run| run.iter().any(|card| card.price.is_some()) && !self.has_one_plain_name(run))
         {
             for card in run.iter().filter(|card| own_block.is_none_or(|own| !card.blocks.contains(own as usize))) {
                 self.card_offers(card, tags_in(card.blocks), &mut found);
             }
         }
-        if own.is_none_or(|own| !own.is_sure) {
+        if let Some(own) = own.filter(|own| own.is_sure) {
+            // The boxes beside a product's price are its options and services. Another product has a page or a picture.
+            let is_product = |other: &Sighting<'_>| {
+                self.picture_in(other.blocks).is_some() && self.link_of(other.name, other.blocks).is_some()
+                    || markup.link_at(other.name.block, other.name.text.start).is_some()
+                    || other.period.is_some()
+                    || other.blocks.len() > 8
+            };
+            let is_own = |other: &Sighting<'_>| {
+                other.tag.is_some_and(|tag| Some(tag.price.value) == own.value())
+                    && markup.link_at(other.name.block, other.name.text.start).is_none()
+            };
+            found.retain(|other| is_product(other) && !is_own(other));
+        } else if reads_lists {
             let is_free = |tag: &&PriceTag<'_>| {
                 Some(tag.block()) != own_block && self.card_at(tag.block()).is_none_or(|card| card.price.is_none())
             };
@@ -175,6 +209,15 @@ impl Records<'_> {
         found
     }
 
+    /// Boxes that are all headed "Pros" or "Example" are not named by that.
+    fn has_one_plain_name(&self, run: &[Card]) -> bool {
+        let name = |card: &Card| self.markup.words(card.name.start);
+        run.len() > 1
+            && self.markup.links(run[0].name.start).next().is_none()
+            && self.picture_in(run[0].blocks).is_none()
+            && run.iter().all(|card| name(card) == name(&run[0]))
+    }
+
     /// A card's first price, and for a plan those of its other terms.
     fn card_offers<'t>(&self, card: &Card, tags: &[PriceTag<'t>], found: &mut Vec<Sighting<'t>>) {
         let whole = self.name_in(card.name.start);
@@ -199,11 +242,20 @@ impl Records<'_> {
             .rfind(is_free)
             .filter(|&free| first.is_none_or(|tag| tag.block() > free + 4 && tag.price.value > 0.0));
         if let Some(price_block) = free {
-            return found.push(Sighting { name: whole, tag: None, price_block, period: None, blocks: card.blocks });
+            return found.push(Sighting {
+                name: whole,
+                tag: None,
+                price_block,
+                period: None,
+                blocks: card.blocks,
+                qualifier: None,
+            });
         }
         let Some(first) = first else { return };
         let name = match shares_line.filter(|_| first.block() == whole.block) {
             Some(amount) => self.as_name(Phrase { text: Extent { end: amount.at.text.start, ..whole.text }, ..whole }),
+            // A plain line with a price of its own is not the name of another.
+            None if shares_line.is_some() && self.markup.links(whole.block).next().is_none() => None,
             None => Some(whole),
         };
         let is_other_term = |tag: &&PriceTag<'_>| {
@@ -228,7 +280,10 @@ impl Records<'_> {
         let link =
             self.link_of(name, if self.markup.block(name.block).kind.is_row() { Extent::default() } else { blocks });
         Offer {
-            name: Some(self.whole_name(name)),
+            name: Some(match sighting.qualifier {
+                Some(qualifier) => format!("{} ({})", self.whole_name(name), self.line(qualifier)),
+                None => self.whole_name(name),
+            }),
             amount: tag.map_or("0".to_owned(), |tag| tag.price.digits.clone()),
             currency: tag.and_then(|tag| code(tag.price.currency)),
             period,

@@ -4,6 +4,7 @@ use super::declared::{Declared, Product};
 use super::tags::PriceTag;
 use crate::dom::Attr;
 use crate::flatten::{BlockKind, MarkKind};
+use crate::groups::cards::is_label;
 use crate::groups::markup::{Within, each};
 use crate::groups::posts::Phrase;
 use crate::groups::purpose::Purpose;
@@ -29,10 +30,16 @@ const IN_PROSE: f32 = -4.0;
 const AMONG_WORDS: f32 = -1.5;
 const BESIDE_SUBJECT: f32 = -3.5;
 const OUT_OF_SIGHT: f32 = -1.5;
+const IN_FILTER: f32 = -4.0;
 /// What a price must score where the page is known to sell one thing, where it may, and where it is probably a list.
-const LEAST: [f32; 3] = [0.5, 2.8, 7.0];
+const LEAST_ON_PRODUCT_PAGE: f32 = 0.5;
+const LEAST_WHERE_UNSURE: f32 = 2.8;
+const LEAST_AMONG_CARDS: f32 = 4.6;
 /// And to win against a declared price that is shown nowhere.
-const LEAST_AGAINST_DECLARED: f32 = 3.5;
+const LEAST_AGAINST_DECLARED: f32 = 4.0;
+/// A page with more cards than this may be a category.
+const MOST_OTHER_CARDS: usize = 6;
+const MOST_PRODUCTS: usize = 40;
 
 pub struct Own<'a> {
     pub name: Option<Phrase>,
@@ -40,6 +47,12 @@ pub struct Own<'a> {
     pub declared: Option<&'a Product>,
     /// Whether the page says that it sells this one thing, so that its other loose prices are not offers.
     pub is_sure: bool,
+}
+
+impl Own<'_> {
+    pub fn value(&self) -> Option<f64> {
+        self.tag.map(|tag| tag.price.value).or_else(|| Some(self.declared?.prices.first()?.value))
+    }
 }
 
 /// What the page's prices are judged against.
@@ -50,6 +63,7 @@ struct Landmarks<'a> {
     products: Vec<&'a Product>,
     /// By block: how many before it have words.
     lines_before: Vec<u32>,
+    is_sure: bool,
 }
 
 impl Records<'_> {
@@ -60,41 +74,48 @@ impl Records<'_> {
         }
         let names = self.product_names(&products);
         let name = names.first().map(|&block| self.name_in(block));
-        let is_subject = |product: &&Product| {
-            let is_like = |own: &str| {
-                likeness(own, &self.page.title)
-                    .max(name.map_or(0.0, |name| likeness(own, self.page.flow.str(name.text))))
-                    > 0.4
-            };
-            product.name.as_deref().is_none_or(|own| is_like(own) || self.page.title.contains(own))
+        // Variants and related products are often declared too, under nearly the same name.
+        let fit = |product: &Product| {
+            let Some(own) = product.name.as_deref() else { return 0.6 };
+            let of_name = name.map_or(0.0, |name| likeness(own, self.page.flow.str(name.text)));
+            likeness(own, &self.page.title).max(of_name).max(if self.page.title.contains(own) { 0.7 } else { 0.0 })
         };
-        let is_only = products.len() == 1 && declared.is_product_page;
-        products.retain(|product| is_only || is_subject(product));
+        let mut fits: Vec<(f32, &Product)> =
+            products.iter().take(MOST_PRODUCTS).map(|&product| (fit(product), product)).collect();
+        fits.sort_by(|one, other| one.1.is_open_graph.cmp(&other.1.is_open_graph).then(other.0.total_cmp(&one.0)));
+        let buy_buttons = self.buy_buttons();
+        let is_only = products.iter().all(|product| product.name == products[0].name)
+            && (declared.is_product_page || !buy_buttons.is_empty());
+        let best_fit = fits.iter().find(|(_, product)| !product.prices.is_empty()).map_or(0.0, |(fit, _)| *fit);
+        let is_subject = |(fit, product): &(f32, &Product)| {
+            is_only || (*fit > 0.4 && (*fit >= best_fit - 0.03 || product.is_open_graph))
+        };
+        products = fits.into_iter().filter(is_subject).map(|(_, product)| product).collect();
         let has_words = |block| u32::from(!self.markup.words(block).is_empty());
         let lines_before = (0..self.page.flow.blocks.len() as u32)
             .scan(0, |count, block| Some(std::mem::replace(count, *count + has_words(block))))
             .collect();
-        let landmarks = Landmarks { names, buy_buttons: self.buy_buttons(), products, lines_before };
+        let mut landmarks = Landmarks { names, buy_buttons, products, lines_before, is_sure: false };
 
         let priced = landmarks.products.iter().copied().find(|product| !product.prices.is_empty());
         let cards = self.cards.iter().filter(|card| card.price.is_some()).count();
+        let is_declared = declared.is_product_page || !landmarks.products.is_empty();
         let is_near_name =
             |&button: &u32| landmarks.names.iter().any(|&name| landmarks.lines_between(name, button) < 60);
-        let is_sure = declared.is_product_page
-            || !landmarks.products.is_empty()
-            || landmarks.buy_buttons.iter().any(is_near_name);
+        let is_sure = is_declared || landmarks.buy_buttons.iter().any(is_near_name);
+        landmarks.is_sure = is_sure;
         let scored = tags.iter().map(|tag| (self.score(tag, &landmarks), *tag));
         let best = scored.reduce(|best, next| if next.0 > best.0 { next } else { best });
-        let least = LEAST[if is_sure {
-            0
-        } else if cards < 6 {
-            1
-        } else {
-            2
-        }];
-        let tag = best.filter(|(score, tag)| {
+        let least = match (is_sure, cards < MOST_OTHER_CARDS) {
+            _ if is_declared => LEAST_ON_PRODUCT_PAGE,
+            (true, true) => LEAST_ON_PRODUCT_PAGE,
+            (true, false) | (false, true) => LEAST_WHERE_UNSURE,
+            (false, false) => LEAST_AMONG_CARDS,
+        };
+        let is_enough = |(score, tag): &(f32, PriceTag<'_>)| {
             *score >= if priced.is_none() || landmarks.declares(tag) { least } else { LEAST_AGAINST_DECLARED }
-        });
+        };
+        let tag = best.filter(is_enough).filter(|(_, tag)| is_sure || self.stands_under(tag, &landmarks.names));
         // A category or a page of plans declares its lowest price as if it were one product.
         let is_listed = |product: &Product| {
             let is_shown = |tag: &PriceTag<'_>| {
@@ -110,6 +131,20 @@ impl Records<'_> {
             declared,
             is_sure,
         })
+    }
+
+    /// Whether a price belongs to the page's name, and not to a later heading or to a column of a table.
+    fn stands_under(&self, tag: &PriceTag<'_>, names: &[u32]) -> bool {
+        const MOST_SUBTITLES: u32 = 3;
+        let (markup, block) = (&self.markup, tag.block());
+        let is_other_name =
+            |between| matches!(markup.block(between).kind, BlockKind::Heading(_)) && !is_label(markup.words(between));
+        let is_under = |&name: &u32| {
+            name.abs_diff(block) < 80
+                && (tag.price.is_named_price && tag.period().is_none()
+                    || !(name + 1 + MOST_SUBTITLES..block).any(is_other_name))
+        };
+        names.iter().any(is_under) && (!markup.block(block).kind.is_row() || self.cells(block).nth(2).is_none())
     }
 
     /// The heading that is most like the page's title or the declared name, and any that repeat it.
@@ -192,6 +227,25 @@ impl Records<'_> {
         (0..markup.flow.blocks.len() as u32).filter(has_button).take(MOST).collect()
     }
 
+    /// A category offers ranges of prices to narrow it by, as links or boxes to tick.
+    pub(super) fn is_in_filter(&self, tag: &PriceTag<'_>) -> bool {
+        let (markup, block) = (&self.markup, tag.block());
+        let is_choice = |mark: &crate::flatten::Mark| {
+            matches!(mark.kind, MarkKind::Label | MarkKind::Control { .. })
+                && !mark.text.intersect(tag.price.at.text).is_empty()
+        };
+        let is_round = tag.price.value % 5.0 == 0.0 || tag.amounts.len() > 1 && tag.was.is_none();
+        let is_bound = tag.amounts.len() > 1 && tag.was.is_none()
+            || PRICE_WORDS.in_text(markup.words(block)).contains(PriceWord::TO);
+        is_round
+            && is_bound
+            && markup.flow.marks_of(markup.block(block)).iter().any(is_choice)
+            && self.card_at(block).is_none_or(|card| {
+                markup.link_at(card.name.start, markup.block(card.name.start).text.start).is_none()
+                    && self.picture_in(card.blocks).is_none()
+            })
+    }
+
     fn score(&self, tag: &PriceTag<'_>, landmarks: &Landmarks<'_>) -> f32 {
         let (markup, tree, block) = (&self.markup, self.markup.tree, tag.block());
         if tag.price.value == 0.0 {
@@ -216,7 +270,7 @@ impl Records<'_> {
             card.blocks.len() <= 8
                 && !has_picture
                 && markup.links(card.name.start).next().is_none()
-                && !landmarks.buy_buttons.is_empty()
+                && landmarks.is_sure
         });
         let source = markup.source_at(block, tag.price.at.text.end - 1);
         let has_property = source.is_some_and(|source| {
@@ -238,6 +292,7 @@ impl Records<'_> {
             + when(card.is_some(), if is_variant { IN_VARIANT } else { IN_OTHER_CARD })
             + when(card.is_none() && markup.link_at(block, tag.price.at.text.start).is_some(), AMONG_WORDS)
             + when(tag.price.is_in_prose, IN_PROSE)
+            + when(self.is_in_filter(tag), IN_FILTER)
             + when(other_words > 1 && !tag.price.is_named_price, AMONG_WORDS)
             + when(tag.price.meaning != super::amounts::Meaning::Price, AMONG_WORDS)
             + when(within.intersects(Within::FOOTER | Within::DIALOG), BESIDE_SUBJECT)

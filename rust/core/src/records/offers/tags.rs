@@ -47,6 +47,13 @@ impl Records<'_> {
             !text.contains('\t')
                 && (is_label(text) || matches!(next.meaning, Meaning::Former | Meaning::Struck) && text.len() < 40)
         };
+        // A table of two columns may have a row for the list price and one for the present price.
+        let is_pair = |amount: &Amount| {
+            self.markup.block(amount.at.block).kind.is_row() && self.cells(amount.at.block).nth(2).is_none()
+        };
+        if next.at.block == one.at.block + 1 && is_pair(one) && is_pair(next) && one.meaning != next.meaning {
+            return between.len() <= 80 && is_label(self.page.flow.str(between));
+        }
         let is_row = self.markup.block(one.at.block).kind.is_row();
         next.at.block <= one.at.block + if is_row { 0 } else { 3 }
             && between.len() <= 80
@@ -78,7 +85,10 @@ impl Records<'_> {
         // With no styles to strike one out, the lower of two prices is the present one.
         let is_reduced =
             |other: &&Amount| other.value < first.value && other.value >= first.value * LEAST_REDUCED_SHARE;
-        let price = plain().filter(is_comparable).find(is_reduced).unwrap_or(first);
+        let has_earlier = amounts
+            .iter()
+            .any(|other| matches!(other.meaning, Meaning::Former | Meaning::Struck) && other.value > first.value);
+        let price = plain().filter(is_comparable).find(is_reduced).filter(|_| !has_earlier).unwrap_or(first);
         let is_earlier = |other: &&Amount| match other.meaning {
             Meaning::Former | Meaning::Struck => true,
             Meaning::Price => {

@@ -91,17 +91,14 @@ pub fn prices(text: &str, starts_element: impl Fn(usize) -> bool) -> impl Iterat
     })
 }
 
-/// A text that is one number and no more, as a price whose currency is a picture is.
+/// The only number in a text, for a price whose currency is a picture or is not known.
 pub fn bare_price(text: &str, starts_element: impl Fn(usize) -> bool) -> Option<Price> {
     let mut reader = Reader { text, starts_element, at: 0, free_from: 0 };
     let (start, number) = reader.next_number()?;
-    let is_filler = |text: &str| text.chars().all(|c| c <= ' ' || matches!(c, '*' | '/' | '-'));
-    (is_filler(&text[..start]) && !text[..start].contains('-') && is_filler(&text[reader.at..])).then_some(Price {
-        span: start..reader.at,
-        currency: None,
-        is_struck: false,
-        number,
-    })
+    let span = start..reader.at;
+    let is_other =
+        text.contains('%') || text[..start].ends_with(['-', '(', '#']) || text[span.end..].starts_with([')', ':']);
+    (!is_other && reader.next_number().is_none()).then_some(Price { span, currency: None, is_struck: false, number })
 }
 
 struct Reader<'a, F> {

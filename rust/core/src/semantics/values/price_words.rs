@@ -54,7 +54,7 @@ pub static PRICE_WORDS: LazyLock<Vocabulary<PriceWord>> = LazyLock::new(|| Vocab
         tarifs precio precios preço prezzo prijs pris cena hinta ár preț pret fiyat fiyatı цена ціна τιμή giá harga 価格
         料金 价格 售价 售價 판매가 가격 ราคา السعر قیمت מחיר"),
     (PriceWord::LABEL, "from starting starts start at as low only just is our your the unit each ea incl inc including
-        included user seat member person range through ab nur inkl zzgl partir de dès desde da vanaf från fra od alk от від"),
+        included user seat member person range through filter sort by then total por ab nur inkl zzgl partir de dès desde da vanaf från fra od alk от від"),
     (PriceWord::TAX, "vat tax taxes gst mwst ust ttc ht iva btw moms mva alv dph kdv áfa tva ндс brutto netto 税"),
     (PriceWord::PRESENT, "now sale special current discounted offer deal jetzt aktueller sonderpreis angebotspreis
         maintenant actuel ahora oferta actual agora atual ora attuale nu teraz 特価 现价"),
@@ -63,7 +63,7 @@ pub static PRICE_WORDS: LazyLock<Vocabulary<PriceWord>> = LazyLock::new(|| Vocab
         habituel conseillé initial antes anterior pvp pvpr listino prima adviesprijs tidigare ord før førpris stara
         regularna původní старая 定価 通常 参考 原价 原價 정가 소비자가"),
     (PriceWord::OTHER_BEFORE, "save saves saving savings saved over above under below spend worth orders minimum fee fees
-        deposit discount cashback coupon voucher earn credit subtotal renews renew additional salary raised sparen spare
+        deposit discount cashback coupon voucher earn credit subtotal renews renew reward rewards points additional salary raised sparen spare
         ersparnis rabatt bestellwert pfand économisez économie economisez remise dont éco ahorra ahorras ahorro descuento
         economize economia desconto risparmi risparmia sconto bespaar korting boven spara spar oszczędzasz taniej
         najniższa lowest niedrigster ušetříte sleva экономия скидка выгода kiệm hemat 节省 割引 할인 적립"),

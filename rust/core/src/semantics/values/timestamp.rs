@@ -18,6 +18,8 @@ bitflags::bitflags! {
         const FILLER = 1 << 4;
         /// Comes before an author's name.
         const BY = 1 << 5;
+        /// Starts a button or label in a byline, and no name.
+        const ACTION = 1 << 6;
     }
 }
 
@@ -39,6 +41,8 @@ pub static TIME_WORDS: LazyLock<Vocabulary<TimeWord>> = LazyLock::new(|| Vocabul
     (TimeWord::FILLER, "on at posted post written wrote says said replied commented answered asked submitted reviewed
         published am pm um sagt schrieb geschrieben verfasst le à dit écrit posté el dice em disse il ha detto op zegt
         schreef pisze napisał пишет в mon tue wed thu fri sat sun about utc gmt"),
+    (TimeWord::ACTION, "reply quote report share permalink edit delete rated verified helpful original log login sign view
+        show hide read reading more website visit follow antworten zitieren répondre citer responder rispondi ответить"),
     (TimeWord::BY, "by von par por door av przez автор"),
 ]));
 
@@ -50,7 +54,7 @@ pub fn find_timestamp(text: &str) -> Option<Range<usize>> {
         let start = [" an ", " a "].iter().find_map(|article| text.rfind(article)).map_or(0, |at| at + 1);
         return is_relative.then_some(start..text.len());
     }
-    let mut numbers = numbers(text).peekable();
+    let mut numbers = numbers_in(text).peekable();
     while let Some(number) = numbers.next() {
         let (before, after) = (&text[..number.start], &text[number.end..]);
         let gap_to = |next: &Range<usize>| &text[number.end..next.start];
@@ -67,7 +71,15 @@ pub fn find_timestamp(text: &str) -> Option<Range<usize>> {
                 .map(start_of),
             _ if number.len() > 2 || before.ends_with('#') => None,
             _ => {
-                let is_month = |word: &&str| word.len() >= 3 && month(word).is_some();
+                // In lower case "out" and "set" are English, unless a year or a time follows.
+                let has_more = || {
+                    numbers_in(after)
+                        .take(1)
+                        .any(|next| next.start < 20 && (next.len() == 4 || after[next.end..].starts_with(':')))
+                };
+                let is_month = |word: &&str| {
+                    word.len() >= 3 && month(word).is_some() && (word.starts_with(char::is_uppercase) || has_more())
+                };
                 let mut next_words =
                     words(after).filter(|word| !matches!(*word, "st" | "nd" | "rd" | "th" | "de" | "of"));
                 let is_adjacent = |word: &&str| {
@@ -95,7 +107,7 @@ pub fn find_timestamp(text: &str) -> Option<Range<usize>> {
 }
 
 /// The ranges of the runs of digits.
-fn numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
+fn numbers_in(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     std::iter::from_fn(move || {
         let start = end + text.as_bytes()[end..].iter().position(u8::is_ascii_digit)?;
@@ -116,7 +128,7 @@ fn end_of_timestamp(text: &str, start: usize) -> usize {
     let (mut end, mut at) = (start, start);
     for piece in text[start..].split_inclusive([' ', '\n', '\t']) {
         let is_of_time = |word| {
-            TIME_WORDS.in_run(word).intersects(!(TimeWord::BY | TimeWord::OTHER_EVENT))
+            TIME_WORDS.in_run(word).intersects(!(TimeWord::BY | TimeWord::OTHER_EVENT | TimeWord::ACTION))
                 || month(word).is_some()
                 || matches!(word, "st" | "nd" | "rd" | "th" | "de" | "a" | "T" | "Z" | "Uhr")
         };
@@ -146,8 +158,8 @@ pub fn day_of(text: &str, month_first: bool) -> Option<String> {
 
 /// The numbers of `07/03/24`.
 fn short_numeric_date(text: &str) -> Option<[u32; 3]> {
-    let start = numbers(text).next()?.start;
+    let start = numbers_in(text).next()?.start;
     ["/", ".", "-"].into_iter().find(|gap| is_numeric_date(&text[start..], gap))?;
-    let mut all = numbers(text).map(|number| text[number].parse().ok().filter(|&value| value < 100));
+    let mut all = numbers_in(text).map(|number| text[number].parse().ok().filter(|&value| value < 100));
     Some([all.next()??, all.next()??, all.next()??])
 }

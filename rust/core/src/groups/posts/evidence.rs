@@ -1,0 +1,176 @@
+//! Whether boxes with an author and a body are posts, and not teasers, products or an article with its byline.
+
+use rustc_hash::FxHashSet;
+
+use super::body::unlinked_bytes;
+use super::byline::Phrase;
+use super::{Finder, Post};
+use crate::dom::NodeId;
+use crate::flatten::{BlockKind, Extent, MarkKind};
+use crate::groups::markup::{Template, each};
+use crate::groups::purpose::Purpose;
+use crate::semantics::aria::Role;
+use crate::semantics::values::timestamp::{TIME_WORDS, TimeWord};
+
+impl Finder<'_> {
+    pub(super) fn is_thread(&self, posts: &[Post]) -> bool {
+        const MOST_ASKED: usize = 20;
+        let (markup, posts) = (self.markup, &posts[..posts.len().min(MOST_ASKED)]);
+        let most = |holds: &dyn Fn(&Post) -> bool| posts.iter().filter(|post| holds(post)).count() * 2 > posts.len();
+        let (middle, text) = (&posts[posts.len() / 2], |phrase: Phrase| markup.flow.str(phrase.text));
+        let is_alike = |post: &Post| {
+            markup.template(post.element) == markup.template(middle.element)
+                || self.body_template(post).is_some_and(|own| Some(own) == self.body_template(middle))
+        };
+        let is_reply = most(&|post| self.purpose_around(post, 3).contains(Purpose::REPLY));
+        let is_other = |post: &Post| {
+            let purpose = self.purpose_around(post, 1);
+            purpose.contains(Purpose::MENU) && post.date.is_none() || purpose.contains(Purpose::PRODUCT) && !is_reply
+        };
+        let has_words = |post: &Post| {
+            each(post.body)
+                .any(|block| unlinked_bytes(markup, block) >= 12 && markup.words(block).contains([' ', '。']))
+        };
+        if !most(&is_alike) || most(&is_other) || posts.iter().filter(|post| has_words(post)).count() * 2 < posts.len()
+        {
+            return false;
+        }
+        let authors = posts.iter().map(|post| text(post.author)).collect::<FxHashSet<_>>().len();
+        let titles = posts.iter().filter_map(|post| self.title_of(post)).collect::<FxHashSet<_>>().len();
+        let is_untitled = is_reply || titles * 2 <= posts.len();
+        let is_post = is_reply || most(&|post| self.purpose_around(post, 3).contains(Purpose::POST));
+        let is_timed =
+            |date: Phrase| text(date).contains(':') || TIME_WORDS.in_text(text(date)).contains(TimeWord::AGO);
+        match (most(&Post::has_marked_author), most(&|post| post.date.is_some())) {
+            (true, true) => {
+                is_untitled && (is_reply || authors > 1 || is_post && posts.len() > 2) || self.is_declared_discussion()
+            }
+            (false, true) => {
+                is_untitled && (is_post && authors > 1 || authors > 2 && most(&|post| post.date.is_some_and(is_timed)))
+            }
+            (true, false) => {
+                authors > 1 && (is_reply || is_post && is_untitled && most(&|post| self.has_named_body(post)))
+            }
+            (false, false) => false,
+        }
+    }
+
+    /// A post with no like siblings must be made like the others, be called a reply, or open a declared discussion.
+    pub(super) fn is_post_on_its_own(&self, post: &Post) -> bool {
+        let has_byline = post.has_marked_author() || post.date.is_some_and(|date| date.block == post.author.block);
+        let is_like = |other: &Post| self.body_template(other).is_some_and(|own| Some(own) == self.body_template(post));
+        let is_like_others = has_byline
+            && self.posts.iter().take(4).any(is_like)
+            && self.posts.iter().any(|other| other.date.is_some() == post.date.is_some());
+        let is_named_reply = |index| self.markup.box_purpose(index).contains(Purpose::REPLY | Purpose::WHOLE_POST);
+        let is_reply = post.has_marked_author()
+            && post.date.is_some()
+            && self
+                .markup
+                .tree
+                .outward(self.body_box(post))
+                .take_while(|&index| index >= post.layout_box)
+                .any(is_named_reply);
+        let is_first = self.posts.iter().all(|other| other.blocks.start >= post.blocks.end);
+        let opens =
+            || is_first && post.has_marked_author() && self.says_something(post) && self.is_declared_discussion();
+        !self.is_teaser(post) && self.markup.text_of(post.body).len() > 1 && (is_like_others || is_reply || opens())
+    }
+
+    /// A thread's heading names its starter and date too. It has not the body that nearly all the posts have.
+    pub(super) fn drop_strays(&self, found: &mut Vec<Post>) {
+        let Some(middle) = found.get(found.len() / 2) else { return };
+        let (body, element) = (self.body_template(middle), self.markup.template(middle.element));
+        let is_usual = |post: &Post| {
+            (body.is_some() && self.body_template(post) == body) || self.markup.template(post.element) == element
+        };
+        found.retain(|post| is_usual(post) || self.says_something(post));
+    }
+
+    /// A teaser has an author and a date too, and a headline that leads to another page.
+    pub(super) fn is_teaser(&self, post: &Post) -> bool {
+        let markup = self.markup;
+        let is_headline = |block: u32| {
+            markup.links(block).any(|link| {
+                let extent = markup.flow.trim(link.text);
+                let text = markup.flow.str(extent);
+                let is_byline = |phrase: Phrase| !phrase.text.intersect(extent).is_empty();
+                let is_alone = block < post.body.start || text.len() * 3 > markup.words(block).len() * 2;
+                let is_card = !matches!(link.kind, MarkKind::Control { role: Role::Link, whole: true })
+                    && post.body.contains(block as usize);
+                text.len() >= 12
+                    && !is_byline(post.author)
+                    && !post.date.is_some_and(is_byline)
+                    && !markup.href(link).contains('#')
+                    && !text.starts_with("Re:")
+                    && text != markup.flow.str(post.author.text)
+                    && (is_card || self.is_title(block) || (text.len() >= 25 && is_alone && text.contains(' ')))
+            })
+        };
+        let is_review = || {
+            post.has_marked_author()
+                && markup.box_purpose(post.layout_box).contains(Purpose::REPLY)
+                && self.says_something(post)
+        };
+        each(self.opening_of(post)).any(is_headline) && !is_review()
+    }
+
+    /// Up to the start of its body, where a title would be.
+    fn opening_of(&self, post: &Post) -> Extent {
+        let lines = if self.has_named_body(post) && post.author.block < post.body.start { 1 } else { 3 };
+        Extent { end: (post.body.start + lines).min(post.body.end), ..post.blocks }
+    }
+
+    fn is_title(&self, block: u32) -> bool {
+        matches!(self.markup.block(block).kind, BlockKind::Heading(_))
+            || self.markup.block_purpose(block) & (Purpose::TITLE | Purpose::PROFILE | Purpose::AUTHOR)
+                == Purpose::TITLE
+    }
+
+    fn title_of(&self, post: &Post) -> Option<&str> {
+        let is_byline = |block: u32| block == post.author.block || post.date.is_some_and(|date| date.block == block);
+        let titles = each(self.opening_of(post)).filter(|&block| !is_byline(block) && self.is_title(block));
+        titles.map(|block| self.markup.words(block)).find(|title| title.len() > 15 && !title.contains("Re:"))
+    }
+
+    /// Whether its body has a line of some length that is no link.
+    pub(super) fn says_something(&self, post: &Post) -> bool {
+        each(post.body).any(|block| unlinked_bytes(self.markup, block) >= 40)
+    }
+
+    /// None for an element with no class, which any template may have made.
+    pub(super) fn class_template(&self, element: NodeId) -> Option<Template> {
+        self.markup.dom.node(element).class_list().map(|_| self.markup.template(element))
+    }
+
+    fn body_box(&self, post: &Post) -> u32 {
+        self.markup.tree.around_both(post.body.start, post.body.end - 1)
+    }
+
+    fn body_template(&self, post: &Post) -> Option<Template> {
+        self.class_template(self.markup.tree.get(self.body_box(post)).element)
+    }
+
+    pub(super) fn has_named_body(&self, post: &Post) -> bool {
+        self.markup.box_purpose(self.body_box(post)).contains(Purpose::BODY)
+    }
+
+    /// Of the boxes from a post's body out to so many around the post.
+    fn purpose_around(&self, post: &Post, levels: usize) -> Purpose {
+        let tree = self.markup.tree;
+        let inside = tree.outward(self.body_box(post)).take_while(|&index| index > post.layout_box);
+        inside
+            .chain(tree.outward(post.layout_box).take(levels))
+            .fold(Purpose::empty(), |all, index| all | self.markup.box_purpose(index))
+    }
+
+    /// Whether the page's JSON-LD or microdata says that it is a thread or a question.
+    fn is_declared_discussion(&self) -> bool {
+        let source = self.markup.dom.source().as_bytes();
+        *self.is_discussion.get_or_init(|| {
+            ["DiscussionForumPosting", "QAPage"]
+                .iter()
+                .any(|kind| memchr::memmem::find(source, kind.as_bytes()).is_some())
+        })
+    }
+}
