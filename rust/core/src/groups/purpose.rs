@@ -65,7 +65,7 @@ static WORDS: LazyLock<Vocabulary<Purpose>> = LazyLock::new(|| Vocabulary::new(&
     (Purpose::ASIDE, "related recommended recommendations recommendation similar upsell upsells crosssell recently sidebar
         aside widget trending popular minicart drawer accessories rail"),
     (Purpose::MENU, "nav navbar navigation menu megamenu submenu breadcrumb breadcrumbs pagination pager facet facets
-        filter filters dropdown"),
+        filter filters refinement refinements dropdown"),
     (Purpose::SCREEN_READER, "sr visually visuallyhidden screenreader reader offscreen"),
     (Purpose::PRODUCT, "product products produkt produit producto pdp"),
 ]));

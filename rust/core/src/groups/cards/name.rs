@@ -157,8 +157,15 @@ pub fn is_label(text: &str) -> bool {
         (Some(only), None) if only.len() == text.len() && (is_plan(PRICE_WORDS.get(only)) || is_common_plan(only)) => {
             false
         }
-        _ => words(text).all(|word| !PRICE_WORDS.get(word).is_empty()),
+        _ => words(text).all(|word| !PRICE_WORDS.get(word).is_empty() || is_compound_label(word)),
     }
+}
+
+/// Scripts without spaces run the words of a label together, as in 販売価格.
+fn is_compound_label(run: &str) -> bool {
+    const MOST_BYTES: usize = 24;
+    let of_labels = PriceWord::PRICE | PriceWord::FORMER | PriceWord::TAX | PriceWord::DELIVERY;
+    !run.is_ascii() && run.len() <= MOST_BYTES && PRICE_WORDS.in_run(run).intersects(of_labels)
 }
 
 fn is_common_plan(word: &str) -> bool {

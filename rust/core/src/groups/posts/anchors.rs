@@ -12,6 +12,27 @@ pub struct Anchor {
     pub is_date: bool,
 }
 
+impl Anchor {
+    /// Whether both are one post's byline, written once for wide screens and once for narrow ones.
+    pub fn repeats(&self, earlier: &Self, markup: &Markup<'_>) -> bool {
+        const MOST_BLOCKS_APART: u32 = 12;
+        if self.kind != earlier.kind
+            || self.block > earlier.block + MOST_BLOCKS_APART
+            || markup.words(self.block) != markup.words(earlier.block)
+        {
+            return false;
+        }
+        let (tree, shared) = (markup.tree, markup.tree.around_both(self.block, earlier.block));
+        let branch = |block| {
+            tree.around(block)
+                .take_while(|&index| index > shared)
+                .last()
+                .map(|index| markup.template(tree.get(index).element))
+        };
+        branch(self.block) != branch(earlier.block) && self.is_date && markup.words(self.block).len() > 16
+    }
+}
+
 pub fn find(markup: &Markup<'_>) -> Vec<Anchor> {
     let mut anchors = Vec::new();
     for block in 0..markup.flow.blocks.len() as u32 {

@@ -1,7 +1,7 @@
 //! What a post says, apart from its byline, the author's profile and signature, and its buttons.
 
-use super::byline::Phrase;
-use crate::flatten::{BlockKind, Extent, MarkKind};
+use super::byline::{Phrase, date_in};
+use crate::flatten::{BlockKind, CELL_BREAK, Extent, MarkKind};
 use crate::groups::markup::{Markup, each};
 use crate::groups::purpose::Purpose;
 use crate::semantics::aria::Role;
@@ -9,13 +9,14 @@ use crate::semantics::aria::Role;
 /// A box that is named as a body counts as this many bytes more, and its text as this many times its length.
 const NAMED_BODY: (usize, usize) = (60, 4);
 
+/// The body's blocks, and the smallest box that holds them with their ending.
 pub fn find(
     markup: &Markup<'_>,
     post: Extent,
     author: Phrase,
     date: Option<Phrase>,
     is_taken: &[bool],
-) -> Option<Extent> {
+) -> Option<(Extent, u32)> {
     let tree = markup.tree;
     let root = tree.around_both(post.start, post.end - 1);
     let byline = [author, date.unwrap_or(author)];
@@ -50,7 +51,13 @@ pub fn find(
     while index < tree.get(root).end && tree.get(index).blocks.start < post.end {
         let own = tree.get(index);
         let purpose = markup.box_purpose(index);
-        if Some(index) == profile || (!has_byline(own.blocks) && is_apart(purpose)) {
+        let is_comment = || {
+            purpose.contains(Purpose::REPLY | Purpose::WHOLE_POST)
+                && !purpose.contains(Purpose::BODY)
+                && own.blocks.len() > 1
+                && each(own.blocks).take(12).any(|block| date_in(markup, block).is_some())
+        };
+        if Some(index) == profile || (!has_byline(own.blocks) && (is_apart(purpose) || is_comment())) {
             index = own.end;
             continue;
         }
@@ -69,15 +76,10 @@ pub fn find(
         index = if purpose.contains(Purpose::QUOTE) && is_free(own.blocks) { own.end } else { index + 1 };
     }
     // A table's row, or one paragraph, may hold the byline and the text.
-    let shared = byline.iter().map(|part| (unlinked_bytes(markup, part.block), part.block)).max()?;
-    let is_shared = markup.block(shared.1).text.len() > 160
-        || markup.block(shared.1).kind.is_row()
-        || markup.words(shared.1).contains('\n');
-    if is_shared
-        && best.is_none_or(|(most, ..)| shared.0 > most + 80)
-        && shared.0 > byline[0].text.len() + byline[1].text.len() + 16
-    {
-        return Some(Extent { start: shared.1, end: shared.1 + 1 });
+    let (size, shared) =
+        byline.iter().map(|part| (bytes_beside_byline(markup, part.block, byline), part.block)).max()?;
+    if size > best.map_or(2, |(most, ..)| most + 80) {
+        return Some((Extent { start: shared, end: shared + 1 }, tree.of_block[shared as usize]));
     }
     let (_, chosen, is_named) = best?;
     let mut body = without_ending(markup, chosen, &is_apart);
@@ -97,7 +99,7 @@ pub fn find(
             body = Extent { start: tree.get(first).blocks.start, end: without_ending(markup, last, &is_apart).end };
         }
     }
-    Some(body)
+    Some((body, if is_named { chosen } else { tree.around_both(body.start, body.end - 1) }))
 }
 
 /// The largest box around the author that has not the date, if markup calls it the author's.
@@ -146,4 +148,19 @@ pub fn unlinked_bytes(markup: &Markup<'_>, index: u32) -> usize {
     let marks = markup.flow.marks_of(block).iter();
     let linked: usize = marks.filter(|mark| is_control(mark.kind)).map(|mark| mark.text.len() + 1).sum();
     markup.words(index).len().saturating_sub(linked)
+}
+
+/// The bytes of the longest cell, or of the lines, that a block has besides those of the byline.
+fn bytes_beside_byline(markup: &Markup<'_>, index: u32, byline: [Phrase; 2]) -> usize {
+    const MOST_BYLINE_BYTES: usize = 160;
+    let block = markup.block(index);
+    let (text, mut start) = (markup.flow.str(block.text), block.text.start as usize);
+    let parts = text.split(if block.kind.is_row() { CELL_BREAK } else { '\n' }).map(|part| {
+        let extent = Extent::new(start, start + part.len());
+        start += part.len() + 1;
+        let is_byline = byline.iter().any(|phrase| !phrase.text.intersect(extent).is_empty());
+        if is_byline { part.len().saturating_sub(MOST_BYLINE_BYTES) } else { markup.flow.trim(extent).len() }
+    });
+    let size = if block.kind.is_row() { parts.max().unwrap_or(0) } else { parts.sum() };
+    size.min(unlinked_bytes(markup, index))
 }

@@ -7,6 +7,7 @@ use crate::flatten::{BlockKind, Extent, MarkKind, TextSource};
 use crate::groups::markup::{Markup, Within, each};
 use crate::groups::purpose::Purpose;
 use crate::semantics::aria::Role;
+use crate::semantics::values::currency::COMMON_SIGNS;
 use crate::semantics::values::timestamp::{TIME_WORDS, TimeWord, find_timestamp};
 use crate::semantics::values::vocabulary::{count_words, words};
 
@@ -25,6 +26,7 @@ const LINK_TO_PROFILE: f32 = 3.5;
 const SET_APART: f32 = 1.0;
 const AFTER_BY: f32 = 3.5;
 const BESIDE_DATE: f32 = 1.5;
+const NUMBER_OR_INITIAL: f32 = -4.5;
 const IN_SENTENCE: f32 = -5.0;
 /// For each doubling of the box that holds the name and the date.
 const APART_FROM_DATE: f32 = -0.5;
@@ -205,6 +207,9 @@ fn name_in(markup: &Markup<'_>, block: u32, source: &TextSource, date: Option<Ph
     let by = by.filter(|by| words(&whole[..offset_in(whole, by)]).all(is_filler));
     let mut name = by.map_or(whole, |by| &whole[offset_in(whole, by) + by.len()..]).trim_matches(is_mark);
     let is_linked = markup.link_at(block, extent.start).is_some();
+    if is_linked && by.is_none() && extent == source.text {
+        name = whole.trim_start_matches('@').trim_end_matches(':');
+    }
     while let Some((rest, _)) = name.rsplit_once(' ').filter(|(_, last)| !is_linked && is_filler(last)) {
         name = rest.trim_end_matches(is_mark);
     }
@@ -214,18 +219,19 @@ fn name_in(markup: &Markup<'_>, block: u32, source: &TextSource, date: Option<Ph
         && !markup.purpose(markup.dom.node(source.parent)).contains(Purpose::AUTHOR)
         || name.contains(": ");
     let is_word = |word| is_filler(word) || is_by(word);
-    if !(2..=MOST_NAME_BYTES).contains(&name.len())
+    if !(1..=MOST_NAME_BYTES).contains(&name.len())
         || is_label
-        || name.split(' ').count() > 5
+        || name.split(' ').count() > 6
         || name.starts_with(['#', '('])
         || name.ends_with(['?', '%'])
+        || name.contains(COMMON_SIGNS) && name.contains(' ')
         || words(name).next().is_some_and(|first| {
             TIME_WORDS.get(first).contains(TimeWord::ACTION)
                 && name.starts_with(first)
                 && !name[first.len()..].starts_with(|c: char| c != ' ')
         })
-        || (words(name).all(is_word) && !is_linked)
-        || !name.contains(char::is_alphabetic)
+        || (words(name).next().is_some() && words(name).all(is_word) && !is_linked)
+        || !name.contains(char::is_alphanumeric)
     {
         return None;
     }
@@ -265,8 +271,9 @@ fn score(markup: &Markup<'_>, name: Phrase, source: &TextSource, date: Option<Ph
     });
     let is_dated = date.is_some_and(|date| date.block == name.block);
     let is_named_author = close.contains(Purpose::AUTHOR | Purpose::NAME);
-    let is_other = close.intersects(Purpose::PROFILE | Purpose::ACTIONS | Purpose::TITLE | Purpose::SIGNATURE)
-        || (close.contains(Purpose::DATE) && !is_dated);
+    let is_other = close.intersects(Purpose::PROFILE | Purpose::ACTIONS | Purpose::SIGNATURE)
+        || (close.intersects(Purpose::DATE | Purpose::TITLE) && !is_dated);
+    let text = markup.flow.str(name.text);
     let is_in_sentence = !is_dated
         && !block.kind.is_row()
         && count_words(markup.words(name.block)) > count_words(markup.flow.str(name.text)) + 5;
@@ -278,6 +285,7 @@ fn score(markup: &Markup<'_>, name: Phrase, source: &TextSource, date: Option<Ph
         + when(is_set_apart || matches!(block.kind, BlockKind::Heading(3..)), SET_APART)
         + when(is_dated, BESIDE_DATE)
         + when(is_in_sentence, IN_SENTENCE)
+        + when(text.len() == 1 || !text.contains(char::is_alphabetic), NUMBER_OR_INITIAL)
 }
 
 fn is_profile(href: &str) -> bool {

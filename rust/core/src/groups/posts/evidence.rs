@@ -18,10 +18,7 @@ impl Finder<'_> {
         let (markup, posts) = (self.markup, &posts[..posts.len().min(MOST_ASKED)]);
         let most = |holds: &dyn Fn(&Post) -> bool| posts.iter().filter(|post| holds(post)).count() * 2 > posts.len();
         let (middle, text) = (&posts[posts.len() / 2], |phrase: Phrase| markup.flow.str(phrase.text));
-        let is_alike = |post: &Post| {
-            markup.template(post.element) == markup.template(middle.element)
-                || self.body_template(post).is_some_and(|own| Some(own) == self.body_template(middle))
-        };
+        let is_alike = |post: &Post| self.are_alike(post, middle);
         let is_reply = most(&|post| self.purpose_around(post, 3).contains(Purpose::REPLY));
         let is_other = |post: &Post| {
             let purpose = self.purpose_around(post, 1);
@@ -60,15 +57,16 @@ impl Finder<'_> {
         let has_byline = post.has_marked_author() || post.date.is_some_and(|date| date.block == post.author.block);
         let is_like = |other: &Post| self.body_template(other).is_some_and(|own| Some(own) == self.body_template(post));
         let is_like_others = has_byline
-            && self.posts.iter().take(4).any(is_like)
-            && self.posts.iter().any(|other| other.date.is_some() == post.date.is_some());
+            && (post.date.is_some() || self.posts.iter().all(|other| other.date.is_none()))
+            && self.posts.iter().take(4).any(is_like);
         let is_named_reply = |index| self.markup.box_purpose(index).contains(Purpose::REPLY | Purpose::WHOLE_POST);
-        let is_reply = post.has_marked_author()
-            && post.date.is_some()
+        let signs = [post.has_marked_author(), post.date.is_some(), self.has_named_body(post)];
+        let is_reply = signs.into_iter().filter(|&holds| holds).count() >= 2
+            && (post.date.is_some() || self.says_something(post))
             && self
                 .markup
                 .tree
-                .outward(self.body_box(post))
+                .outward(post.body_box)
                 .take_while(|&index| index >= post.layout_box)
                 .any(is_named_reply);
         let is_first = self.posts.iter().all(|other| other.blocks.start >= post.blocks.end);
@@ -79,12 +77,17 @@ impl Finder<'_> {
 
     /// A thread's heading names its starter and date too. It has not the body that nearly all the posts have.
     pub(super) fn drop_strays(&self, found: &mut Vec<Post>) {
-        let Some(middle) = found.get(found.len() / 2) else { return };
-        let (body, element) = (self.body_template(middle), self.markup.template(middle.element));
-        let is_usual = |post: &Post| {
-            (body.is_some() && self.body_template(post) == body) || self.markup.template(post.element) == element
+        let Some(middle) = found.get(found.len() / 2).cloned() else { return };
+        found.retain(|post| self.are_alike(post, &middle) || self.says_something(post));
+    }
+
+    /// A reply with no replies of its own is one box with the list around it, so the innermost elements count too.
+    fn are_alike(&self, one: &Post, other: &Post) -> bool {
+        let templates = |post: &Post| {
+            [post.element, self.markup.tree.get(post.layout_box).inner].map(|element| self.markup.template(element))
         };
-        found.retain(|post| is_usual(post) || self.says_something(post));
+        templates(one).iter().any(|own| templates(other).contains(own))
+            || self.body_template(one).is_some_and(|own| Some(own) == self.body_template(other))
     }
 
     /// A teaser has an author and a date too, and a headline that leads to another page.
@@ -143,22 +146,18 @@ impl Finder<'_> {
         self.markup.dom.node(element).class_list().map(|_| self.markup.template(element))
     }
 
-    fn body_box(&self, post: &Post) -> u32 {
-        self.markup.tree.around_both(post.body.start, post.body.end - 1)
-    }
-
     fn body_template(&self, post: &Post) -> Option<Template> {
-        self.class_template(self.markup.tree.get(self.body_box(post)).element)
+        self.class_template(self.markup.tree.get(post.body_box).element)
     }
 
     pub(super) fn has_named_body(&self, post: &Post) -> bool {
-        self.markup.box_purpose(self.body_box(post)).contains(Purpose::BODY)
+        self.markup.box_purpose(post.body_box).contains(Purpose::BODY)
     }
 
     /// Of the boxes from a post's body out to so many around the post.
     fn purpose_around(&self, post: &Post, levels: usize) -> Purpose {
         let tree = self.markup.tree;
-        let inside = tree.outward(self.body_box(post)).take_while(|&index| index > post.layout_box);
+        let inside = tree.outward(post.body_box).take_while(|&index| index > post.layout_box);
         inside
             .chain(tree.outward(post.layout_box).take(levels))
             .fold(Purpose::empty(), |all, index| all | self.markup.box_purpose(index))

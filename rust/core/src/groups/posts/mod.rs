@@ -38,6 +38,7 @@ pub struct Post {
     pub run: u32,
     /// The smallest box that holds it.
     pub layout_box: u32,
+    body_box: u32,
     author_score: f32,
 }
 
@@ -69,6 +70,7 @@ pub fn find(markup: &Markup<'_>) -> Vec<Post> {
         is_discussion: OnceCell::new(),
     };
     anchors.sort_by_key(|anchor| anchor.kind);
+    anchors.dedup_by(|next, anchor| next.repeats(anchor, markup));
     let mut kinds: Vec<&[Anchor]> =
         anchors.chunk_by(|one, other| one.kind == other.kind).filter(|kind| kind.len() > 1).collect();
     kinds.sort_by_key(|kind| (Reverse(kind.len()), !kind[0].is_date, kind[0].block));
@@ -76,7 +78,14 @@ pub fn find(markup: &Markup<'_>) -> Vec<Post> {
         finder.try_thread(kind);
     }
     anchors.retain(|anchor| !finder.is_taken[anchor.block as usize]);
-    anchors.sort_by_key(|anchor| (!anchor.is_date, anchor.block));
+    let is_in_reply = |anchor: &Anchor| {
+        markup
+            .tree
+            .around(anchor.block)
+            .take(5)
+            .any(|index| markup.box_purpose(index).contains(Purpose::REPLY | Purpose::WHOLE_POST))
+    };
+    anchors.sort_by_cached_key(|anchor| (!is_in_reply(anchor), !anchor.is_date, anchor.block));
     for anchor in anchors.iter().take(MOST_SINGLES) {
         finder.try_single(anchor);
     }
@@ -120,7 +129,7 @@ impl Finder<'_> {
         };
         if is_sound {
             self.runs += 1;
-            let template = self.class_template(found[found.len() / 2].element);
+            let template = self.class_template(self.markup.tree.get(found[found.len() / 2].layout_box).inner);
             found.into_iter().for_each(|post| self.accept(post));
             template.into_iter().for_each(|template| self.add_posts_without_anchor(template));
         }
@@ -160,6 +169,12 @@ impl Finder<'_> {
             .take(6)
             .map(|index| tree.get(index).blocks)
             .take_while(|&blocks| self.is_free(blocks));
+        let named = tree
+            .around(anchor.block)
+            .skip(1)
+            .take(6)
+            .find(|&index| markup.box_purpose(index).contains(Purpose::REPLY | Purpose::WHOLE_POST));
+        let free = free.take_while(|blocks| named.is_none_or(|named| blocks.len() <= tree.get(named).blocks.len()));
         let posts = free.filter_map(|blocks| self.read(blocks, anchor.block, None)).filter(is_whole);
         // The author's own box may stand beside the smallest one that seems whole.
         let post =
@@ -175,7 +190,18 @@ impl Finder<'_> {
     }
 
     fn accept(&mut self, post: Post) {
-        self.is_taken[post.blocks.range()].fill(true);
+        let tree = self.markup.tree;
+        // Comments on it, which follow its body and byline, are left to be found.
+        let own_end = post.body.end.max(post.author.block + 1).max(post.date.map_or(0, |date| date.block + 1));
+        let is_comment = |&index: &u32| {
+            tree.get(index).blocks.len() > 1
+                && self.markup.box_purpose(index).contains(Purpose::REPLY | Purpose::WHOLE_POST)
+        };
+        let first_later = tree.of_block[own_end as usize - 1] + 1;
+        let mut later =
+            (first_later..tree.boxes.len() as u32).take_while(|&index| tree.get(index).blocks.start < post.blocks.end);
+        let end = later.find(is_comment).map_or(post.blocks.end, |comment| tree.get(comment).blocks.start);
+        self.is_taken[post.blocks.start as usize..end as usize].fill(true);
         self.posts.push(Post { run: self.runs, ..post });
     }
 }

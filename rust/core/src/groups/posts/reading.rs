@@ -54,7 +54,11 @@ impl Finder<'_> {
         let rank = |name: &byline::Name| name.rank + if Some(name.kind) == usual { USUAL_MARKUP } else { 0.0 };
         let names = byline::names(markup, blocks, anchor, date, &self.is_taken);
         let author = names.into_iter().reduce(|best, next| if rank(&next) > rank(&best) { next } else { best })?;
-        let body = body::find(markup, blocks, author.phrase, date, &self.is_taken)?;
+        let (body, body_box) = body::find(markup, blocks, author.phrase, date, &self.is_taken)?;
+        // Rows with a name and a date are more often a list of topics.
+        if markup.block(body.start).kind.is_row() && body.len() == 1 && author.score < byline::MARKED {
+            return None;
+        }
         let ends = [author.phrase.block, date.map_or(body.start, |date| date.block), body.start, body.end - 1];
         let core = tree.around_both(ends.into_iter().min()?, ends.into_iter().max()?);
         let is_own = |&index: &u32| {
@@ -75,6 +79,7 @@ impl Finder<'_> {
             body,
             run: 0,
             layout_box,
+            body_box,
             author_score: author.score,
         })
     }

@@ -81,7 +81,24 @@ impl Records<'_> {
                 }
             }
         }
+        self.set_aside_ladders(&mut amounts);
         amounts
+    }
+
+    /// Ranges that each start where the last one ends narrow a search, and are no prices.
+    fn set_aside_ladders(&self, amounts: &mut [Amount]) {
+        let mut lines: Vec<&mut [Amount]> = amounts.chunk_by_mut(|one, next| one.line == next.line).collect();
+        for at in 1..lines.len() {
+            let (low, high, next) = (&lines[at - 1][0], &lines[at - 1][lines[at - 1].len() - 1], &lines[at][0]);
+            let is_range = low.value < high.value && next.value < lines[at][lines[at].len() - 1].value;
+            let is_near = next.at.block <= high.at.block + 1 && !self.markup.block(next.at.block).kind.is_row();
+            if is_range && is_near && (0.0..=1.0).contains(&(next.value - high.value)) {
+                lines[at - 1..=at]
+                    .iter_mut()
+                    .flat_map(|line| line.iter_mut())
+                    .for_each(|amount| amount.meaning = Meaning::Other);
+            }
+        }
     }
 
     /// The sign, the units and the cents may each be a block, which only a stylesheet puts on one line.

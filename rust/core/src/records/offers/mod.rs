@@ -232,15 +232,20 @@ impl Records<'_> {
             )
         };
         let first = tags.iter().filter(|tag| !tag.price.is_in_prose).min_by_key(rank);
+        let is_feature = |block| {
+            let container = self.page.flow.container_of(self.markup.block(block));
+            matches!(container.kind, ContainerKind::Item { .. }) && container.blocks.len() == 1
+        };
         let is_free = |&block: &u32| {
             let first_word = self.markup.words(block).split(' ').next().unwrap_or_default();
             PRICE_WORDS.get(first_word).contains(PriceWord::FREE)
                 && matches!(&self.markup.words(block)[first_word.len()..], "" | " forever")
         };
-        let free = each(card.blocks)
-            .take(8)
-            .rfind(is_free)
-            .filter(|&free| first.is_none_or(|tag| tag.block() > free + 4 && tag.price.value > 0.0));
+        let free = each(card.blocks).take(8).rfind(is_free).filter(|&free| {
+            first.is_none_or(|tag| {
+                tag.price.value > 0.0 && (tag.block() > free + 4 || tag.block() > free && is_feature(tag.block()))
+            })
+        });
         if let Some(price_block) = free {
             return found.push(Sighting {
                 name: whole,
@@ -261,14 +266,15 @@ impl Records<'_> {
         let is_other_term = |tag: &&PriceTag<'_>| {
             let is_rate =
                 first.period().is_some() && tag.period() == first.period() && tag.price.meaning == Meaning::Price;
+            let is_earlier = |other: &PriceTag<'_>| {
+                other.amounts.iter().any(|amount| amount.value == tag.price.value && amount.meaning != Meaning::Price)
+            };
             is_rate
+                && !tags.iter().take(8).any(is_earlier)
                 && tag.block() > first.block()
                 && tag.block() <= first.block() + 6
                 && !tag.price.is_in_prose
-                && !matches!(
-                    self.page.flow.container_of(self.markup.block(tag.block())).kind,
-                    ContainerKind::Item { .. }
-                )
+                && !is_feature(tag.block())
         };
         for tag in [first].into_iter().chain(tags.iter().filter(is_other_term)) {
             found.extend(name.map(|name| Sighting::new(name, *tag, card.blocks)));

@@ -3,7 +3,7 @@
 use super::declared::{Declared, Product};
 use super::tags::PriceTag;
 use crate::dom::Attr;
-use crate::flatten::{BlockKind, MarkKind};
+use crate::flatten::{BlockKind, Extent, MarkKind};
 use crate::groups::cards::is_label;
 use crate::groups::markup::{Within, each};
 use crate::groups::posts::Phrase;
@@ -144,7 +144,15 @@ impl Records<'_> {
                 && (tag.price.is_named_price && tag.period().is_none()
                     || !(name + 1 + MOST_SUBTITLES..block).any(is_other_name))
         };
-        names.iter().any(is_under) && (!markup.block(block).kind.is_row() || self.cells(block).nth(2).is_none())
+        let has_own_name = self
+            .as_name(Phrase {
+                block,
+                text: Extent { end: tag.amounts[0].at.text.start.max(tag.price.line.start), ..tag.price.line },
+            })
+            .is_some();
+        names.iter().any(is_under)
+            && (!has_own_name || tag.price.is_named_price)
+            && (!markup.block(block).kind.is_row() || self.cells(block).nth(2).is_none())
     }
 
     /// The heading that is most like the page's title or the declared name, and any that repeat it.

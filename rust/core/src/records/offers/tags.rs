@@ -29,12 +29,8 @@ impl Records<'_> {
             values.sort_by(f64::total_cmp);
             values.dedup();
             // Three plain prices in a row are those of three things.
-            let size = if values.len() > 2 && together[0].at.block != together[together.len() - 1].at.block {
-                1
-            } else {
-                together.len()
-            };
-            tags.extend(together.chunks(size).filter_map(|amounts| self.read_tag(amounts)));
+            let parts = together.chunk_by(|one, next| values.len() <= 2 || one.line == next.line);
+            tags.extend(parts.filter_map(|amounts| self.read_tag(amounts)));
         }
         tags
     }
@@ -44,8 +40,7 @@ impl Records<'_> {
         let between = Extent { start: one.at.text.end, end: next.at.text.start };
         let is_bare = || {
             let text = self.page.flow.str(between);
-            !text.contains('\t')
-                && (is_label(text) || matches!(next.meaning, Meaning::Former | Meaning::Struck) && text.len() < 40)
+            !text.contains('\t') && (is_label(text) || next.meaning != Meaning::Price && text.len() < 40)
         };
         // A table of two columns may have a row for the list price and one for the present price.
         let is_pair = |amount: &Amount| {

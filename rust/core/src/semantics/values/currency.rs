@@ -117,6 +117,12 @@ impl Currency {
 
     /// The currency that a text ends in, and where it starts.
     pub(super) fn at_end(text: &str) -> Option<(usize, Self)> {
+        if let Some(country) =
+            text.strip_suffix(" $").and_then(|before| before.rsplit(' ').next()).filter(|country| country.len() == 2)
+            && let Some(dollars) = Self::named(&format!("{country}$"))
+        {
+            return Some((text.len() - "US $".len(), dollars));
+        }
         let text = text.strip_suffix('.').unwrap_or(text);
         let starts = text.char_indices().rev().take(4).take_while(|&(_, c)| is_in_name(c));
         let is_whole = |&(start, first): &(usize, char)| {

@@ -69,7 +69,7 @@ pub fn find_timestamp(text: &str) -> Option<Range<usize>> {
                 .take(3)
                 .find(|word| TIME_WORDS.in_run(word).contains(TimeWord::NEAR_DAY))
                 .map(start_of),
-            _ if number.len() > 2 || before.ends_with('#') => None,
+            _ if number.len() > 2 || before.ends_with(['#', '_']) => None,
             _ => {
                 // In lower case "out" and "set" are English, unless a year or a time follows.
                 let has_more = || {
@@ -96,7 +96,13 @@ pub fn find_timestamp(text: &str) -> Option<Range<usize>> {
                     _ => ago_before().map(start_of),
                 }
                 .or_else(|| word_before().filter(is_month).map(start_of))
-                .or_else(|| next.filter(is_month).map(|_| number.start))
+                .or_else(|| {
+                    // In "agent7 March 17, 2024" the day comes after the month.
+                    let has_own_day = numbers_in(after)
+                        .take(1)
+                        .any(|day| day.start < 12 && day.len() <= 2 && after[day.end..].starts_with(", "));
+                    next.filter(|word| is_month(word) && !has_own_day).map(|_| number.start)
+                })
             }
         };
         if let Some(start) = start {
