@@ -20,7 +20,8 @@ def listing(item):
     "html",
     [
         listing(
-            "<article><p><a href=/tag>Local</a><h2><a href=/news/{n}>{title}</a></h2><p>By <a href=/jo>Jo Park</a></article>"
+            "<article><p><a href=/tag>Local</a><h2><a href=/news/{n}>{title}</a></h2>"
+            "<p>By <a href=/jo>Jo Park</a></article>"
         ),
         listing("<a href=/news/{n}><div><img src=a.jpg></div><p>7 reviews</p><h3>{title}</h3></a>"),
         listing("<div><h3>{title}</h3><p><a href=/news/{n}>Read more</a></div>"),
@@ -51,7 +52,8 @@ def test_an_item_gives_every_field():
 
 
 def test_a_featured_story_joins_the_list():
-    lead = "<section><img src=a.jpg><h2 class=lead><a href=/news/9>The storm of the decade is on its way</a></h2></section>"
+    lead = """<section><img src=a.jpg><h2 class=lead><a href=/news/9>The storm of the decade is on its way</a>
+        </h2></section>"""
     items = semdom.parse(
         lead + "<ul>" + listing("<li><h3><a href=/news/{n}>{title}</a></h3><p>More.") + "</ul>"
     ).items()
@@ -79,7 +81,8 @@ def test_a_table_may_have_no_header_and_one_for_layout_is_none():
 def test_links_say_where_they_are():
     prose = "The river rose through the night, and the town watched it. " * 5
     html = f"""<header><a href=/><img src=l.png alt=Home></a><nav><a href=/news>News</a></nav></header>
-        <main><h1>Flood</h1><p>{prose}<a href=map>A map</a> shows it. <a href='javascript:go()'>Go</a> <a hidden href=/x>X</a></main>
+        <main><h1>Flood</h1><p>{prose}<a href=map>A map</a> shows it. <a href='javascript:go()'>Go</a>
+        <a hidden href=/x>X</a></main>
         <aside><a href=/ad>Offers</a></aside><footer><a href=mailto:a@b.example>Write</a></footer>"""
     page = semdom.parse(html, url="https://news.example/2024/flood")
     assert page.links()[2] == Link("A map", "https://news.example/2024/map", "content", 5)
@@ -101,7 +104,8 @@ def test_json_ld_is_unwrapped():
 
 def test_microdata_has_the_shape_of_json_ld():
     html = """<div itemscope itemtype=https://schema.org/Product itemref=brand><h1 itemprop=name>Tarn <b>Jacket</b></h1>
-        <img itemprop=image src=a.jpg><img itemprop=image src=b.jpg><time itemprop=releaseDate datetime=2024-03-05>March</time>
+        <img itemprop=image src=a.jpg><img itemprop=image src=b.jpg>
+        <time itemprop=releaseDate datetime=2024-03-05>March</time>
         <p itemprop=offers itemscope><span itemprop=price content=90>$90</span></div><p id=brand itemprop=brand>Fell"""
     assert semdom.parse(html, url="https://shop.example/").data() == [
         {

@@ -45,10 +45,13 @@ RELATED = "<h2>You may also like</h2>" + grid(
     [
         "<div><h3>{name}</h3><p>${price}</p></div>",
         "<div><div>${price}</div><h3>{name}</h3><p>Road shoe</p></div>",
-        "<div><p class=badge>Just in</p><p class=title>{name}</p><p class=subtitle>Men's Road Shoes</p><p>${price}</p></div>",
+        "<div><p class=badge>Just in</p><p class=title>{name}</p><p class=subtitle>Men's Road Shoes</p>"
+        "<p>${price}</p></div>",
         "<div><p>Best seller</p><p>{name}</p><p>${price}</p><button>Add to cart</button></div>",
-        "<div><a href=/{n}>Quick view</a><p><a href=/brand>Nike</a></p><p><a href=/{n}>{name}</a></p><p>${price}</p></div>",
-        "<a href=/{n}><img src=/{n}.jpg><div><span class=name>{name}</span> <span class=sku>SKU: A{n}</span></div><div>${price}</div></a>",
+        "<div><a href=/{n}>Quick view</a><p><a href=/brand>Nike</a></p><p><a href=/{n}>{name}</a></p>"
+        "<p>${price}</p></div>",
+        "<a href=/{n}><img src=/{n}.jpg><div><span class=name>{name}</span> <span class=sku>SKU: A{n}</span>"
+        "</div><div>${price}</div></a>",
         "<x-card><a href=/{n}>{name}</a><div>${price}</div></x-card>",
         "<div><h3>{name}</h3><p>${price}</p><div><p>Subscribe and save</p><p>$12</p></div></div>",
         "<div><h3>{name} - ${price}</h3><p>A cushioned shoe for long runs on the road.</p></div>",
@@ -104,7 +107,8 @@ def test_a_table_has_its_plans_in_rows_or_in_columns(table):
 
 
 def test_several_prices_of_one_row_are_told_apart():
-    html = "<h2>Prices</h2><table><tr><th>Pass<th>Adult<th>Child<tr><td>Morning<td>$9<td>$5<tr><td>Evening<td>$12<td>$7</table>"
+    html = """<h2>Prices</h2><table><tr><th>Pass<th>Adult<th>Child<tr><td>Morning<td>$9<td>$5<tr>
+        <td>Evening<td>$12<td>$7</table>"""
     assert priced(html) == [
         ("Morning (Adult)", 9),
         ("Morning (Child)", 5),
@@ -137,7 +141,8 @@ def test_a_carousels_copies_count_once_and_colours_each():
 
 
 def test_a_products_own_offer_is_first():
-    html = f"<title>Tarn Jacket</title><p><a href=/cart>Cart $0.00</a>{RELATED}<div><h1>Tarn Jacket</h1><p>$90<p><button>Add to bag</button></div>"
+    html = f"""<title>Tarn Jacket</title><p><a href=/cart>Cart $0.00</a>{RELATED}<div><h1>Tarn Jacket</h1>
+        <p>$90<p><button>Add to bag</button></div>"""
     assert priced(html) == [("Tarn Jacket", 90), *SHOES]
 
 
@@ -173,7 +178,8 @@ def test_declared_data_adds_what_is_not_shown():
             }
         ),
         "<meta property=product:price:amount content=1299.50><meta property=product:price:currency content=EUR>",
-        "<p itemscope itemtype=http://schema.org/Offer><meta itemprop=price content=1299.50><meta itemprop=priceCurrency content=EUR>",
+        "<p itemscope itemtype=http://schema.org/Offer><meta itemprop=price content=1299.50>"
+        "<meta itemprop=priceCurrency content=EUR>",
     ],
 )
 def test_a_declared_price_stands_in_where_none_is_shown(declared):

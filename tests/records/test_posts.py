@@ -21,20 +21,27 @@ def read(html):
 
 
 LAYOUTS = {
-    "profile and signature": """<div class=post><dl class=profile><dt><a href=/member/1>{author}</a><dd class=rank>Senior member
+    "profile and signature": """<div class=post><dl class=profile><dt><a href=/member/1>{author}</a>
+        <dd class=rank>Senior member
         <dd>Joined: Feb 4, 2015<dd>Posts: 9179</dl><div><h3><a href='t#p1'>Re: Flat sourdough</a></h3><p>{shown}</p>
-        <div class=content>{text}</div><div class=signature>Bake on, and never give up on a loaf of bread.</div></div></div>""",
-    "blog comment": """<li class=comment><div class=comment-meta><cite class=fn>{author}</cite> says: <a href=#c>{shown}</a></div>
+        <div class=content>{text}</div><div class=signature>Bake on, and never give up on a loaf of bread.
+        </div></div></div>""",
+    "blog comment": """<li class=comment><div class=comment-meta>
+        <cite class=fn>{author}</cite> says: <a href=#c>{shown}</a></div>
         <p>{text}</p><a class=reply href=#r>Reply</a></li>""",
     "byline last, after an editor": """<div class=answer><div class=post-text><p>{text}</div><div class=signatures>
         <div><p>edited May 9, 2025<p class=user><a href=/users/9>Editor</a></div>
         <div><p>answered {shown}<p class=user><a href=/users/1>{author}</a></div></div></div>""",
-    "no telling classes": "<div class=x1><div class=x2><div class=x3>{author}</div><div class=x4>{shown} 7:55 pm</div></div><p>{text}</div>",
-    "no box around a post": "<p class=meta>Posted by <b>{author}</b> on {shown}</p><div class=comment-text>{text}</div>",
+    "no telling classes": """<div class=x1><div class=x2><div class=x3>{author}</div>
+        <div class=x4>{shown} 7:55 pm</div></div><p>{text}</div>""",
+    "no box around a post": """<p class=meta>Posted by <b>{author}</b> on {shown}</p>
+        <div class=comment-text>{text}</div>""",
     "one line": "<li class=comment><b class=author>{author}</b> <time>{shown}</time><br>{text}</li>",
-    "table": """<table class=post><tr><td>{shown}, 13:59<td>#1<tr><td><a class=username href=/u/1>{author}</a><br>Posts: 70
+    "table": """<table class=post><tr><td>{shown}, 13:59<td>#1<tr><td><a class=username href=/u/1>{author}</a>
+        <br>Posts: 70
         <td>{text}</table>""",
-    "relative date": """<article class=review><p><span class=author>{author}</span> <time datetime={day}>2 years ago</time>
+    "relative date": """<article class=review><p>
+        <span class=author>{author}</span> <time datetime={day}>2 years ago</time>
         <div class=review-body>{text}</div></article>""",
     "date for a script": """<div class=comment><p class=author>{author}<span class=timeago title={day}></span>
         <div class=comment-body>{text}</div></div>""",
@@ -86,7 +93,8 @@ def test_the_only_comment_on_an_answer_does_not_take_the_answer():
 
 
 def test_an_opening_post_may_have_its_own_markup():
-    opening = """<section><h1>Flat sourdough</h1><div><span>Posted by <a href=/user/ada>ada</a> on March 5, 2024</span></div>
+    opening = """<section><h1>Flat sourdough</h1><div>
+        <span>Posted by <a href=/user/ada>ada</a> on March 5, 2024</span></div>
         <div class=text>My dough will not rise, whatever I try with it.</div></section>"""
     assert read(opening + "<ol>" + "".join(comment(a, shown, text) for a, _, shown, text in THREAD[1:])) == EXPECTED
 

@@ -13,6 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import semdom
+from semdom.records import KINDS
 
 INTENTS = ("read content", "find word", "find pricing", "fill form")
 
@@ -23,6 +24,8 @@ def convert(source):
     page.render(format="markdown")
     for intent in INTENTS:
         page.render(intent=intent)
+    for kind in KINDS:
+        getattr(page, kind)()
 
 
 def diff(pair):

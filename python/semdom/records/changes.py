@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Literal
 
 from semdom.records import Offer
@@ -40,7 +41,7 @@ def describe(changes: Sequence[OfferChange]) -> str:
     signs = {"added": "+", "removed": "-", "changed": "~"}
     return "".join(
         f"{signs[change.kind]} {change.name or '(no name)'}: "
-        + " -> ".join(_in_words(offer) for offer in (change.old, change.new) if offer)
+        + " → ".join(price_in_words(offer) for offer in (change.old, change.new) if offer)
         + "\n"
         for change in changes
     )
@@ -69,7 +70,11 @@ _KEYS: list[Callable[[Offer], Hashable]] = [
 ]
 
 
-def _in_words(offer: Offer) -> str:
-    price = f"{offer.amount:f} {offer.currency or ''}".rstrip() + (f"/{offer.period}" if offer.period else "")
-    notes = ", ".join(filter(None, [f"was {offer.was:f}" if offer.was else None, offer.availability]))
+def price_in_words(offer: Offer) -> str:
+    def money(amount: Decimal) -> str:
+        currency = offer.currency or ""
+        return f"{amount:f} {currency}" if currency.isalpha() else f"{currency}{amount:f}"
+
+    price = money(offer.amount) + (f"/{offer.period}" if offer.period else "")
+    notes = ", ".join(filter(None, [f"was {money(offer.was)}" if offer.was else None, offer.availability]))
     return f"{price} ({notes})" if notes else price

@@ -1,7 +1,9 @@
 //! What the finders of repeated structure ask of a page: which template made an element, what it is for, and where it is.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::iter::successors;
+
+use rustc_hash::FxHashMap;
 
 use super::boxes::BoxTree;
 use super::purpose::Purpose;
@@ -36,6 +38,8 @@ pub struct Markup<'a> {
     within: Vec<Within>,
     /// By list of classes, on first use.
     purposes: Vec<Cell<Option<Purpose>>>,
+    /// The same for the elements that an id or microdata names.
+    named: RefCell<FxHashMap<NodeId, Purpose>>,
 }
 
 impl<'a> Markup<'a> {
@@ -57,7 +61,14 @@ impl<'a> Markup<'a> {
             let outer = within.get(container.parent as usize).copied().filter(|_| own != Within::MAIN);
             within.push(own | outer.unwrap_or_default());
         }
-        Self { dom, flow, tree, within, purposes: vec![Cell::new(None); dom.class_lists().len()] }
+        Self {
+            dom,
+            flow,
+            tree,
+            within,
+            purposes: vec![Cell::new(None); dom.class_lists().len()],
+            named: RefCell::default(),
+        }
     }
 
     pub fn block(&self, block: u32) -> &'a Block {
@@ -116,7 +127,13 @@ impl<'a> Markup<'a> {
 
     pub fn template(&self, element: NodeId) -> Template {
         let element = self.dom.node(element);
-        let class = element.classes().next().unwrap_or_default().bytes().filter(u8::is_ascii_alphabetic);
+        let class = element
+            .attr(Attr::Class)
+            .unwrap_or_default()
+            .trim_ascii_start()
+            .bytes()
+            .take_while(|&byte| byte > b' ')
+            .filter(u8::is_ascii_alphabetic);
         class.fold(element.tag() as u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
     }
 
@@ -128,10 +145,18 @@ impl<'a> Markup<'a> {
             known.set(Some(purpose));
             purpose
         });
-        let names =
-            [Attr::Itemprop, Attr::DataTestid, Attr::Id, Attr::Rel].into_iter().filter_map(|key| element.attr(key));
-        let of_tag = if element.tag() == Tag::Time { Purpose::DATE } else { Purpose::empty() };
-        names.fold(of_classes | of_tag, |all, names| all | Purpose::of_names(names))
+        let mut all = if element.tag() == Tag::Time { of_classes | Purpose::DATE } else { of_classes };
+        const NAMING: [Attr; 4] = [Attr::Itemprop, Attr::DataTestid, Attr::Id, Attr::Rel];
+        if element.has_any_attr(&NAMING) {
+            let of_names = || {
+                NAMING
+                    .into_iter()
+                    .filter_map(|key| element.attr(key))
+                    .fold(Purpose::empty(), |all, names| all | Purpose::of_names(names))
+            };
+            all |= *self.named.borrow_mut().entry(element.id()).or_insert_with(of_names);
+        }
+        all
     }
 
     /// Of all the elements of a box.

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use crate::base::bytes::Words;
 use crate::semantics::values::vocabulary::Vocabulary;
 
 bitflags::bitflags! {
@@ -34,7 +35,13 @@ bitflags::bitflags! {
         const PRODUCT = 1 << 18;
         /// A whole post, as `comment` is and `comment-meta` is not.
         const WHOLE_POST = 1 << 19;
+        const MESSAGE = 1 << 20;
     }
+}
+
+impl Purpose {
+    /// What a word means only at the end of a name.
+    const AS_LAST_WORD: Self = Self::WHOLE_POST.union(Self::MESSAGE);
 }
 
 #[rustfmt::skip]
@@ -57,6 +64,9 @@ static WORDS: LazyLock<Vocabulary<Purpose>> = LazyLock::new(|| Vocabulary::new(&
     (Purpose::POST, "post postbit blockpost topic question"),
     (Purpose::POST | Purpose::REPLY, "comment comments commentlist message msg reply replies answer review reviews comtr
         kommentar commentaire comentario avis"),
+    (Purpose::WHOLE_POST, "post postbit blockpost topic question comment message msg reply answer review comtr kommentar
+        commentaire comentario"),
+    (Purpose::MESSAGE, "message msg"),
     (Purpose::BODY, "body content text cooked md prose copy commtext"),
     (Purpose::QUOTE, "quote quotebox blockquote quoted"),
     (Purpose::SIGNATURE, "signature sig signatur signaturecontainer"),
@@ -71,67 +81,68 @@ static WORDS: LazyLock<Vocabulary<Purpose>> = LazyLock::new(|| Vocabulary::new(&
 ]));
 
 /// Words that authors run together with another, as in `postbody` and `oldprice`.
-const FIRST_HALVES: [&str; 8] = ["post", "product", "comment", "user", "item", "price", "big", "review"];
-
-/// Classes that say how an element looks or what it is filed under, and not what it is.
-const PASSED_OVER: [&str; 14] = [
-    "text-",
-    "bg-",
-    "has-",
-    "no-",
-    "tag-",
-    "category-",
-    "product_cat-",
-    "product_tag-",
-    "justify-",
-    "font-",
-    "border-",
-    "group-",
-    "shipping-t",
-    "status-",
-];
+const FIRST_HALVES: [&[u8]; 8] = [b"post", b"product", b"comment", b"user", b"item", b"price", b"big", b"review"];
+const SECOND_HALVES: [&[u8]; 3] = [b"price", b"title", b"msg"];
 
 impl Purpose {
     /// Of a list of classes, an id or an `itemprop`.
     pub fn of_names(names: &str) -> Self {
         /// Long lists are utility classes, or a shop's record of every category.
-        const MOST_NAMES: usize = 8;
-        let says_what =
-            |name: &&str| !name.contains([':', '[']) && !PASSED_OVER.iter().any(|start| name.starts_with(start));
-        let names = names.split_ascii_whitespace().take(MOST_NAMES).filter(says_what);
-        names.fold(Self::empty(), |all, name| all | Self::of_name(name))
+        const MOST_NAMES: usize = 6;
+        Words(names).take(MOST_NAMES).fold(Self::empty(), |all, name| all | Self::of_name(name.as_bytes()))
     }
 
-    fn of_name(name: &str) -> Self {
-        let (all, last) = words(name).fold((Self::empty(), ""), |(all, _), word| (all | Self::of_word(word), word));
-        // `message` is a post's text, and `message-footer` is not.
-        let mut all = if last.ends_with("message") || last.ends_with("msg") { all | Self::BODY } else { all };
-        all.set(
-            Self::WHOLE_POST,
-            all.contains(Self::POST) && WORDS.get(last).contains(Self::POST) && !last.ends_with('s'),
-        );
+    fn of_name(name: &[u8]) -> Self {
+        if says_how_it_looks(name) {
+            return Self::empty();
+        }
+        let (mut all, mut last, mut at) = (Self::empty(), Self::empty(), 0);
+        // The words of a name in `kebab-case`, `snake_case` or `camelCase`.
+        while at < name.len() {
+            let start = at;
+            while at < name.len() && name[at].is_ascii_uppercase() {
+                at += 1;
+            }
+            while at < name.len() && name[at].is_ascii_lowercase() {
+                at += 1;
+            }
+            match name[start..at] {
+                [] if matches!(name[at], b':' | b'[') => return Self::empty(),
+                [] => at += 1,
+                [_] => last = Self::empty(),
+                ref word => {
+                    last = Self::of_word(word);
+                    all |= last - Self::AS_LAST_WORD;
+                }
+            }
+        }
+        // `message` is a post or its text, and `message-footer` is neither.
+        all |= last & Self::WHOLE_POST;
+        all.set(Self::BODY, all.contains(Self::BODY) || last.contains(Self::MESSAGE));
         // A script's hook, such as `js-selectToQuote` or `SelectQuoteContainer`, says what can be done to an element.
-        if name.starts_with("js-") || name.starts_with("Select") { all - Self::QUOTE - Self::ACTIONS } else { all }
+        if name.starts_with(b"js-") || name.starts_with(b"Select") { all - Self::QUOTE - Self::ACTIONS } else { all }
     }
 
-    fn of_word(word: &str) -> Self {
-        let whole = WORDS.get(word);
+    fn of_word(word: &[u8]) -> Self {
+        let whole = WORDS.get_ascii(word);
         if !whole.is_empty() || word.len() < 7 {
             return whole;
         }
-        let starts = FIRST_HALVES.iter().find(|half| word.starts_with(*half)).map(|half| half.len());
-        let split = starts.or(word.strip_suffix("price").or(word.strip_suffix("title")).map(str::len));
-        split.map_or(whole, |at| WORDS.get(&word[..at]) | WORDS.get(&word[at..]))
+        let first =
+            FIRST_HALVES.iter().find(|half| word[0] == half[0] && word.starts_with(half)).map(|half| half.len());
+        let split = first.or_else(|| SECOND_HALVES.iter().find_map(|half| word.strip_suffix(*half)).map(<[u8]>::len));
+        split.map_or(whole, |at| {
+            (WORDS.get_ascii(&word[..at]) - Self::AS_LAST_WORD) | (WORDS.get_ascii(&word[at..]) - Self::WHOLE_POST)
+        })
     }
 }
 
-/// The words of a name in `kebab-case`, `snake_case` or `camelCase`.
-fn words(name: &str) -> impl Iterator<Item = &str> {
-    let (bytes, mut end) = (name.as_bytes(), 0);
-    std::iter::from_fn(move || {
-        let start = end + bytes[end..].iter().position(u8::is_ascii_alphabetic)?;
-        end = start + bytes[start..].iter().take_while(|byte| byte.is_ascii_uppercase()).count();
-        end += bytes[end..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
-        Some(&name[start..end])
-    })
+/// Whether a class says how an element looks or what it is filed under, and not what it is.
+fn says_how_it_looks(name: &[u8]) -> bool {
+    let Some(dash) = name.iter().take(12).position(|&byte| byte == b'-') else { return false };
+    matches!(
+        &name[..dash],
+        b"text" | b"bg" | b"has" | b"no" | b"tag" | b"category" | b"product_cat" | b"product_tag" | b"justify" | b"font"
+            | b"border" | b"group" | b"status" | b"flex" | b"col" | b"items" | b"css" | b"sc" | b"w" | b"h" | b"p" if dash != 1 || name.len() < 8
+    ) || name.starts_with(b"shipping-t")
 }

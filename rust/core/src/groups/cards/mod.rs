@@ -18,6 +18,7 @@ const MOST_PRICED: (usize, usize) = (120, 4000);
 const MOST_UNPRICED: (usize, usize) = (40, 1500);
 /// A longer block is prose, and so is a line with more words.
 const MOST_PRICE_BYTES: usize = 300;
+const MOST_SIGNLESS_BYTES: usize = 100;
 const MOST_PRICE_WORDS: usize = 9;
 
 #[derive(Debug, Clone)]
@@ -176,7 +177,7 @@ impl<'a> Finder<'a> {
             let is_card = match price {
                 Some(_) if is_priced => name.is_marked || holds < Holds::PricesWithPlainNames,
                 _ if is_priced => name.is_marked || boxes.len() <= 6,
-                _ => holds == Holds::Nothing && name.is_marked && self.is_teaser(blocks, &name),
+                _ => holds == Holds::Nothing && name.is_marked && self.is_teaser(blocks, &name, boxes.len()),
             };
             let (element, has_marked_name) = (tree.get(index).element, name.is_marked);
             let name = Extent { start: name.block, end: name.block + 1 };
@@ -233,8 +234,8 @@ impl<'a> Finder<'a> {
             && each(blocks).filter(is_menu_item).count() * 2 < blocks.len()
     }
 
-    /// It leads to another page, or is a picture with a caption of a few lines.
-    fn is_teaser(&self, blocks: Extent, name: &Name) -> bool {
+    /// It leads to another page, or is a few lines with a picture or a link. Two of those may be a layout's columns.
+    fn is_teaser(&self, blocks: Extent, name: &Name, siblings: usize) -> bool {
         const MOST_CAPTION_BYTES: usize = 600;
         let markup = self.markup;
         let leads_away = |block| markup.links(block).any(|link| !markup.href(link).starts_with('#'));
@@ -244,7 +245,8 @@ impl<'a> Finder<'a> {
             markup.links(block).any(|link| link.text.len() + 2 >= markup.block(block).text.len() && leads_away(block))
         };
         leads_away(name.block)
-            || (markup.text_of(blocks).len() <= MOST_CAPTION_BYTES
+            || (siblings > 2
+                && markup.text_of(blocks).len() <= MOST_CAPTION_BYTES
                 && each(blocks).any(|block| has_picture(block) || is_link_line(block)))
     }
 }
@@ -260,6 +262,10 @@ fn shows_price(markup: &Markup<'_>, index: u32) -> bool {
     }
     let text = markup.flow.str(block.text);
     if !text.bytes().any(|byte| byte.is_ascii_digit() || matches!(byte, 0xD9 | 0xDB)) {
+        return false;
+    }
+    // A long line with no sign is prose, also where it names a currency.
+    if text.len() > MOST_SIGNLESS_BYTES && text.is_ascii() && !text.contains('$') {
         return false;
     }
     let is_named_price = |offset: usize| {

@@ -1,7 +1,7 @@
 //! Which line of a card is its name, among its badges, brand, subtitle, price and buttons.
 
 use crate::dom::Attr;
-use crate::flatten::{BlockKind, ContainerKind, Extent, MarkKind};
+use crate::flatten::{BlockKind, ContainerKind, Extent, Mark, MarkKind};
 use crate::groups::markup::{Markup, each};
 use crate::groups::purpose::Purpose;
 use crate::semantics::aria::Role;
@@ -24,6 +24,7 @@ const BOLD: f32 = 1.0;
 const BUTTON: f32 = -5.0;
 const SENTENCE: f32 = -3.0;
 const LIST_ITEM: f32 = -3.0;
+const ONE_OF_LIKE_LINKS: f32 = -7.0;
 const ON_PICTURE: f32 = -1.0;
 const IN_EVERY_CARD: f32 = -4.5;
 const WITH_PRICE: f32 = -2.0;
@@ -128,7 +129,25 @@ fn markup_score(markup: &Markup<'_>, index: u32, card: Extent, picture: &Picture
         )
         + when(is_sentence, if link.is_some() { SENTENCE / 2.0 } else { SENTENCE })
         + when(is_listed, LIST_ITEM)
+        + when(
+            heading == 0.0 && link.is_some_and(|link| is_one_of_like_links(markup, index, link, card)),
+            ONE_OF_LIKE_LINKS,
+        )
         + when(heading == 0.0 && marks.iter().any(|mark| mark.kind == MarkKind::Image), ON_PICTURE)
+}
+
+/// Whether a link is one of three made alike, as those under a heading are.
+fn is_one_of_like_links(markup: &Markup<'_>, index: u32, link: &Mark, card: Extent) -> bool {
+    let templates =
+        |block: u32, link: &Mark| [link.element, markup.block(block).element].map(|element| markup.template(element));
+    let is_like = |&block: &u32| {
+        let is_other = |other: &Mark| markup.href(other) != markup.href(link) && !markup.words(block).is_empty();
+        markup
+            .links(block)
+            .next()
+            .is_some_and(|other| templates(block, other) == templates(index, link) && is_other(other))
+    };
+    each(Extent { start: index.saturating_sub(2), end: index + 3 }.intersect(card)).filter(is_like).count() >= 2
 }
 
 /// Whether a line has words besides a price, a date and those that go with them.

@@ -2,6 +2,7 @@
 
 use super::byline::{MOST_NAME_BYTES, date_in, is_quoted, kind_of};
 use crate::dom::{Attr, Node};
+use crate::flatten::ContainerKind;
 use crate::groups::markup::{Markup, Within};
 use crate::groups::purpose::Purpose;
 
@@ -33,11 +34,26 @@ impl Anchor {
     }
 }
 
+/// Menus are most of a page's short lines.
+fn is_in_list_of_links(markup: &Markup<'_>, block: u32) -> bool {
+    const LEAST_ITEMS: usize = 5;
+    let item = markup.flow.container_of(markup.block(block));
+    let list = &markup.flow.containers[item.parent as usize];
+    matches!(item.kind, ContainerKind::Item { .. })
+        && item.blocks.len() == 1
+        && list.blocks.len() >= LEAST_ITEMS
+        && markup.sources(block).len() == 1
+        && markup.links(block).next().is_some()
+}
+
 pub fn find(markup: &Markup<'_>) -> Vec<Anchor> {
     let mut anchors = Vec::new();
     for block in 0..markup.flow.blocks.len() as u32 {
         let sources = markup.sources(block);
-        if sources.is_empty() || markup.within(block).intersects(Within::NAVIGATION | Within::QUOTATION) {
+        if sources.is_empty()
+            || markup.within(block).intersects(Within::NAVIGATION | Within::QUOTATION)
+            || is_in_list_of_links(markup, block)
+        {
             continue;
         }
         let date = date_in(markup, block).and_then(|date| markup.source_at(block, date.text.start));
@@ -46,6 +62,7 @@ pub fn find(markup: &Markup<'_>) -> Vec<Anchor> {
         };
         let name = sources.first().filter(|first| {
             first.text.len() <= MOST_NAME_BYTES
+                && !markup.within(block).contains(Within::FOOTER)
                 && markup.block(block).text.len() <= 2 * MOST_NAME_BYTES
                 && markup.outward(first.parent).take(5).enumerate().any(is_author)
         });

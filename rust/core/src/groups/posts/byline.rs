@@ -50,6 +50,9 @@ pub fn date_in(markup: &Markup<'_>, index: u32) -> Option<Phrase> {
         Some(Extent::new(extent.start as usize + found.start, extent.start as usize + found.end))
     };
     let is_time = |source: &&TextSource| markup.dom.node(source.parent).tag() == Tag::Time;
+    if sources.len() == 1 && block.text.len() > MOST_LINE_BYTES / 2 {
+        return None;
+    }
     let text = if block.text.len() <= MOST_LINE_BYTES {
         let found = in_text(markup.flow.trim(block.text));
         let is_in_prose = |found: &Extent| {
@@ -141,10 +144,19 @@ pub fn names(
     is_taken: &[bool],
 ) -> SmallVec<[Name; 8]> {
     const MOST_SOURCES: usize = 8;
+    const MOST_NAMES: usize = 8;
     let (mut names, mut edit_ends) = (SmallVec::<[Name; 8]>::new(), 0);
     for block in each(near(blocks, anchor)).filter(|&block| !is_taken[block as usize]) {
         let is_dated = date.is_some_and(|date| date.block == block);
         let is_short = markup.block(block).text.len() <= MOST_LINE_BYTES;
+        // The name is among the first that come, or near a date that comes after the body.
+        if names.len() >= MOST_NAMES && block.abs_diff(date.map_or(anchor, |date| date.block)) > 4 {
+            continue;
+        }
+        let is_prose = markup.sources(block).iter().all(|source| source.text.len() > MOST_NAME_BYTES + 16);
+        if is_prose && !is_dated {
+            continue;
+        }
         edit_ends = edit_ends.max(end_of_edit(markup, block, date));
         if block < edit_ends
             || !(is_short || is_dated || markup.block(block).kind.is_row())
@@ -271,11 +283,12 @@ fn score(markup: &Markup<'_>, name: Phrase, source: &TextSource, date: Option<Ph
     });
     let is_dated = date.is_some_and(|date| date.block == name.block);
     let is_named_author = close.contains(Purpose::AUTHOR | Purpose::NAME);
-    let is_other = close.intersects(Purpose::PROFILE | Purpose::ACTIONS | Purpose::SIGNATURE)
+    let is_other = close.intersects(Purpose::PRICE | Purpose::PROFILE | Purpose::ACTIONS | Purpose::SIGNATURE)
         || (close.intersects(Purpose::DATE | Purpose::TITLE) && !is_dated);
     let text = markup.flow.str(name.text);
     let is_in_sentence = !is_dated
         && !block.kind.is_row()
+        && block.text.len() > name.text.len() + 12
         && count_words(markup.words(name.block)) > count_words(markup.flow.str(name.text)) + 5;
     when(close.contains(Purpose::AUTHOR), CLASS_SAYS_AUTHOR)
         + when(!close.contains(Purpose::AUTHOR) && further.contains(Purpose::AUTHOR), OUTER_CLASS_SAYS_AUTHOR)

@@ -118,6 +118,26 @@ impl Finder<'_> {
         each(self.opening_of(post)).any(is_headline) && !is_review()
     }
 
+    /// A quick test that spares reading most teasers: a heading that links to another page stands by the anchor.
+    pub(super) fn is_under_headline(&self, anchor: u32, neighbours: [Option<u32>; 2]) -> bool {
+        const MOST_BLOCKS: usize = 12;
+        const LEAST_BYTES: usize = 28;
+        let (markup, tree) = (self.markup, self.markup.tree);
+        let is_alone = |&index: &u32| {
+            tree.get(index).blocks.len() <= MOST_BLOCKS
+                && neighbours.iter().flatten().all(|&other| !tree.get(index).blocks.contains(other as usize))
+        };
+        let is_headline = |block: u32| {
+            matches!(markup.block(block).kind, BlockKind::Heading(_))
+                && block != anchor
+                && !markup.words(block).starts_with("Re:")
+                && markup.links(block).any(|link| link.text.len() >= LEAST_BYTES && !markup.href(link).contains('#'))
+        };
+        tree.around(anchor).take_while(is_alone).last().is_some_and(|own| {
+            each(tree.get(own).blocks).any(is_headline) && !markup.box_purpose(own).contains(Purpose::REPLY)
+        })
+    }
+
     /// Up to the start of its body, where a title would be.
     fn opening_of(&self, post: &Post) -> Extent {
         let lines = if self.has_named_body(post) && post.author.block < post.body.start { 1 } else { 3 };
@@ -164,7 +184,7 @@ impl Finder<'_> {
     }
 
     /// Whether the page's JSON-LD or microdata says that it is a thread or a question.
-    fn is_declared_discussion(&self) -> bool {
+    pub(super) fn is_declared_discussion(&self) -> bool {
         let source = self.markup.dom.source().as_bytes();
         *self.is_discussion.get_or_init(|| {
             ["DiscussionForumPosting", "QAPage"]

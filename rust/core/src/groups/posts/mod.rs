@@ -85,6 +85,11 @@ pub fn find(markup: &Markup<'_>) -> Vec<Post> {
             .take(5)
             .any(|index| markup.box_purpose(index).contains(Purpose::REPLY | Purpose::WHOLE_POST))
     };
+    // What is in no reply can only open a discussion.
+    let first_post = finder.posts.iter().map(|post| post.blocks.start).min();
+    let may_open =
+        |anchor: &Anchor| first_post.map_or_else(|| finder.is_declared_discussion(), |first| anchor.block < first);
+    anchors.retain(|anchor| is_in_reply(anchor) || may_open(anchor));
     anchors.sort_by_cached_key(|anchor| (!is_in_reply(anchor), !anchor.is_date, anchor.block));
     for anchor in anchors.iter().take(MOST_SINGLES) {
         finder.try_single(anchor);
@@ -107,12 +112,16 @@ impl Finder<'_> {
         let (mut found, mut tried, mut teasers) = (Vec::new(), 0, 0);
         for (at, anchor) in anchors.iter().enumerate().filter(|(_, anchor)| !self.is_taken[anchor.block as usize]) {
             // Most kinds are no thread, and their first few boxes show it.
-            if tried >= 4 && (found.len() * 3 < tried || teasers * 2 > tried) {
+            if tried >= 3 && (found.len() * 3 < tried || teasers * 2 > tried) {
                 return;
             }
             let neighbours = [at.checked_sub(1), Some(at + 1)].map(|other| Some(anchors.get(other?)?.block));
-            let post = self.read_between(anchor.block, neighbours);
             tried += 1;
+            if found.is_empty() && self.is_under_headline(anchor.block, neighbours) {
+                teasers += 1;
+                continue;
+            }
+            let post = self.read_between(anchor.block, neighbours);
             teasers += usize::from(post.as_ref().is_some_and(|post| self.is_teaser(post)));
             found.extend(post.map(|post| (anchor.block, post)));
         }
@@ -155,10 +164,8 @@ impl Finder<'_> {
     /// The opening post often has markup of its own, and a thread may have had no reply.
     fn try_single(&mut self, anchor: &Anchor) {
         let (markup, tree) = (self.markup, self.markup.tree);
-        let is_named_post = |index| markup.box_purpose(index).contains(Purpose::POST);
         if self.is_taken[anchor.block as usize]
             || markup.within(anchor.block).intersects(Within::SIDEBAR | Within::DIALOG)
-            || (self.posts.is_empty() && !tree.around(anchor.block).take(8).any(is_named_post))
         {
             return;
         }

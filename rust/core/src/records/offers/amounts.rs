@@ -146,7 +146,10 @@ impl Records<'_> {
         let is_labelled = before.trim_end().ends_with(':')
             && PRICE_WORDS.in_text(before).contains(PriceWord::PRICE)
             && count_words(after) <= 1;
-        (is_label(before) && (is_named && is_alone && count_words(after) <= 2 || is_labelled)).then_some(price)
+        let is_measure = words(after).next().is_some_and(|unit| PRICE_WORDS.get(unit).contains(PriceWord::MEASURE))
+            && !after.contains('/');
+        (is_label(before) && !is_measure && (is_named && is_alone && count_words(after) <= 2 || is_labelled))
+            .then_some(price)
     }
 
     /// Of the elements around a text, out to so many boxes around its block that hold little else.

@@ -104,7 +104,8 @@ impl Records<'_> {
             other.block().abs_diff(block) <= 4 && template(other.block()) == template(block) && name_of(other).is_some()
         };
         let alike = tags[at.saturating_sub(2)..tags.len().min(at + 3)].iter().filter(|other| is_like(other)).count();
-        let is_listed = alike >= 3 || tag.price.is_named_price || self.is_under_price_heading(block);
+        let is_listed =
+            alike >= 3 || tag.price.is_named_price || self.is_set_apart(tag) && self.is_under_price_heading(block);
         is_listed.then(|| Sighting::new(name, *tag, Extent { start: block, end: block + 1 }))
     }
 
@@ -174,6 +175,19 @@ impl Records<'_> {
             });
         (!is_label(name) && count_words(name) <= MOST_NAME_WORDS && !leads_on && !is_charge)
             .then_some(Phrase { text: Extent { end: text.start + name.len() as u32, ..text }, ..phrase })
+    }
+
+    /// Whether punctuation or an element of its own parts a price from the words before it.
+    pub(super) fn is_set_apart(&self, tag: &PriceTag<'_>) -> bool {
+        let first = &tag.amounts[0];
+        let before = self.page.flow.str(Extent { end: first.at.text.start, ..first.line });
+        let label = before
+            .rsplit([':', '-', '–', '—', '|', '(', '.', '…', '：'])
+            .next()
+            .filter(|label| label.len() < before.len());
+        let source =
+            self.markup.source_at(first.at.block, first.at.text.start).map(|source| self.page.flow.str(source.text));
+        first.is_named_price || label.is_some_and(is_label) || source.is_some_and(|text| count_words(text) <= 2)
     }
 
     fn is_under_price_heading(&self, block: u32) -> bool {

@@ -256,7 +256,8 @@ impl Records<'_> {
                 qualifier: None,
             });
         }
-        let Some(first) = first else { return };
+        // A headline may mention a sum.
+        let Some(first) = first.filter(|tag| tag.block() != whole.block || self.is_set_apart(tag)) else { return };
         let name = match shares_line.filter(|_| first.block() == whole.block) {
             Some(amount) => self.as_name(Phrase { text: Extent { end: amount.at.text.start, ..whole.text }, ..whole }),
             // A plain line with a price of its own is not the name of another.

@@ -39,7 +39,7 @@ const CURRENCIES: &str = "
     RUB ₽ >руб >Руб >рублей >рубля >рубль
     UAH ₴ >грн >Грн
     KZT ₸ >тг >тенге
-    ?TRY ₺ TL
+    ?TRY ₺ ?TL
     HRK >kn
     RSD ?>din >дин
     ?GEL ₾
@@ -72,7 +72,7 @@ const CURRENCIES: &str = "
 
 /// Ways to write a currency that several countries share, or that has no code.
 const SHARED: &str =
-    "$ ＄ ¥ ￥ ¢ Rs RS ₨ kr Kr KR >元 ?>р >ريال >ریال >تومان >درهم >dollars >dollar >rupees >pesos >dólares";
+    "$ ＄ ¥ ￥ ¢ Rs RS ₨ kr <Kr KR >元 ?>р >ريال >ریال >تومان >درهم >dollars >dollar >rupees >pesos >dólares";
 
 /// Those that split into a thousand parts, so that `1.250` is a little over one.
 const IN_THOUSANDTHS: [&str; 5] = ["KWD", "BHD", "OMR", "JOD", "TND"];

@@ -53,7 +53,7 @@ pub static PRICE_WORDS: LazyLock<Vocabulary<PriceWord>> = LazyLock::new(|| Vocab
     (PriceWord::PRICE, "price prices pricing cost costs rates tuition fare fares plans preis preise kosten prix tarif
         tarifs precio precios preço prezzo prijs pris cena hinta ár preț pret fiyat fiyatı цена ціна τιμή giá harga 価格
         料金 价格 售价 售價 판매가 가격 ราคา السعر قیمت מחיר"),
-    (PriceWord::LABEL, "from starting starts start at as low only just is our your you the unit each ea incl inc including
+    (PriceWord::LABEL, "from starting starts start at as low only just is our your you pay the unit each ea incl inc including
         included user seat member person range through filter sort by then total por ab nur inkl zzgl partir de dès desde da vanaf från fra od alk от від"),
     (PriceWord::TAX, "vat tax taxes gst mwst ust ttc ht iva btw moms mva alv dph kdv áfa tva ндс brutto netto 税"),
     (PriceWord::PRESENT, "now sale special current discounted offer deal jetzt aktueller sonderpreis angebotspreis

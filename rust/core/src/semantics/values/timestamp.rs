@@ -69,7 +69,11 @@ pub fn find_timestamp(text: &str) -> Option<Range<usize>> {
                 .take(3)
                 .find(|word| TIME_WORDS.in_run(word).contains(TimeWord::NEAR_DAY))
                 .map(start_of),
+            // An amount, or a part of one.
+            _ if before.ends_with(['$', '£', '€']) || after.starts_with([')', '%']) => None,
             _ if number.len() > 2 || before.ends_with(['#', '_']) => None,
+            // A date has a word next to its number, and is no part of a longer one.
+            _ if !has_word_beside(before, after) => None,
             _ => {
                 // In lower case "out" and "set" are English, unless a year or a time follows.
                 let has_more = || {
@@ -110,6 +114,14 @@ pub fn find_timestamp(text: &str) -> Option<Range<usize>> {
         }
     }
     None
+}
+
+fn has_word_beside(before: &str, after: &str) -> bool {
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+    let is_decimal = matches!(before.as_bytes(), [.., b'0'..=b'9', b'.' | b','])
+        || matches!(after.as_bytes(), [b'.' | b',', b'0'..=b'9', ..]);
+    !is_decimal
+        && (after.as_bytes().iter().take(3).any(is_letter) || before.as_bytes().iter().rev().take(3).any(is_letter))
 }
 
 /// The ranges of the runs of digits.
