@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from semdom.batch.run import BatchSummary, convert_batch
     from semdom.changes import Change, Diff, Edit, diff
     from semdom.fetching.single_page import fetch
+    from semdom.page.chunks import Chunk
     from semdom.page.element import Element
     from semdom.page.metadata import Metadata
     from semdom.records import Item, Link, Offer, Post, Table
@@ -31,6 +32,7 @@ __all__ = [
     "BatchSummary",
     "BrowserError",
     "Change",
+    "Chunk",
     "Diff",
     "Edit",
     "Element",
@@ -66,6 +68,7 @@ _LAZY = {
     "BatchSummary": "semdom.batch.run",
     "convert_batch": "semdom.batch.run",
     "convert_many": "semdom.batch.many",
+    "Chunk": "semdom.page.chunks",
     "Element": "semdom.page.element",
     "Metadata": "semdom.page.metadata",
     "fetch": "semdom.fetching.single_page",

@@ -107,6 +107,13 @@ class RenderOptions(Options):
     front_matter: bool = option(False, bool, "Start with the page's metadata, as YAML. JSON always holds it.")
 
 
+class ChunkOptions(Options):
+    """How large the chunks of a page are."""
+
+    max_tokens: int = option(512, int, "The most tokens in a chunk, exactly.", metavar="N", least=1)
+    overlap: int = option(0, int, "About how many tokens a chunk repeats of the one before it.", metavar="N")
+
+
 class FetchOptions(Options):
     """How a URL is loaded."""
 
@@ -129,10 +136,9 @@ class ParseKeywords(TypedDict, total=False):
     max_bytes: int
 
 
-class RenderKeywords(TypedDict, total=False):
+class ChunkKeywords(TypedDict, total=False):
     intent: str | Policy | None
     format: Format
-    max_tokens: int | None
     focus: int | None
     rules: str | PathLike[str] | None
     tokenizer: Tokenizer | None
@@ -140,6 +146,10 @@ class RenderKeywords(TypedDict, total=False):
     images: bool
     comments: bool
     lean: Lean
+
+
+class RenderKeywords(ChunkKeywords, total=False):
+    max_tokens: int | None
     front_matter: bool
 
 

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
-    from semdom.options import ConvertKeywords, ParseKeywords, RenderKeywords
+    from semdom.options import ChunkKeywords, ConvertKeywords, ParseKeywords, RenderKeywords
+    from semdom.page.chunks import Chunk
     from semdom.page.element import Element
     from semdom.page.metadata import Metadata
     from semdom.page.sources import Source
@@ -70,6 +71,12 @@ class Page:
     def render(self, **options: Unpack[RenderKeywords]) -> str:
         """Return the page as text. `RenderKeywords` lists the options."""
         return render(self._core, RenderOptions(**options)).text
+
+    def chunks(self, max_tokens: int = 512, overlap: int = 0, **options: Unpack[ChunkKeywords]) -> list[Chunk]:
+        """Cut the page into pieces of at most `max_tokens`, in Markdown unless `format` says otherwise."""
+        from semdom.page.chunks import checked, chunks
+
+        return chunks(self._core, *checked(max_tokens, overlap, options))
 
     def element(self, id: int) -> Element:
         """Return the role, name, state, attributes and selector of the node with this id."""

@@ -1,10 +1,11 @@
 //! The core of semdom: from a page's bytes to the blocks that a task needs.
 //!
 //! A page goes one way through the modules, and each imports only from those before it: `base`, `dom`, `read`,
-//! `style`, `semantics`, `flatten`, `groups`, `content`, `page`, `view`, `records`, `prune`, `render`, `diff`,
+//! `style`, `semantics`, `flatten`, `groups`, `content`, `page`, `view`, `records`, `prune`, `chunks`, `render`, `diff`,
 //! `report`.
 
 mod base;
+mod chunks;
 mod content;
 #[cfg(feature = "dev")]
 pub mod dev;
@@ -24,11 +25,12 @@ mod view;
 
 pub use base::text::normalise;
 pub use base::{Error, Result, Shared};
+pub use chunks::{Chunk, ChunkOptions, Printer, chunks};
 pub use content::{Lean, Options as ContentOptions};
 pub use diff::{Change, ChangeKind, Edit, Field, Side, diff};
 pub use dom::{COMPUTED_STYLES, SourceKey};
 pub use page::{Page, ParseOptions, Registry};
-pub use prune::{Plan, Policy, Request, Task, Term, estimate_tokens, relevant, stem};
+pub use prune::{Plan, Policy, Request, Selection, Task, Term, estimate_tokens, relevant, stem};
 pub use read::cdp::FORMAT_VERSION as SNAPSHOT_VERSION;
 pub use read::decode::{decode, encoding_named};
 pub use read::{Input, InputFormat, ReadOptions};

@@ -1,5 +1,6 @@
 //! Python bindings for `semdom-core`, and nothing else. `python/semdom/_core.pyi` gives their types.
 
+mod chunks;
 #[cfg(feature = "dev")]
 mod controls;
 mod decoding;
@@ -57,6 +58,9 @@ mod _core {
 
     #[pymodule_export]
     use super::decoding::{decode, decode_form_value};
+
+    #[pymodule_export]
+    use super::chunks::chunks;
 
     #[pymodule_export]
     use super::diff::compare;

@@ -20,9 +20,9 @@ impl Policy {
 
 #[pyclass(frozen, module = "semdom._core")]
 pub struct Plan {
-    page: Py<Page>,
-    plan: semdom_core::Plan,
-    options: RenderOptions,
+    pub page: Py<Page>,
+    pub plan: semdom_core::Plan,
+    pub options: RenderOptions,
 }
 
 #[pymethods]

@@ -11,7 +11,11 @@ pub fn estimate_tokens(text: &str) -> usize {
 /// The number of o200k_base tokens in `text`. The vocabulary is loaded on the first call.
 #[pyfunction]
 pub fn count_tokens(py: Python<'_>, text: &str) -> usize {
-    py.detach(|| parts(text).map(|part| tiktoken_rs::o200k_base_singleton().encode_ordinary(part).len()).sum())
+    py.detach(|| o200k_tokens(text))
+}
+
+pub fn o200k_tokens(text: &str) -> usize {
+    parts(text).map(|part| tiktoken_rs::o200k_base_singleton().encode_ordinary(part).len()).sum()
 }
 
 /// `text` whole, unless it has a run of whitespace so long that tiktoken's pattern would overflow its stack.

@@ -20,6 +20,7 @@ use std::sync::{Arc, OnceLock};
 pub use cost::estimate as estimate_tokens;
 pub use matcher::stem;
 pub use policy::{Policy, Task, Term};
+pub use sentences::first_end as first_sentence_end;
 
 use crate::base::{Error, Result};
 use crate::content;

@@ -11,7 +11,7 @@ const MOST_BYTES: usize = 320;
 const LEAST_CODE_BYTES: usize = 120;
 
 /// Where the first sentence of `text`, a part of `block`, ends.
-pub(super) fn first_end(flow: &Flow, block: &Block, text: Extent) -> u32 {
+pub fn first_end(flow: &Flow, block: &Block, text: Extent) -> u32 {
     let (all, start, end) = (flow.text.as_bytes(), text.start as usize, text.end as usize);
     let least = if block.kind == BlockKind::Code { LEAST_CODE_BYTES } else { LEAST_BYTES };
     if text.len() < least * 2 {

@@ -77,6 +77,11 @@ impl<'a> Inline<'a> {
             emphasis::insert(&mut self.finished, &self.out, &self.delimiters);
             std::mem::swap(&mut self.out, &mut self.finished);
         }
+        // A cell that is cut at a line break keeps the break.
+        if self.place.in_cell && text.end < block.text.end && self.gap == Some('\n') && self.out.len() > self.run_start
+        {
+            self.out.push_str("<br>");
+        }
         match block.kind {
             BlockKind::Heading(level) if !self.out.is_empty() => self.finish_heading(level),
             BlockKind::Paragraph => self.finish_paragraph(),

@@ -1,0 +1,153 @@
+//! Cuts a page into pieces for retrieval, each within a number of tokens. See docs/chunks.md.
+//!
+//! `parts` divides the text into blocks and sentences, and measures them. `cuts` chooses the cheapest places to cut.
+//! Each chunk is then printed and counted, and one that proves too large is planned again.
+
+mod context;
+mod cuts;
+mod parts;
+mod place;
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use crate::page::Page;
+use crate::prune::Selection;
+use crate::view::{Format, RenderOptions};
+use cuts::Cuts;
+use parts::{Part, Parts};
+use place::Places;
+
+const CHUNKS_TO_REPLAN: usize = 4;
+
+/// The layout and the tokenizer, which are the caller's.
+pub trait Printer {
+    type Error;
+
+    fn print(&mut self, selection: &Selection, options: RenderOptions) -> Result<String, Self::Error>;
+    /// The tokens of each text.
+    fn count(&mut self, texts: &[String]) -> Result<Vec<usize>, Self::Error>;
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct ChunkOptions {
+    pub max_tokens: usize,
+    pub overlap: usize,
+    pub render: RenderOptions,
+}
+
+#[derive(Debug)]
+pub struct Chunk {
+    pub text: String,
+    /// Over `max_tokens` only where a single character is.
+    pub tokens: usize,
+    /// Outermost first.
+    pub headings: Vec<String>,
+    pub url: Option<String>,
+    /// The id of its first node.
+    pub id: Option<u32>,
+}
+
+pub fn chunks<P: Printer>(
+    page: &Page,
+    selection: &Selection,
+    options: ChunkOptions,
+    printer: &mut P,
+) -> Result<Vec<Chunk>, P::Error> {
+    let parts = Parts::new(page, selection, options, printer)?;
+    let mut chunker = Chunker { parts, places: Places::new(page), printer, chunks: Vec::new() };
+    chunker.measure_close_fits()?;
+    chunker.run()?;
+    Ok(chunker.chunks)
+}
+
+struct Chunker<'a, P> {
+    parts: Parts<'a>,
+    places: Places<'a>,
+    printer: &'a mut P,
+    chunks: Vec<Chunk>,
+}
+
+impl<P: Printer> Chunker<'_, P> {
+    /// The sizes of parts add up to a little more than the size of their text. That must not cut a group that fits.
+    fn measure_close_fits(&mut self) -> Result<(), P::Error> {
+        const CLOSE: f32 = 1.25;
+        let (limit, sums) = (self.parts.limit(), self.parts.sums());
+        let mut measured_to = 0;
+        for range in self.parts.of_groups() {
+            let size = (sums[range.end] - sums[range.start]) as f32;
+            if range.start >= measured_to && size > limit && size <= CLOSE * limit {
+                let own = self.parts.all[range.clone()].to_vec();
+                let (_, tokens) = self.print(&own, self.parts.options.render)?;
+                if tokens as f32 <= limit {
+                    measured_to = range.end;
+                    self.parts.resize(range, tokens as f32 - 0.01);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn run(&mut self) -> Result<(), P::Error> {
+        let cuts = Cuts::new(&self.parts);
+        let mut waiting: VecDeque<_> = cuts.plan(&self.parts, 0..self.parts.all.len()).into();
+        while let Some(range) = waiting.pop_front() {
+            let context = context::before(&self.parts, range.start);
+            let own = self.parts.all[range.clone()].to_vec();
+            let (text, tokens) =
+                self.print(&[&context.parts[..], &own].concat(), self.parts.render_options(&own[0]))?;
+            if tokens <= self.parts.options.max_tokens {
+                self.add(text, tokens, &own);
+            } else if let [part] = own[..] {
+                self.add_oversized(part, &context.parts)?;
+            } else {
+                self.parts.resize(range.clone(), tokens as f32 - context.size);
+                // What is left over may fit in the next chunks.
+                let end =
+                    waiting.drain(..waiting.len().min(CHUNKS_TO_REPLAN)).next_back().map_or(range.end, |next| next.end);
+                let mut again = cuts.plan(&self.parts, range.start..end);
+                if again[0].end >= range.end {
+                    again = halves(range.start..end).into();
+                }
+                again.into_iter().rev().for_each(|range| waiting.push_front(range));
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives up the repeated text, then the addresses, then the markup, and last of all cuts the part itself.
+    fn add_oversized(&mut self, part: Part, context: &[Part]) -> Result<(), P::Error> {
+        let render = self.parts.render_options(&part);
+        let (without_urls, plain) =
+            (RenderOptions { urls: false, ..render }, RenderOptions { format: Format::Text, ..render });
+        let halves = part.halves(&self.parts.page.flow);
+        for (options, is_last) in
+            [(render, false), (without_urls, false), (plain, true)].into_iter().skip(usize::from(context.is_empty()))
+        {
+            let (text, tokens) = self.print(&[part], options)?;
+            if tokens <= self.parts.options.max_tokens || (is_last && halves.is_none()) {
+                self.add(text, tokens, &[part]);
+                return Ok(());
+            }
+        }
+        halves.into_iter().flatten().try_for_each(|half| self.add_oversized(half, &[]))
+    }
+
+    fn print(&mut self, parts: &[Part], options: RenderOptions) -> Result<(String, usize), P::Error> {
+        let mut text = [self.printer.print(&self.parts.selection(parts), options)?];
+        let tokens = self.printer.count(&text)?[0];
+        Ok((std::mem::take(&mut text[0]), tokens))
+    }
+
+    fn add(&mut self, text: String, tokens: usize, own: &[Part]) {
+        if !text.trim().is_empty() {
+            let (headings, url) = self.places.of(own);
+            self.chunks.push(Chunk { text, tokens, headings, url, id: self.places.first_id(own) });
+        }
+    }
+}
+
+fn halves(range: Range<usize>) -> [Range<usize>; 2] {
+    let middle = range.start.midpoint(range.end);
+    [range.start..middle, middle..range.end]
+}
