@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from browser import chromium, tab  # noqa: F401 (fixtures)
+from serving import serve  # noqa: F401 (fixture)
 from web import offline, second_web, secure_web, session, web  # noqa: F401 (fixtures)
 
 # Seeded and quick. `--hypothesis-profile=thorough` searches far longer, from a new seed.

@@ -14,7 +14,20 @@ from semdom import OptionError, SemdomError, SemdomWarning, __version__
 from semdom.cli.streams import CommandError, discard_output
 
 # In the order of `--help`. Each names a module of this package that has a `command`.
-COMMANDS = ["convert", "chunks", "extract", "diff", "stats", "explain", "batch", "snapshot", "mcp", "browse", "hook"]
+COMMANDS = [
+    "convert",
+    "chunks",
+    "extract",
+    "diff",
+    "stats",
+    "explain",
+    "batch",
+    "snapshot",
+    "mcp",
+    "browse",
+    "hook",
+    "serve",
+]
 
 
 class _Commands(click.Group):

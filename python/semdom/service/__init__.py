@@ -1,0 +1,1 @@
+"""`semdom serve`: pages as Markdown over HTTP. See docs/service.md."""
