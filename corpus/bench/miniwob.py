@@ -11,6 +11,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
 
+import miniwob_widgets
 from loopback import browser_page, serving
 
 from semdom import SemdomError, tokens
@@ -173,6 +174,7 @@ SOLVERS = {
     "read-table": read_table,
     "simple-arithmetic": calculate,
     "use-spinner": spin,
+    **miniwob_widgets.SOLVERS,
 }
 
 
@@ -184,7 +186,7 @@ def play(page, url, solve, seed):
         agent = Agent(session, page.evaluate("core.getUtterance()"))
         try:
             solve(agent)
-        except (SemdomError, LookupError, StopIteration, TypeError, ValueError) as error:
+        except (AttributeError, SemdomError, LookupError, StopIteration, TypeError, ValueError) as error:
             agent.replies.append(f"{type(error).__name__}: {error}\n")
     return page.evaluate("WOB_DONE_GLOBAL && WOB_RAW_REWARD_GLOBAL == 1"), agent
 
