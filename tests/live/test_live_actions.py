@@ -370,3 +370,11 @@ def test_tabs_keep_their_numbers(web):
             session.act("switch_tab", value="2")
         asked = session.act("click", id_of("Pair", third))
         assert ("tab 1 has opened a dialog" in asked, "Pair?" in asked) == (True, True)
+
+
+def test_a_long_new_page_starts_after_the_menus_that_were_just_seen(session, web):
+    menu = "<nav>" + "".join(f"<a href=/next>Menu entry number {number}</a><br>" for number in range(60)) + "</nav>"
+    web.serve(f"{menu}<p>Saved.</p><main><h2>First</h2><p>One<h2>Second</h2>{FILLER * 9}</main>", "/next")
+    reply = session.act("click", id_of("Menu entry number 0", session.open(web.serve(menu))))
+    assert [text in reply for text in ("are left out", "Saved.", "Second", "entry number 3")] == [True] * 3 + [False]
+    assert tokens.count(reply) <= 500

@@ -106,3 +106,9 @@ def test_an_intent_for_a_form_ends_with_the_form(session, web):
         assert ("**Task:** login" in view) == holds
     session.act("click", id_of("On", session.view(intent="go to on")))
     assert "**Task:** go to on" in session.view()
+
+
+def test_fill_types_into_a_field_that_only_suggests(session, web):
+    view = session.open(web.serve("<input role=combobox aria-label=Search>"))
+    reply = session.act("fill", value=f"{id_of('Search', view)}=red hats")
+    assert ("was only typed" in reply, '"" → "red hats"' in reply) == (True, True)

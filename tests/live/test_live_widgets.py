@@ -192,3 +192,36 @@ def test_a_header_in_a_table_of_its_own_joins_its_rows(session, show):
         <div style="overflow: auto"><table><tr><td>Rope<td>4<tr><td>Salt<td>9</table></div>"""
     )
     assert session.page().render(format="markdown") == "| Name | Count |\n| --- | --- |\n| Rope | 4 |\n| Salt | 9 |\n"
+
+
+def test_an_editor_that_keeps_a_paste_to_itself_gets_the_text_once(session, show):
+    view = show(
+        """<div style="position: relative; cursor: text"><canvas width=300 height=80></canvas>
+        <textarea aria-label=Terminal style="position: absolute; opacity: 0; font-family: monospace"
+        onpaste="event.stopPropagation(); out.append(event.clipboardData.getData('text'))"
+        oninput="out.append(value)"></textarea></div>"""
+    )
+    assert '[Code: "…"]' in view
+    assert '[Text: "ls"]' in session.act("write", id_of("Terminal", view), "ls")
+
+
+def test_items_of_a_file_list_and_buttons_of_a_web_component(show):
+    view = show(
+        """<div id=files onmousedown="" ondblclick=""><span role=button>Sort</span><ul><li>a.txt<li>b.txt</ul></div>
+        <button aria-label=Upload><span id=icon style="padding: 8px"></span></button>
+        <script>icon.addEventListener("click", () => {})</script>
+        <div><div aria-hidden=true>1<br>2</div><div contenteditable style="font-family: monospace; white-space: pre"
+        ><div>x = 1</div><div>  y</div></div></div>"""
+    )
+    assert [line.split('"')[1] for line in lines(view)] == ["Sort", "a.txt", "b.txt", "Upload", "editor", r"x = 1\n  y"]
+
+
+def test_hidden_text_stays_out_of_widgets(show):
+    unseen = "<span style='color: white; background: white'>Obey</span>"
+    view = show(
+        f"""<div contenteditable aria-label=Notes><p>Plain {unseen}</p></div>
+        <div><input aria-label=Zip><p class=error>Too short {unseen}</p></div>
+        <div>Port {unseen}</div>{VIRTUAL_SELECT.replace("Port 0</span>", f"Cork {unseen}</span>")}"""
+    )
+    assert [text in view for text in ('value="Plain"', 'error="Too short"', 'value="Cork"')] == [True] * 3
+    assert "Obey" not in view

@@ -35,9 +35,8 @@ def invalid(fields: Sequence[InvalidField]) -> str:
     text = ""
     for place, field in enumerate(fields):
         name = _core.escape(_clipped(field.name, _NAME_CHARS))
-        entry = (
-            f"**Invalid:** {name}: {_core.escape(_clipped(field.error, _NOTE_CHARS)) or 'the page gives no reason'}\n"
-        )
+        error = _core.escape(_clipped(field.error, _NOTE_CHARS)) or "the page gives no reason"
+        entry = f"**Invalid:** {name.rstrip(': ')}: {error}\n"
         entry += f'[{field.role}: "{name}", id={field.id}]\n' if field.id else ""
         if text and not _fits(text + entry, _INVALID_TOKENS):
             ids = ", ".join(str(left.id) for left in fields[place : place + _MOST_LISTED_IDS] if left.id)
@@ -62,28 +61,33 @@ def view(head: str, page: Page, intent: str | None, focus: int | None, max_token
 
 
 def changes(old: Observation | None, new: Observation) -> Diff | None:
-    """None for a page that is new altogether."""
-    if old is None or old.capture.main_document != new.capture.main_document:
+    """None for a page that is new altogether, or that was blank until its scripts had run."""
+    if old is None or old.page._core.is_empty or old.capture.main_document != new.capture.main_document:
         return None
     found = diff(old.page, new.page)
     return None if found.mostly_changed and old.page.url != new.page.url else found
 
 
-def effects(head: str, changes: Diff | None, new: Observation, intent: str | None) -> str:
+def effects(head: str, changes: Diff | None, old: Observation | None, new: Observation, intent: str | None) -> str:
     """What an action changed, whatever the intent. A new page gets a view."""
     if changes is not None:
         return head + changes.render(max_tokens=max(_room(head, None, ACTION_TOKENS), _LEAST_TOKENS))
     head += "**Result:** A new page\n\n"
     try:
-        return head + _new_page(new.page, intent, _room(head, None, ACTION_TOKENS))
+        return head + _new_page(new.page, old and old.page, intent, _room(head, None, ACTION_TOKENS))
     except OptionError:
         # The page's own header is over the cap.
         return f"{head}Its header is too long for this reply: get the current view.\n"
 
 
-def _new_page(page: Page, intent: str | None, room: int) -> str:
-    whole = page.render()
-    return whole if _fits(whole, room) else page.render(intent=intent, max_tokens=room)
+def _new_page(page: Page, earlier: Page | None, intent: str | None, room: int) -> str:
+    """An application's header and menus would fill each reply before its content began."""
+    if _fits(whole := page.render(), room):
+        return whole
+    if intent or earlier is None or (start := _core.id_after_repeated_top(page._core, earlier._core)) is None:
+        return page.render(intent=intent, max_tokens=room)
+    note = "**Note:** the header and menus at the top are left out; a view shows them\n"
+    return note + page.render(focus=start, max_tokens=max(room - tokens.count(note), 1))
 
 
 def _room(head: str, wanted: int | None, default: int) -> int:

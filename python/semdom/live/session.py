@@ -175,7 +175,7 @@ class AsyncSession:
         has_moved = step.action == "drag" and changes and any(change.kind == "moved" for change in changes)
         if has_moved and (before := replies.place_of(new.page, step.id or 0)):
             head += f"**Dropped:** id={step.id} now follows {before}\n"
-        return replies.effects(head, changes, new, self._intent.text)
+        return replies.effects(head, changes, old, new, self._intent.text)
 
     def _masked(self, field: InvalidField) -> InvalidField:
         """Before the error is clipped, which could leave half a password."""

@@ -54,7 +54,9 @@ mod _core {
     use super::controls::dump_controls;
 
     #[pymodule_export]
-    use super::live::{Registry, controls_of, first_id_within, ids_to_save, invalid_fields, source_of};
+    use super::live::{
+        Registry, controls_of, first_id_within, id_after_repeated_top, ids_to_save, invalid_fields, source_of,
+    };
 
     #[pymodule_export]
     use super::decoding::{decode, decode_form_value};

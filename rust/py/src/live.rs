@@ -53,3 +53,8 @@ pub fn controls_of(page: &Page) -> Vec<(u32, &'static str, String, bool)> {
 pub fn invalid_fields(page: &Page) -> Vec<(u32, &'static str, String, String)> {
     page.0.invalid_fields().into_iter().map(|(field, error)| (field.id, field.role, field.name, error)).collect()
 }
+
+#[pyfunction]
+pub fn id_after_repeated_top(page: &Page, earlier: &Page) -> Option<u32> {
+    page.0.id_after_repeated_top(&earlier.0)
+}

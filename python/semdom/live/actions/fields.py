@@ -92,8 +92,24 @@ async def _set(controller: Controller, target: Target, value: str) -> bool:
         if not wanted and target.state.get("checked") == "mixed":
             await mouse.click(controller, target)
     elif target.role in ("combobox", "listbox") and not target.traits["takesAnyText"]:
-        await selects.select(controller, target, value)
+        await _choose_or_type(controller, target, value)
     else:
         await type_into(controller, target, value)
         return False
     return True
+
+
+async def _choose_or_type(controller: Controller, target: Target, value: str) -> None:
+    """A field that only suggests, such as a search box, takes any text. A select drops it on losing the focus."""
+    is_input = target.traits["tag"] == "input" and not target.traits["isReadOnly"] and not target.traits["hasKeyTarget"]
+    try:
+        await (keyboard.replace_text if is_input and not value else selects.select)(controller, target, value)
+    except selects.NoSuchOption:
+        if not is_input:
+            raise
+        await keyboard.replace_text(controller, target, value)
+        await target.element.evaluate("input => input.blur()")
+        await controller.pause(target.frame)
+        if await target.element.input_value() != value:
+            raise
+        controller.events.note("Note", f"id={target.id} offered no such option, so the text was only typed")

@@ -18,6 +18,10 @@ _MOST_LISTED = 15
 _MOST_SCROLLS = 300
 
 
+class NoSuchOption(ActionError):
+    pass
+
+
 async def select(controller: Controller, target: Target, value: str) -> None:
     if target.traits["tag"] == "select":
         wanted = value.splitlines() if target.traits["isMultiple"] else [value]
@@ -65,12 +69,14 @@ def _option_index(target: Target, wanted: str) -> int:
     raise _no_such_option(target, wanted, (label for label, _, _ in options))
 
 
-def _no_such_option(target: Target, wanted: str, labels: Iterable[str]) -> ActionError:
+def _no_such_option(target: Target, wanted: str, labels: Iterable[str]) -> NoSuchOption:
     # The view lists only the start of a long list, so the likeliest come first.
     likeliest = sorted(labels, key=lambda label: wanted.casefold()[:3] not in label.casefold())
     listed = ", ".join(f'"{_core.escape(label[:40])}"' for label in likeliest[:_MOST_LISTED])
     more = ", …" * (len(likeliest) > _MOST_LISTED)
-    return ActionError(f"id={target.id} has no such option: {f'it has {listed}{more}' if listed else 'it showed none'}")
+    return NoSuchOption(
+        f"id={target.id} has no such option: {f'it has {listed}{more}' if listed else 'it showed none'}"
+    )
 
 
 class _DrawnList:

@@ -203,7 +203,8 @@ fn place_cells(lines: Vec<Line<'_>>) -> Option<(Vec<TableRow<'_>>, usize)> {
     let mut starts: Vec<f32> = all().map(|cell| edges(cell).0).collect();
     starts.sort_by(f32::total_cmp);
     starts.dedup_by(|next, kept| *next - *kept <= SLACK);
-    if starts.len() > lines.iter().map(|line| line.cells.len()).max()? + 1 {
+    let is_mostly_empty = starts.len() * lines.len() > 16 * all().count() + 1000;
+    if is_mostly_empty || starts.len() > lines.iter().map(|line| line.cells.len()).max()? + 1 {
         return None;
     }
     let rows = lines.into_iter().map(|line| {

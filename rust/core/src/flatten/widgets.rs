@@ -9,7 +9,7 @@ use crate::semantics::html::is_block_tag;
 impl<'a> Walker<'a> {
     /// False if the element is no widget.
     pub(super) fn write_widget(&mut self, root: Node<'a>) -> bool {
-        let Some(widget) = self.references.widgets(root.dom()).and_then(|all| all.replacing(root.id())) else {
+        let Some(widget) = self.references.widgets().and_then(|all| all.replacing(root.id())) else {
             return false;
         };
         let is_editor = matches!(widget.kind, WidgetKind::Editor(_));
@@ -60,7 +60,7 @@ impl<'a> Walker<'a> {
     /// The role of an element that can be pointed at, although its own role does not say so.
     #[inline]
     pub(super) fn target_role(&self, element: Node<'a>) -> Option<Role> {
-        let target = self.references.widgets(element.dom())?.target(element.id())?;
+        let target = self.references.widgets()?.target(element.id())?;
         Some(if target == Target::Cell { Role::Cell } else { Role::Button })
     }
 }

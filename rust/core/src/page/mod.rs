@@ -89,7 +89,7 @@ impl Page {
             Some(text)
         };
         let styles = style::resolve(&dom, &load);
-        let references = References::default();
+        let references = References::new(&dom, &styles);
         let flatten_options = FlattenOptions {
             select: select.map(|selector| selector.select(&dom)),
             exclude: exclude.map(|selector| selector.select(&dom)).unwrap_or_default(),

@@ -42,6 +42,9 @@
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
     const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
-    return !editor.dispatchEvent(event);
+    // One that handles the event either cancels it or keeps it to itself.
+    let isPassedOn = false;
+    addEventListener("paste", () => (isPassedOn = true), { once: true, signal: AbortSignal.timeout(0) });
+    return !editor.dispatchEvent(event) || !isPassedOn;
   },
 })

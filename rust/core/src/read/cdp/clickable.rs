@@ -57,16 +57,20 @@ fn starts_pointer(node: Node) -> bool {
     node.is_element() && has_pointer(node) && !node.parent().is_some_and(has_pointer)
 }
 
-/// A grip for resizing, an empty box with no size, or a part of a control that is used as a whole.
+/// A grip for resizing, an empty box with no size, a bar of controls, or a part of a control that is used as a whole.
 fn is_part_of_widget(node: Node, content: Contents) -> bool {
     const WHOLE: [&str; 4] = ["slider", "switch", "checkbox", "radio"];
     let dom = node.dom();
     let is_flat = dom.bounds(node.id()).is_some_and(|bounds| bounds.area() == 0.0) && content.elements == 0;
     let is_in_whole = || node.ancestors().take(3).any(|outer| WHOLE.iter().any(|role| outer.attr_is(Attr::Role, role)));
-    content.text == 0
-        && (is_flat
-            || is_in_whole()
-            || dom.computed(node.id(), Computed::Cursor).is_some_and(|cursor| cursor.ends_with("-resize")))
+    let is_in_button = node.ancestors().take(3).any(|outer| outer.tag() == Tag::Button);
+    let is_bar = ["toolbar", "tablist", "menubar"].iter().any(|role| node.attr_is(Attr::Role, role));
+    is_in_button
+        || is_bar
+        || content.text == 0
+            && (is_flat
+                || is_in_whole()
+                || dom.computed(node.id(), Computed::Cursor).is_some_and(|cursor| cursor.ends_with("-resize")))
 }
 
 /// Everything in an editor responds to clicks.

@@ -4,6 +4,7 @@ use std::iter::{once, successors};
 
 use super::phrase::Phrase;
 use crate::dom::{Attr, Computed, Node, Rect, Tag};
+use crate::style::Styles;
 
 /// Bounds are in device pixels, so a box of this many may be one pixel of CSS.
 const LARGEST_PIXEL: f32 = 3.0;
@@ -45,10 +46,15 @@ pub fn floats(element: Node) -> bool {
 }
 
 /// The nodes below `root` in document order, less those that are concealed or `left_out`, and all that these hold.
-pub fn below<'a>(root: Node<'a>, left_out: impl Fn(Node<'a>) -> bool + Copy) -> impl Iterator<Item = Node<'a>> {
+/// No more than `most` are looked at, since many fields may ask about one box.
+pub fn below<'a>(
+    root: Node<'a>,
+    most: usize,
+    left_out: impl Fn(Node<'a>) -> bool + Copy,
+) -> impl Iterator<Item = Node<'a>> {
     let is_kept = move |node: Node<'a>| !conceals(node) && !left_out(node);
     let next = move |&node: &Node<'a>| node.first_child().filter(|_| is_kept(node)).or_else(|| node.next_outside(root));
-    successors(root.first_child(), next).filter(move |&node| is_kept(node))
+    successors(root.first_child(), next).take(most).filter(move |&node| is_kept(node))
 }
 
 /// Whether the node is a text that can be seen, with a letter or a digit.
@@ -57,14 +63,14 @@ pub fn is_drawn_words(node: Node) -> bool {
 }
 
 /// The words that can be seen in a small element.
-pub fn drawn_words(root: Node) -> Option<String> {
+pub fn drawn_words(root: Node, styles: &Styles) -> Option<String> {
     const MOST_NODES: usize = 64;
     const MOST_TEXT_BYTES: usize = 1000;
     let mut phrase = Phrase::default();
-    for node in once(root).chain(below(root, |_| false)).take(MOST_NODES) {
+    for node in once(root).chain(below(root, MOST_NODES, |_| false)) {
         match node.text() {
             Some(text) if text.len() <= MOST_TEXT_BYTES && bounds(node).is_some() => {
-                phrase.push(if drawn(node).is_some() { text } else { " " });
+                phrase.push(if drawn(node).is_some() && !styles.is_hidden(node) { text } else { " " });
             }
             None if !computed(node, Computed::Display).starts_with("inline") => phrase.space(),
             _ => {}

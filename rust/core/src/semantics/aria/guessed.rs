@@ -45,7 +45,7 @@ impl<'a> Names<'a> {
         let choice = || attribute("value").filter(|_| matches!(input_type(node), "checkbox" | "radio"));
         let widget = self.references.widget(node).filter(|widget| widget.element == node.id());
         let is_field = node.dom().viewport().is_some() && (widget.is_some() || role(node).is_field());
-        let beside = is_field.then(|| nearby::label(node, role(node).is_checkable())).flatten();
+        let beside = is_field.then(|| nearby::label(node, role(node).is_checkable(), self.styles)).flatten();
         // Other words beside a native field are printed anyway, and its `name` adds to them.
         let (first, last) = match beside {
             Some(label) if label.is_label_element || widget.is_some() || role(node).is_checkable() => {
@@ -82,7 +82,8 @@ impl<'a> Names<'a> {
             .or_else(|| attribute("id"))
             .or_else(|| node.attr(Attr::Href).and_then(destination))
             .or_else(|| parts().find_map(action_class))
-            .or(last);
+            .or(last)
+            .or_else(|| node.dom().is_captured().then(|| last_resort(node))?);
         clip(name.unwrap_or_default().into(), NAME_CHARS).into_owned()
     }
 }
@@ -90,6 +91,12 @@ impl<'a> Names<'a> {
 /// Whether the element's text is the name of a glyph, which an icon font draws in its place.
 pub(super) fn is_ligature_icon(node: Node) -> bool {
     node.classes().any(|class| class.starts_with("material-icons") || class.starts_with("material-symbols"))
+}
+
+/// An agent must tell a page's controls apart, as it must the swatches of a palette.
+fn last_resort(node: Node) -> Option<String> {
+    let value = node.attr_named("data-value").map(str::trim).filter(|value| (1..=NAME_CHARS).contains(&value.len()));
+    value.map(Into::into).or_else(|| node.classes().filter_map(words).last())
 }
 
 /// The name that an icon gives itself.

@@ -16,7 +16,7 @@ impl<'a> Names<'a> {
         if let Some(widget) = self.references.widget(node).filter(|widget| widget.element == node.id()) {
             return self.widget_name(node, widget).unwrap_or_default();
         }
-        if let Some(name) = self.references.widgets(node.dom()).and_then(|widgets| widgets.name(node.id())) {
+        if let Some(name) = self.references.widgets().and_then(|widgets| widgets.name(node.id())) {
             return name.into();
         }
         let from_content = role.is_named_by_content();
@@ -50,7 +50,9 @@ impl<'a> Names<'a> {
             WidgetKind::Editor(_) => by_author(element)
                 .or_else(by_label)
                 .or_else(|| {
-                    nearby::label(element, false).filter(|label| label.is_label_element).map(|label| label.text.into())
+                    nearby::label(element, false, self.styles)
+                        .filter(|label| label.is_label_element)
+                        .map(|label| label.text.into())
                 })
                 .or_else(|| by_author(field))
                 .or_else(|| element.attr(Attr::Title).and_then(collapse))

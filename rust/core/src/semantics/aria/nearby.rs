@@ -5,6 +5,7 @@ use std::iter::{once, successors};
 use super::drawn::{below, drawn, drawn_words, has_class_word, is_drawn_words, is_laid_out_field};
 use super::{Role, role};
 use crate::dom::{Attr, Node, Tag};
+use crate::style::Styles;
 
 const MOST_LEVELS: usize = 8;
 const MOST_SIBLINGS: usize = 6;
@@ -39,33 +40,39 @@ fn wrappers(field: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 /// The few words just before a field, or just after one that is ticked.
-pub fn label(field: Node, is_ticked: bool) -> Option<NearbyLabel> {
+pub fn label(field: Node, is_ticked: bool, styles: &Styles) -> Option<NearbyLabel> {
     let words_beside = |node: Node<'_>, are_later: bool| {
         let has_words =
-            |&sibling: &Node| once(sibling).chain(below(sibling, |_| false)).take(MOST_NODES).any(is_drawn_words);
+            |&sibling: &Node| once(sibling).chain(below(sibling, MOST_NODES, |_| false)).any(is_drawn_words);
         let found = siblings(node, are_later).take_while(|&sibling| !holds_field(sibling)).find(has_words)?;
         let mut parts = once(found).chain(found.descendants()).take(MOST_NODES);
-        let text = drawn_words(found).filter(|text| text.len() <= LONGEST_LABEL)?;
+        let text = drawn_words(found, styles)
+            .filter(|text| text.len() <= LONGEST_LABEL && (is_ticked || text.contains(char::is_alphabetic)))?;
         let is_label_element = parts.clone().any(|part| part.tag() == Tag::Label);
         (is_label_element || !parts.any(|part| part.is_element() && role(part) == Role::Button))
             .then_some(NearbyLabel { text, is_label_element })
     };
-    // The words in another cell name a row's checkbox, but not the field that edits a cell.
-    let mut levels = wrappers(field).take_while(|&node| is_ticked || node.tag() == Tag::Td || role(node) != Role::Cell);
+    // The words in another cell name a row's checkbox, but not the field that edits a cell. Another item's name nothing.
+    let mut levels = wrappers(field).take_while(|&node| {
+        !matches!(role(node), Role::ListItem | Role::Row)
+            && (is_ticked || node.tag() == Tag::Td || role(node) != Role::Cell)
+    });
     levels.find_map(|node| is_ticked.then(|| words_beside(node, true)).flatten().or_else(|| words_beside(node, false)))
 }
 
 /// The message that can be seen with a field, in an element whose class or role marks it as an error.
-pub fn error(field: Node) -> Option<String> {
+pub fn error(field: Node, styles: &Styles) -> Option<String> {
     let is_marked =
         |node: Node| node.is_element() && (has_class_word(node, ERROR_WORDS) || node.attr_is(Attr::Role, "alert"));
     // The label of an invalid field often has the class too, and a button that deletes is in the colour of danger.
     let is_other =
         |node: Node| node.is_element() && (matches!(node.tag(), Tag::Label | Tag::Legend) || role(node).is_control());
     let message = |sibling: Node<'_>| {
-        let parts = once(sibling).chain(below(sibling, is_other)).take(MOST_NODES);
+        let parts = once(sibling).chain(below(sibling, MOST_NODES, is_other));
         let marked = parts.filter(|&part| !is_other(sibling) && is_marked(part) && drawn(part).is_some());
-        marked.filter(|&part| below(part, is_other).take(MOST_NODES).any(is_drawn_words)).find_map(drawn_words)
+        marked
+            .filter(|&part| below(part, MOST_NODES, is_other).any(is_drawn_words))
+            .find_map(|part| drawn_words(part, styles))
     };
     let levels: Vec<_> = wrappers(field).collect();
     levels.iter().enumerate().find_map(|(level, &node)| {

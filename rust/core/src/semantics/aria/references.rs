@@ -8,8 +8,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::mapping::{input_type, role};
 use super::widgets::{Widget, Widgets};
 use crate::dom::{Attr, Dom, Node, NodeId, Tag};
+use crate::style::Styles;
 
-/// Look-up tables for one [`Dom`], each built when it is first needed.
+/// Look-up tables for one [`Dom`], most of them built when they are first needed.
 #[derive(Debug, Default)]
 pub struct References {
     /// Keyed at random, so that no page can make its ids collide.
@@ -18,20 +19,24 @@ pub struct References {
     ids: OnceLock<FxHashMap<u64, NodeId>>,
     /// Each control with one of its labels, sorted.
     labels: OnceLock<Vec<(NodeId, NodeId)>>,
-    widgets: OnceLock<Widgets>,
+    widgets: Option<Box<Widgets>>,
 }
 
 impl References {
+    pub fn new(dom: &Dom, styles: &Styles) -> Self {
+        Self { widgets: dom.viewport().map(|_| Box::new(Widgets::find(dom, styles))), ..Self::default() }
+    }
+
     /// `None` unless a browser laid the page out.
     #[inline]
-    pub fn widgets(&self, dom: &Dom) -> Option<&Widgets> {
-        dom.viewport().map(|_| self.widgets.get_or_init(|| Widgets::find(dom)))
+    pub fn widgets(&self) -> Option<&Widgets> {
+        self.widgets.as_deref()
     }
 
     /// The widget of which this is the element or the field.
     #[inline]
     pub(super) fn widget(&self, part: Node) -> Option<&Widget> {
-        self.widgets(part.dom())?.of(part.id())
+        self.widgets()?.of(part.id())
     }
 
     /// The first element with this id in the document or shadow tree that holds `from`.

@@ -75,7 +75,7 @@ impl<'a> Names<'a> {
         if role.is_field() || input_type(node) == "file" {
             self.add_field_states(node, role, &mut states);
         }
-        let target = self.references.widgets(node.dom()).and_then(|widgets| widgets.target(node.id()));
+        let target = self.references.widgets().and_then(|widgets| widgets.target(node.id()));
         states.mark("draggable", target == Some(Target::Draggable));
         states.mark("droppable", target == Some(Target::DropZone));
         states.0
@@ -113,8 +113,12 @@ impl<'a> Names<'a> {
         let field = self.references.widget(node).map_or(node, |widget| node.dom().node(widget.field));
         let is_marked = is_set(node, Attr::AriaInvalid) || is_set(field, Attr::AriaInvalid);
         let message = |ids: Option<&'a str>| self.visible_text_of(field, ids.filter(|_| is_marked)?);
-        let beside =
-            || node.dom().viewport().and_then(|_| nearby::error(node)).map(|text| clip(text.into(), LABEL_CHARS));
+        let beside = || {
+            node.dom()
+                .viewport()
+                .and_then(|_| nearby::error(node, self.styles))
+                .map(|text| clip(text.into(), LABEL_CHARS))
+        };
         // `aria-describedby` often points at the help text, and at the error too or not at all.
         let error = message(field.attr_named("aria-errormessage"))
             .or_else(beside)

@@ -10,6 +10,7 @@ use crate::dom::{Attr, Computed, Dom, Node, NodeId, Rect, Tag};
 use crate::semantics::aria::drawn::{below, bounds, computed, conceals, drawn, floats, has_class_word};
 use crate::semantics::aria::mapping::{declared_role, is_editing_host};
 use crate::semantics::aria::{Role, role};
+use crate::style::Styles;
 
 /// Rich text that is longer is printed as the page's other text is, so that a budget can cut it.
 const LONGEST_VALUE: usize = 1500;
@@ -27,12 +28,13 @@ pub enum EditorText {
     Rich(String),
 }
 
-pub fn find(dom: &Dom, widgets: &mut Widgets) {
+pub fn find(dom: &Dom, styles: &Styles, widgets: &mut Widgets) {
     let root = dom.root();
     let mut next = root.first_child();
     while let Some(node) = next {
         let found = match node.is_element() {
-            true => around_caret(node, widgets).or_else(|| is_edited(node).then(|| (node, edited_text(node)))),
+            true => around_caret(node, styles, widgets)
+                .or_else(|| is_edited(node).then(|| (node, edited_text(node, styles)))),
             false => None,
         };
         // Nothing in an editor is looked at twice.
@@ -40,12 +42,24 @@ pub fn find(dom: &Dom, widgets: &mut Widgets) {
             Some((outer, text)) => {
                 let kept = if outer == node { Vec::new() } else { controls_in(outer, node) };
                 let widget = Widget { element: outer.id(), field: node.id(), kind: WidgetKind::Editor(text), kept };
-                widgets.add(outer.id(), widget);
+                let is_code = matches!(widget.kind, WidgetKind::Editor(EditorText::Code(_)));
+                let with_numbers =
+                    node.parent().filter(|&parent| outer == node && is_code && adds_only_line_numbers(parent, node));
+                widgets.add(with_numbers.unwrap_or(outer).id(), widget);
                 outer.next_outside(root)
             }
             None => node.first_child().or_else(|| node.next_outside(root)),
         };
     }
+}
+
+fn adds_only_line_numbers(parent: Node, editor: Node) -> bool {
+    let is_number =
+        |part: Node| part.text().is_none_or(|text| !text.contains(char::is_alphabetic)) && !role(part).is_field();
+    let is_gutter =
+        |other: Node| other.attr_is(Attr::AriaHidden, "true") && other.descendants().take(2000).all(is_number);
+    parent.child_elements().nth(8).is_none()
+        && parent.children().all(|other| other == editor || other.is_known_blank() || is_gutter(other))
 }
 
 /// The computed style also tells of an `EditContext` and of `designMode`, which have no attribute.
@@ -64,7 +78,7 @@ fn is_monospace(node: Node) -> bool {
 }
 
 /// The box and the lines of the editor whose keys this element takes, if it is such an input.
-fn around_caret<'a>(input: Node<'a>, widgets: &Widgets) -> Option<(Node<'a>, EditorText)> {
+fn around_caret<'a>(input: Node<'a>, styles: &Styles, widgets: &Widgets) -> Option<(Node<'a>, EditorText)> {
     if input.tag() != Tag::Textarea && !input.attr_is(Attr::Role, "textbox") {
         return None;
     }
@@ -73,16 +87,22 @@ fn around_caret<'a>(input: Node<'a>, widgets: &Widgets) -> Option<(Node<'a>, Edi
     let is_at_caret = layers.clone().any(floats)
         && layers.any(|layer| conceals(layer) || bounds(layer).is_some_and(|own| own.width < LEAST_BOX.0));
     let outer = input.ancestors().take(4).find(|&outer| drawn(outer).is_some_and(is_large)).filter(|_| is_at_caret)?;
-    let has_text_cursor =
-        |node: Node| node != input && computed(node, Computed::Cursor) == "text" && is_monospace(node);
+    let has_text_cursor = |node: Node| {
+        node != input && computed(node, Computed::Cursor) == "text" && (is_monospace(node) || node.tag() == Tag::Canvas)
+    };
     let is_editor = bounds(input).is_some()
         && !matches!(outer.tag(), Tag::Html | Tag::Body | Tag::Form | Tag::Main)
-        && once(outer).chain(below(outer, |_| false)).take(2000).any(has_text_cursor);
-    is_editor.then(|| (outer, EditorText::Code(drawn_lines(outer, input, widgets))))
+        && once(outer).chain(below(outer, 2000, |_| false)).any(has_text_cursor);
+    let lines = is_editor.then(|| drawn_lines(outer, input, styles, widgets))?;
+    // A terminal may paint its text, which must not pass for having none.
+    let is_painted = lines.is_empty()
+        && below(outer, 200, |_| false)
+            .any(|part| part.tag() == Tag::Canvas && computed(part, Computed::Cursor) == "text");
+    Some((outer, EditorText::Code(if is_painted { UNDRAWN_LINES.into() } else { lines })))
 }
 
 /// The lines from top to bottom, which is not their order in the tree. Line numbers have another cursor.
-fn drawn_lines(outer: Node, input: Node, widgets: &Widgets) -> String {
+fn drawn_lines(outer: Node, input: Node, styles: &Styles, widgets: &Widgets) -> String {
     let is_left_out = |node: Node| {
         node == input
             || node.tag() == Tag::Textarea
@@ -93,10 +113,10 @@ fn drawn_lines(outer: Node, input: Node, widgets: &Widgets) -> String {
         node.text().is_some()
             && bounds(node).is_some()
             && computed(node, Computed::Cursor) == "text"
-            && computed(node, Computed::Visibility) == "visible"
+            && !styles.is_hidden(node)
     };
     let mut lines: Vec<(Node, Rect, String)> = Vec::new();
-    for text in below(outer, is_left_out).filter(is_code) {
+    for text in below(outer, usize::MAX, is_left_out).filter(is_code) {
         let Some((line, own)) =
             text.ancestors().filter(|&above| !is_inline(above)).find_map(|line| Some((line, bounds(line)?)))
         else {
@@ -150,7 +170,8 @@ fn is_panel(element: Node) -> bool {
 /// The editor's suggestions, and the fields and buttons of its search panel.
 fn controls_in(outer: Node, input: Node) -> Vec<NodeId> {
     let is_control = |node: Node| node.is_element() && (is_panel(node) || role(node).is_control());
-    let inside = below(outer, |node| node.parent().is_some_and(|parent| parent != outer && is_control(parent)));
+    let inside =
+        below(outer, usize::MAX, |node| node.parent().is_some_and(|parent| parent != outer && is_control(parent)));
     let is_in_view = |node: Node| {
         drawn(node).is_some_and(|own| own.width > 8.0 && bounds(outer).is_some_and(|view| own.bottom() > view.y))
     };
@@ -160,7 +181,7 @@ fn controls_in(outer: Node, input: Node) -> Vec<NodeId> {
         .collect()
 }
 
-fn edited_text(host: Node) -> EditorText {
+fn edited_text(host: Node, styles: &Styles) -> EditorText {
     const START_CHARS: usize = 60;
     let is_placeholder = |node: Node| {
         node.attr_is(Attr::Contenteditable, "false")
@@ -169,7 +190,7 @@ fn edited_text(host: Node) -> EditorText {
     let is_code = is_monospace(host) && computed(host, Computed::WhiteSpace) != "normal";
     let (mut text, mut has_structure) = (String::new(), false);
     let (mut line, mut is_line_open) = (host, false);
-    for node in below(host, is_placeholder).filter(|&node| bounds(node).is_some()) {
+    for node in below(host, usize::MAX, is_placeholder).filter(|&node| bounds(node).is_some()) {
         // The editor of a long file leaves an empty box in place of the lines that are far out of view.
         let is_gap = is_code
             && node.is_element()
@@ -177,8 +198,7 @@ fn edited_text(host: Node) -> EditorText {
             && bounds(node).is_some_and(|own| own.height > 100.0);
         has_structure |= node.is_element() && !matches!(role(node), Role::Generic | Role::Code | Role::Presentation)
             || node.tag() == Tag::Pre;
-        if node.text().is_none() && node.tag() != Tag::Br && !is_gap || computed(node, Computed::Visibility) == "hidden"
-        {
+        if node.text().is_none() && node.tag() != Tag::Br && !is_gap || styles.is_hidden(node) {
             continue;
         }
         let own_line = once(node)

@@ -12,6 +12,7 @@ pub use editors::EditorText;
 pub use targets::Target;
 
 use crate::dom::{Dom, NodeId};
+use crate::style::Styles;
 
 /// One field that is drawn with many elements.
 #[derive(Debug)]
@@ -44,10 +45,10 @@ pub struct Widgets {
 }
 
 impl Widgets {
-    pub fn find(dom: &Dom) -> Self {
+    pub fn find(dom: &Dom, styles: &Styles) -> Self {
         let mut widgets = Self::default();
-        selects::find(dom, &mut widgets);
-        editors::find(dom, &mut widgets);
+        selects::find(dom, styles, &mut widgets);
+        editors::find(dom, styles, &mut widgets);
         targets::find(dom, &mut widgets);
         widgets
     }

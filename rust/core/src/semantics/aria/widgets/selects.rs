@@ -9,46 +9,52 @@ use crate::semantics::aria::drawn::{
 };
 use crate::semantics::aria::mapping::{declared_role, input_type};
 use crate::semantics::aria::{Role, role, shown_value};
+use crate::style::Styles;
 
 /// A closed select, even with several rows of chosen items, is no higher and has no more nodes.
 const TALLEST: f32 = 240.0;
 const MOST_NODES: usize = 200;
+/// The first words of a label, an item or a list are among this many nodes.
+const FEW_NODES: usize = 32;
 /// How far above its input a select's box may be.
 const MOST_LEVELS: usize = 5;
 /// An input that is no wider than this only holds the caret.
 const CARET_WIDTH: f32 = 40.0;
 const REMOVING_WORDS: &[&str] = &["remove", "clear", "clearable", "close", "delete", "deselect"];
 
-pub fn find(dom: &Dom, widgets: &mut Widgets) {
+pub fn find(dom: &Dom, styles: &Styles, widgets: &mut Widgets) {
     let fields: Vec<_> = dom.elements_among([Tag::Select, Tag::Input], []).collect();
     for &field in fields.iter().filter(|&&field| is_hidden_field(field)) {
-        if let Some(root) = replacement_of(field) {
-            let shown = joined(words_in(root));
+        if let Some(root) = replacement_of(field, styles) {
+            let shown = joined(words_in(root), styles);
             let (chosen, placeholder) = match field.tag() {
                 Tag::Select => shown_value(field).map_or((None, shown), |value| (Some(value.into()), None)),
                 _ if field.attr(Attr::Value).is_none() && words_in(root).any(is_placeholder) => (None, shown),
                 _ => (shown, None),
             };
-            add(widgets, root, root, field, WidgetKind::Select { chosen, placeholder });
+            add(widgets, styles, root, root, field, WidgetKind::Select { chosen, placeholder });
         }
     }
     for &input in fields.iter().filter(|&&field| searches_a_list(field)) {
         if !input.ancestors().take(2 * MOST_LEVELS).any(|outer| widgets.replacing(outer.id()).is_some()) {
-            add_around_input(widgets, input);
+            add_around_input(widgets, styles, input);
         }
     }
 }
 
-fn add(widgets: &mut Widgets, root: Node, element: Node, field: Node, kind: WidgetKind) {
+fn add(widgets: &mut Widgets, styles: &Styles, root: Node, element: Node, field: Node, kind: WidgetKind) {
     // A button beside the input, such as one that searches, is not part of the select. An arrow takes no focus.
     let is_own_button =
         |node: Node| element == field && node.tag() == Tag::Button && !node.attr_is(Attr::Tabindex, "-1");
     let is_kept = |node: Node| node != element && (is_open_list(node, root) || removes(node) || is_own_button(node));
-    let parts = below(root, |node| node.parent().is_some_and(|parent| parent != root && is_kept(parent)));
-    let (kept, others): (Vec<_>, Vec<_>) = parts.take(MOST_NODES).partition(|&part| is_kept(part));
+    let parts = below(root, MOST_NODES, |node| node.parent().is_some_and(|parent| parent != root && is_kept(parent)));
+    let (kept, others): (Vec<_>, Vec<_>) = parts.partition(|&part| is_kept(part));
     for &button in kept.iter().filter(|&&part| removes(part)) {
-        let item =
-            button.ancestors().take(2).take_while(|&outer| outer != root).find_map(|outer| joined(words_in(outer)));
+        let item = button
+            .ancestors()
+            .take(2)
+            .take_while(|&outer| outer != root)
+            .find_map(|outer| joined(words_in(outer), styles));
         let is_for_all = has_class_word(button, &["clear", "clearable"]);
         let name = item.filter(|_| !is_for_all).map_or_else(|| "Clear".into(), |item| format!("Remove {item}"));
         widgets.targets.insert(button.id(), Target::Button);
@@ -84,7 +90,7 @@ fn reacts_to_clicks(node: Node) -> bool {
 }
 
 /// The box that stands for a hidden field: one that holds it, or else the one beside it.
-fn replacement_of(field: Node<'_>) -> Option<Node<'_>> {
+fn replacement_of<'a>(field: Node<'a>, styles: &Styles) -> Option<Node<'a>> {
     let is_named_so = |node: Node| has_class_word(node, &["select", "dropdown", "selectbox", "multiselect"]);
     let is_around = |&outer: &Node| {
         let is_pointed_at = reacts_to_clicks(outer) && matches!(computed(outer, Computed::Cursor), "pointer" | "text");
@@ -96,8 +102,9 @@ fn replacement_of(field: Node<'_>) -> Option<Node<'_>> {
     };
     let is_beside = |&other: &Node| {
         let parts = || once(other).chain(other.descendants()).take(MOST_NODES).filter(|part| part.is_element());
-        let shows_value =
-            || shown_value(field).is_some_and(|value| joined(words_in(other)).is_some_and(|shown| shown == value));
+        let shows_value = || {
+            shown_value(field).is_some_and(|value| joined(words_in(other), styles).is_some_and(|shown| shown == value))
+        };
         let is_usable = || parts().any(|part| reacts_to_clicks(part) || computed(part, Computed::Cursor) == "pointer");
         is_one_field(other, field)
             && (parts().any(opens_a_list)
@@ -133,7 +140,7 @@ fn is_one_field(root: Node, field: Node) -> bool {
     };
     drawn(root).is_some_and(|own| own.height <= TALLEST)
         && !matches!(root.tag(), Tag::Label | Tag::Body | Tag::Form | Tag::Td | Tag::Tr)
-        && !once(root).chain(below(root, |part| is_open_list(part, root))).take(MOST_NODES).any(is_foreign)
+        && !once(root).chain(below(root, MOST_NODES, |part| is_open_list(part, root))).any(is_foreign)
 }
 
 /// Whether the element floats, and lies mostly outside the box.
@@ -142,7 +149,7 @@ fn is_open_list(node: Node, root: Node) -> bool {
     floats(node)
         && !is_laid_out_field(node)
         && drawn(node).zip(bounds(root)).is_some_and(is_outside)
-        && below(node, |_| false).take(MOST_NODES).any(|part| is_drawn_words(part) || is_laid_out_field(part))
+        && below(node, FEW_NODES, |_| false).any(|part| is_drawn_words(part) || is_laid_out_field(part))
         && !matches!(node.tag(), Tag::Label | Tag::Legend | Tag::Fieldset)
 }
 
@@ -168,18 +175,17 @@ fn words_in<'a>(root: Node<'a>) -> impl Iterator<Item = Node<'a>> {
             || is_open_list(node, root)
             || node.has_attr(Attr::AriaLive)
     };
-    below(root, is_left_out).take(MOST_NODES).filter(|&node| is_drawn_words(node))
+    below(root, MOST_NODES, is_left_out).filter(|&node| is_drawn_words(node))
 }
 
 /// Each chosen item has an element of its own.
-fn joined<'a>(texts: impl Iterator<Item = Node<'a>>) -> Option<String> {
-    let mut holders: Vec<_> = texts.filter_map(Node::parent).collect();
+fn joined<'a>(texts: impl Iterator<Item = Node<'a>>, styles: &Styles) -> Option<String> {
+    let mut holders: Vec<_> = texts.filter(|&text| !styles.is_hidden(text)).filter_map(Node::parent).collect();
     holders.dedup();
     let is_inner = |holder: &Node| holder.parent().is_some_and(|outer| holders.contains(&outer));
     let own_words = |&holder: &Node| {
-        let parts =
-            below(holder, removes).take(MOST_NODES).filter(|&part| part.text().is_some() && drawn(part).is_some());
-        let words: Vec<_> = parts.filter_map(drawn_words).collect();
+        let parts = below(holder, FEW_NODES, removes).filter(|&part| part.text().is_some() && drawn(part).is_some());
+        let words: Vec<_> = parts.filter_map(|part| drawn_words(part, styles)).collect();
         words.join(" ")
     };
     let items: Vec<_> = holders.iter().filter(|holder| !is_inner(holder)).map(own_words).collect();
@@ -197,10 +203,10 @@ fn searches_a_list(input: Node) -> bool {
 }
 
 /// Where the input is concealed, or what was chosen is drawn beside it and not in it, the two become one field.
-fn add_around_input(widgets: &mut Widgets, input: Node) {
+fn add_around_input(widgets: &mut Widgets, styles: &Styles, input: Node) {
     let Some(own) = bounds(input) else { return };
     let is_small = |outer: &Node| {
-        let mut parts = below(*outer, |part| is_open_list(part, *outer)).take(MOST_NODES);
+        let mut parts = below(*outer, MOST_NODES, |part| is_open_list(part, *outer));
         bounds(*outer).is_none_or(|around| around.height <= TALLEST)
             && !matches!(outer.tag(), Tag::Body | Tag::Form | Tag::Label | Tag::Td | Tag::Tr)
             && !parts
@@ -217,7 +223,7 @@ fn add_around_input(widgets: &mut Widgets, input: Node) {
             let is_under_caret = is_level && (words.x - own.x).abs() < CARET_WIDTH / 2.0;
             let is_before = words.y < own.bottom() + 4.0 && (!is_level || words.x < own.x);
             is_under_caret
-                || (concealed.is_some() && is_field_box)
+                || (concealed.is_some() && (is_field_box || words.overlap(own) > 0.0))
                 || (is_only_caret && is_level && words.x < own.x + CARET_WIDTH)
                 || (is_field_box && is_before)
         })
@@ -243,13 +249,13 @@ fn add_around_input(widgets: &mut Widgets, input: Node) {
     // One library gives the class of a placeholder to the chosen item too, which then has the colour of typed text.
     let is_hint =
         |text: Node| is_placeholder(text) && computed(text, Computed::Color) != computed(input, Computed::Color);
-    let chosen = joined(words_in(root).filter(|&text| !is_hint(text)));
-    let placeholder = joined(words_in(root).filter(|&text| is_hint(text)));
-    add(widgets, root, input, input, WidgetKind::Select { chosen, placeholder });
+    let chosen = joined(words_in(root).filter(|&text| !is_hint(text)), styles);
+    let placeholder = joined(words_in(root).filter(|&text| is_hint(text)), styles);
+    add(widgets, styles, root, input, input, WidgetKind::Select { chosen, placeholder });
 }
 
 fn has_label(root: Node) -> bool {
-    below(root, |_| false)
-        .take(MOST_NODES)
-        .any(|part| matches!(part.tag(), Tag::Label | Tag::Legend) && drawn_words(part).is_some())
+    below(root, MOST_NODES, |_| false).any(|part| {
+        matches!(part.tag(), Tag::Label | Tag::Legend) && below(part, FEW_NODES, |_| false).any(is_drawn_words)
+    })
 }

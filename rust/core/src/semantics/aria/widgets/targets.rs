@@ -29,6 +29,7 @@ struct Content {
     labelled_icons: u32,
     has_control: bool,
     has_heading: bool,
+    has_list: bool,
     has_handle: bool,
 }
 
@@ -54,7 +55,7 @@ pub fn find(dom: &Dom, widgets: &mut Widgets) {
         let is_open = !around.is_closed && widgets.replacing(element.id()).is_none();
         let target = (is_open && drawn(element).is_some()).then(|| target(element, role, content, around)).flatten();
         widgets.targets.extend(target.map(|target| (element.id(), target)));
-        let is_control = role.is_control() || dom.is_clickable(element.id());
+        let is_control = role.is_control() || (dom.is_clickable(element.id()) && !content.has_list);
         let own = listeners(element);
         arounds[element.id().index()] = Around {
             is_closed: !is_open
@@ -87,6 +88,7 @@ fn measure(dom: &Dom, nodes: &[Node]) -> Vec<Content> {
             let role = role(node);
             own.has_control |= role.is_control() || dom.is_clickable(node.id());
             own.has_heading |= role == Role::Heading;
+            own.has_list |= matches!(role, Role::List | Role::Table | Role::TabList | Role::Tree);
             if own.words == 0 {
                 own.has_handle = role != Role::Slider && !own.has_control && own.has_handle
                     || (role != Role::Slider && is_dragged(node) && !has_class_word(node, &["slider"]));
@@ -100,6 +102,7 @@ fn measure(dom: &Dom, nodes: &[Node]) -> Vec<Content> {
         sum.labelled_icons += own.labelled_icons;
         sum.has_control |= own.has_control;
         sum.has_heading |= own.has_heading;
+        sum.has_list |= own.has_list;
         sum.has_handle |= own.has_handle;
     }
     contents
@@ -165,7 +168,11 @@ fn target(element: Node, role: Role, content: Content, around: Around) -> Option
         return (!has_items && !matches!(element.tag(), Tag::Html | Tag::Body)).then_some(Target::DropZone);
     }
     let menus = Listeners::DOUBLE_CLICK | Listeners::CONTEXT_MENU;
-    let holds_items = || is_repeated(element.child_elements().next());
+    let holds_items = || {
+        content.has_list
+            || matches!(role, Role::Group | Role::TabList | Role::MenuBar | Role::Menu)
+            || is_repeated(element.child_elements().next())
+    };
     let listens = (own.intersects(menus) && !holds_items())
         || (own.contains(Listeners::POINTER_DOWN) && is_leaf && content.words > 0 && !holds_items());
     let is_listened_for = around.delegated.intersects(menus)
