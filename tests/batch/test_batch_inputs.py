@@ -77,7 +77,7 @@ def test_every_format_gives_the_text_of_convert(tmp_path, out, monkeypatch, way)
     if way == "dealt":
         monkeypatch.setattr(readers, "divide", lambda *_: None)
         monkeypatch.setattr("semdom.batch.tasks._WORKERS_PER_READER", 10**6)
-        monkeypatch.setattr("semdom.batch.store.ledger.Ledger.bytes_left", lambda _: 0)
+        monkeypatch.setattr("semdom.batch.store.ledger.Ledger.work_left", lambda _: (0, 0))
     everything = []
     for name, encode in ENCODERS.items():
         everything += (records := rows(40, padding=400, start=len(everything)))
@@ -183,7 +183,14 @@ def test_fields_can_be_chosen_and_the_others_carry_over(tmp_path, out):
         {"body": html(2), "metadata": {"score": float("nan"), "note": "a\u2028b\ud800"}},
         {"body": html(3), "metadata": {"link": "https://b.test/"}},
     ]
-    convert(write(tmp_path / "p.jsonl", jsonl(lines)), out, html_field="body", id_field="key", url_field="link")
+    convert(
+        write(tmp_path / "p.jsonl", jsonl(lines)),
+        out,
+        html_field="body",
+        id_field="key",
+        url_field="link",
+        page_metadata=False,
+    )
     first, second, third = records_in(out)
     assert (first["id"], first["url"]) == (str(2**70), "https://a.test/x")
     assert first["metadata"] == {"source_file": "p.jsonl", "id": "kept", "tags": ["a"], "big": 10**30}
@@ -244,7 +251,7 @@ def test_parquet_values_become_json_and_its_faults_are_reported(tmp_path, out):
     at = pq.read_metadata(damaged).row_group(1).column(2).dictionary_page_offset
     write(damaged, damaged.read_bytes()[:at] + b"\xff" * 30 + damaged.read_bytes()[at + 30 :])
 
-    convert(folder, out)
+    convert(folder, out, page_metadata=False)
 
     assert ids_in(out) == ["7", "p0", "p1", "p4", "p5"]
     first = records_in(out)[0]

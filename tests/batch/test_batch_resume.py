@@ -307,3 +307,33 @@ def test_a_newer_or_damaged_folder_is_refused(stored):
         write(state / name, content)
         with pytest.raises(semdom.SemdomError, match=message):
             semdom.convert_batch(stored / "in", stored / "out", as_="jsonl", format="text", shard_size=2)
+
+
+def test_a_stored_folder_gains_the_files_that_its_version_skipped_or_could_not_read(tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[1] / "stored" / "batch-1-skipped", tmp_path / "batch")
+    for path in (folder / "in").iterdir():
+        os.utime(path, (1_000_000_000, 1_000_000_000))
+    summary = semdom.convert_batch(folder / "in", folder / "out", as_="jsonl", format="text", jobs=1)
+    assert ids_in(folder / "out") == ["a.html", "b.md", "p0", "p1"]
+    assert (summary.new_pages, summary.failed, summary.skipped, errors_in(folder / "out")) == (3, 0, 0, [])
+
+
+def test_duplicates_are_skipped_once_whatever_the_interruptions(tmp_path, monkeypatch):
+    monkeypatch.setattr("semdom.batch.discover._SMALL_BYTES", 0)
+    for name, start in (("a", 0), ("b", 4), ("c", 2)):
+        write(tmp_path / "in" / f"{name}.jsonl", jsonl(rows(12, start=start)))
+    replace, renames = os.replace, itertools.count(1)
+
+    def interrupt(source, target):
+        if next(renames) % 3 == 0:
+            raise KeyboardInterrupt
+        replace(source, target)
+
+    options = {"as_": "jsonl", "shard_size": 3, "skip_duplicates": True, "jobs": 1}
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", interrupt)
+        for _ in range(2):
+            with pytest.raises(KeyboardInterrupt):
+                semdom.convert_batch(tmp_path / "in", tmp_path / "out", **options)
+    assert semdom.convert_batch(tmp_path / "in", tmp_path / "out", **options).skipped == 20
+    assert sorted(ids_in(tmp_path / "out")) == sorted(f"p{n}" for n in range(16))

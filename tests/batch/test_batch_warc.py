@@ -93,7 +93,7 @@ def test_what_is_no_page_is_counted_and_skipped(tmp_path):
         response("redirect", b"<p>Moved", HTML_TYPE, status="301 Moved"),
         response("missing", b"<p>Not found", HTML_TYPE, status="404 Not FoundFile", url="<https://site.test/x>"),
     ]
-    summary, out = convert(tmp_path, b"".join(records))
+    summary, out = convert(tmp_path, b"".join(records), page_metadata=False)
     assert (summary.pages, summary.skipped, summary.failed) == (1, 7, 0)
     metadata = {"source_file": "crawl.warc", "date": "2026-01-02T03:04:05Z", "status": 404}
     assert records_in(out) == [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
@@ -14,6 +14,10 @@ from semdom.errors import SemdomError
 
 # Deaths in a row with nothing delivered. By then pages are converted apart, so none of them is the cause.
 _MOST_DEATHS = 6
+
+
+TaskOrMaker = Task | Callable[[], Task]
+"""A function makes a task that has to wait for something, such as a download."""
 
 
 class Runner(Protocol):
@@ -46,9 +50,12 @@ class Pool:
         for runner in runners:
             threading.Thread(target=self._serve, args=(runner,), name="semdom-pool", daemon=True).start()
 
-    def submit(self, task: Task) -> Submission:
-        submission = Submission(task)
-        self._waiting.put(submission)
+    def submit(self, task: TaskOrMaker) -> Submission:
+        if isinstance(task, Task):
+            self._waiting.put(submission := Submission(task))
+        else:
+            submission = Submission(Task())
+            threading.Thread(target=self._make, args=(submission, task), name="semdom-task", daemon=True).start()
         return submission
 
     def receive(self, timeout: float) -> Submission | None:
@@ -77,6 +84,14 @@ class Pool:
             self._waiting.put(None)
             self._room.release()
             runner.close()
+
+    def _make(self, submission: Submission, make: Callable[[], Task]) -> None:
+        try:
+            submission.task = make()
+        except BaseException as error:
+            self._replies.put((submission, error))
+        else:
+            self._waiting.put(submission)
 
     def _serve(self, runner: Runner) -> None:
         while (submission := self._waiting.get()) is not None and not self._closed:

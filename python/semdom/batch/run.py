@@ -4,19 +4,28 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from semdom.batch import discover, tasks
 from semdom.batch.events import Span, is_url
 from semdom.batch.pool import Pool, Runner
-from semdom.batch.series import Series
-from semdom.batch.settings import DEFAULT_SHARD_SIZE, FieldNames, OutputKind, Settings, checked_settings, count_jobs
+from semdom.batch.series import RunCounts, Series
+from semdom.batch.settings import (
+    DEFAULT_SHARD_SIZE,
+    FieldNames,
+    NetworkOptions,
+    OutputKind,
+    RecordOptions,
+    Settings,
+    checked_settings,
+    count_jobs,
+)
 from semdom.batch.store.folder import Folder, open_folder
-from semdom.batch.store.ledger import Progress
 from semdom.batch.store.writer import Writer
 from semdom.batch.worker import Worker
 from semdom.errors import OptionError
@@ -24,6 +33,7 @@ from semdom.errors import OptionError
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+    from semdom.batch.web.fetcher import Fetcher
     from semdom.options import ConvertKeywords
 
 # Enough to keep the workers busy behind a slow page, or while a shard is synced.
@@ -31,6 +41,10 @@ _TASKS_PER_WORKER = 4
 # These start up while the inputs are listed. The rest wait for a task, which a small job may never have for them.
 _EARLY_WORKERS = 4
 _REPORT_SECONDS = 0.2
+_NETWORK = NetworkOptions()
+# Under --fetch: how many URLs may be waiting for their hosts, and how much fetching a kill may cost.
+_URLS_AT_ONCE = 64
+_FETCH_COMMIT_SECONDS = 60
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +54,7 @@ class BatchSummary:
     pages: int
     failed: int
     skipped: int
-    """Records and files that are not pages."""
+    """Records and files that are not pages, and the pages that `skip_error_pages` and `skip_duplicates` left out."""
     warned: int
     """Pages with `warnings` in their metadata."""
     bytes_in: int
@@ -53,6 +67,10 @@ class BatchSummary:
     """The pages that this run converted."""
     seconds: float
     """How long this run has taken."""
+    rows: int = 0
+    """The chunks or records, under `chunks` or `extract`."""
+    urls_left: int = 0
+    """The URLs that are still to be fetched, under `fetch`."""
 
 
 def convert_batch(
@@ -66,6 +84,19 @@ def convert_batch(
     html_field: str = "html",
     id_field: str = "id",
     url_field: str = "url",
+    chunks: int | None = None,
+    overlap: int = 0,
+    extract: str | None = None,
+    json_object: bool = False,
+    base_url: str | None = None,
+    fetch: bool = False,
+    skip_error_pages: bool = False,
+    skip_duplicates: bool = False,
+    drop_gone: bool = False,
+    page_metadata: bool = True,
+    retries: int = _NETWORK.retries,
+    timeout: float = _NETWORK.timeout,
+    stylesheets: bool = True,
     progress: Callable[[BatchSummary], object] | None = None,
     **options: Unpack[ConvertKeywords],
 ) -> BatchSummary:
@@ -81,34 +112,57 @@ def convert_batch(
         raise OptionError(f"the output must be a folder on this machine or a mounted disk, not {out}")
     if not os.fspath(out):
         raise OptionError("the output folder's name is empty")
+    if not arguments:
+        raise OptionError("there is no input")
+    if fetch and base_url:
+        raise OptionError("--base-url is for saved pages, and a fetched page has its own address")
     root = Path(out).resolve()
-    settings = checked_settings(as_, shard_size, FieldNames(html_field, id_field, url_field), options)
+    records = RecordOptions(
+        chunks, overlap, extract, json_object, base_url, skip_error_pages, skip_duplicates, not page_metadata
+    )
+    fields, network = FieldNames(html_field, id_field, url_field), NetworkOptions(retries, timeout, stylesheets)
+    settings = checked_settings(as_, shard_size, fields, options, records, network)
     packed = settings.pack()
-    discover.check(arguments, root)
 
-    with _runners(packed, ray, jobs) as runners, open_folder(root, settings) as folder:
-        ledger = folder.ledger
-        ledger.list_inputs(
-            discover.discover(arguments, root), lambda file: discover.is_large_crawl(file, settings.fields)
+    with ExitStack() as stack:
+        fetcher = None
+        if fetch:
+            from semdom.batch.discover.urls import list_urls
+            from semdom.batch.web.fetcher import Fetcher
+
+            fetcher = stack.enter_context(Fetcher(settings))
+            files = list_urls(arguments, settings)
+        else:
+            discover.check(arguments, root, settings)
+            files = discover.discover(arguments, root, settings)
+        runners = stack.enter_context(_runners(packed, ray, jobs))
+        folder = stack.enter_context(open_folder(root, settings))
+        folder.take_inputs(
+            files, lambda file: not fetch and discover.is_large_crawl(file, settings), settings, drop_gone
         )
-        folder.forget_stale()
-        before, work, new_counts = ledger.totals(), ledger.bytes_left(), Progress()
+        before, new_counts = folder.ledger.totals(), RunCounts()
+        rows_before = folder.ledger.rows() if records.has_rows else 0
+        inputs_left, bytes_left = folder.ledger.work_left()
 
         def summarise() -> BatchSummary:
             counts = ("pages", "failed", "skipped", "warned", "bytes_in", "bytes_out")
             return BatchSummary(
                 **{name: getattr(before, name) + getattr(new_counts, name) for name in counts},
-                bytes_left=work - new_counts.bytes_in,
+                bytes_left=max(bytes_left - new_counts.bytes_in, 0),
                 new_pages=new_counts.pages,
                 seconds=time.monotonic() - started,
+                rows=rows_before + new_counts.rows,
+                urls_left=inputs_left - new_counts.inputs if fetch else 0,
             )
 
-        with closing(Pool(runners)) as pool:
-            all_series = _all_series(folder, settings, pool, new_counts, len(runners), work)
-            with closing(_coordinate(all_series, pool, _TASKS_PER_WORKER * len(runners))) as pauses:
-                for _ in pauses:
-                    if progress:
-                        progress(summarise())
+        def report() -> None:
+            if progress:
+                progress(summarise())
+
+        pool = stack.enter_context(closing(Pool(runners)))
+        all_series = _all_series(folder, settings, pool, new_counts, len(runners), bytes_left, fetcher)
+        window = max(_TASKS_PER_WORKER * len(runners), _URLS_AT_ONCE if fetch else 0)
+        _coordinate(all_series, pool, window, report, saves_on_interrupt=fetch)
         return summarise()
 
 
@@ -129,7 +183,7 @@ def _runners(packed: bytes, ray: str | None, jobs: int | None) -> Iterator[Seque
 
 
 def _all_series(
-    folder: Folder, settings: Settings, pool: Pool, new_counts: Progress, jobs: int, left: int
+    folder: Folder, settings: Settings, pool: Pool, new_counts: RunCounts, jobs: int, left: int, fetcher: Fetcher | None
 ) -> Iterator[Series]:
     """The crawls first, so that small tasks are what is left to even out the end."""
     for number, (source, progress) in enumerate(folder.ledger.unfinished(own_series=True)):
@@ -141,19 +195,26 @@ def _all_series(
         left -= source.size - progress.bytes_in
         yield series
 
-    shared = Series(Writer(folder, settings, 0), pool, new_counts)
+    shared = Series(Writer(folder, settings, 0, _FETCH_COMMIT_SECONDS if fetcher else None), pool, new_counts)
 
     def spans() -> Iterator[Span]:
         for source, progress in folder.ledger.unfinished(own_series=False):
             shared.add_input(source, progress)
             yield tasks.resume(source, progress)
 
-    shared.set_tasks(tasks.small_inputs(spans(), settings))
+    shared.set_tasks(
+        (partial(fetcher.task, span) for span in spans()) if fetcher else tasks.small_inputs(spans(), settings)
+    )
     yield shared
 
 
-def _coordinate(waiting: Iterator[Series], pool: Pool, window: int) -> Generator[None, None, None]:
-    """Keep `window` tasks under way until all series are finished. Pauses now and then, for a report."""
+def _coordinate(
+    waiting: Iterator[Series], pool: Pool, window: int, report: Callable[[], None], *, saves_on_interrupt: bool
+) -> None:
+    """Keep `window` tasks under way until all series are finished.
+
+    Saving at Ctrl-C makes a short shard, which is worth it only where the pages would have to be fetched again.
+    """
     active: list[Series] = []
     report_at = 0.0
     try:
@@ -171,12 +232,18 @@ def _coordinate(waiting: Iterator[Series], pool: Pool, window: int) -> Generator
                 active.remove(series)
             if not active:
                 return
-            if time.monotonic() >= report_at:
-                report_at = time.monotonic() + _REPORT_SECONDS
-                yield
-            if pool.receive(_REPORT_SECONDS):
-                for series in active:
-                    series.advance()
+            try:
+                if time.monotonic() >= report_at:
+                    report_at = time.monotonic() + _REPORT_SECONDS
+                    report()
+                has_news = pool.receive(_REPORT_SECONDS)
+            except KeyboardInterrupt:
+                # Only here is no page half stored.
+                for series in active if saves_on_interrupt else ():
+                    series.writer.commit()
+                raise
+            for series in active if has_news else ():
+                series.advance()
     finally:
         for series in active:
             series.writer.discard()

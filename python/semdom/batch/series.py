@@ -8,26 +8,48 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from semdom.batch.events import Begin, Converted, End, Event, Failed, Input, Reached, Skipped, Span, Task, Unreadable
-from semdom.batch.pool import Pool, Submission
+from semdom.batch.events import (
+    Begin,
+    Converted,
+    End,
+    Event,
+    Failed,
+    Input,
+    Reached,
+    Resumable,
+    Skipped,
+    Span,
+    Task,
+    Unreadable,
+)
+from semdom.batch.pool import Pool, Submission, TaskOrMaker
 from semdom.batch.store.ledger import Progress
 from semdom.batch.store.writer import Writer
 
 
+@dataclass(slots=True)
+class RunCounts(Progress):
+    """What this run has added to the folder."""
+
+    rows: int = 0
+    inputs: int = 0
+
+
 class Series:
-    def __init__(self, writer: Writer, pool: Pool, new_counts: Progress) -> None:
+    def __init__(self, writer: Writer, pool: Pool, new_counts: RunCounts) -> None:
         self.submissions: deque[Submission] = deque()
         self.writer = writer
         self._pool, self._new_counts = pool, new_counts
         self._open: dict[int, Progress] = {}
         self._source: Input | None = None
-        self._tasks: Iterator[Task] | None = None
+        self._tasks: Iterator[TaskOrMaker] | None = None
 
     def add_input(self, source: Input, progress: Progress) -> None:
         self._open[source.number] = progress
 
-    def set_tasks(self, tasks: Iterator[Task]) -> None:
+    def set_tasks(self, tasks: Iterator[TaskOrMaker]) -> None:
         self._tasks = tasks
 
     def submit(self) -> bool:
@@ -65,13 +87,20 @@ class Series:
             return
         progress = self._open[source.number]
         if isinstance(event, Reached):
-            self._reach(progress, min(event.offset, source.size))
+            self._reach(progress, min(event.offset, source.size or event.offset))
+        elif isinstance(event, Resumable):
+            progress.start, progress.skip = event.start, 0
         elif isinstance(event, End) and event.next is not None:
             progress.start, progress.end, progress.skip = event.next, None, 0
         elif isinstance(event, End):
             self._close(source, "done")
         elif isinstance(event, Unreadable):
-            self._store(source, progress, Failed(event.cause))
+            # It is no entry of the input, so the next run goes on from the same count.
+            self.writer.add_failure(
+                source, progress.items + 1, Failed(event.cause, None, event.url, event.url), retry=True
+            )
+            progress.failed += 1
+            self._new_counts.failed += 1
             self._close(source, "unreadable")
         else:
             self._store(source, progress, event)
@@ -93,8 +122,11 @@ class Series:
     def _store(self, source: Input, progress: Progress, item: Event) -> None:
         progress.skip += 1
         progress.items += 1
+        if isinstance(item, Converted) and self.writer.is_duplicate(source, progress.items, item):
+            item = Skipped()
         if isinstance(item, Converted):
             self.writer.add_page(source, progress.items, item)
+            self._new_counts.rows += len(item.rows or ())
         elif isinstance(item, Failed):
             self.writer.add_failure(source, progress.items, item)
         for counts in (progress, self._new_counts):
@@ -113,6 +145,7 @@ class Series:
     def _close(self, source: Input, state: str) -> None:
         progress = self._open.pop(source.number)
         progress.state, self._source = state, None
+        self._new_counts.inputs += 1
         self._reach(progress, source.size)
 
     def _abandon(self, task: Task, death: str) -> None:

@@ -4,41 +4,35 @@ from __future__ import annotations
 
 import os
 import pickle
-import re
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from semdom.batch import readers
-from semdom.batch.events import Converted, Event, Failed, JsonLine, RawPage, Task, bytes_held, describe
-from semdom.batch.json_text import to_json
+from semdom.batch import parsing, readers, rows
+from semdom.batch.events import Converted, Event, Failed, JsonLine, RawPage, Skipped, Task, bytes_held, describe
 from semdom.batch.readers import jsonl
 from semdom.batch.settings import Settings
 from semdom.batch.worker import Worker, WorkerDied, open_pipes, send
-from semdom.errors import InputError, OptionError, SemdomError, SemdomWarning
-from semdom.options import ParseOptions
-from semdom.page import Page, check_options, is_known_charset, parse
+from semdom.errors import OptionError, SemdomError, SemdomWarning
+from semdom.page import check_options
 
 _MESSAGE_BYTES = 1 << 20
 _MESSAGE_EVENTS = 1024
 _GROUP_BYTES = 2 << 20
 _GROUP_EVENTS = 48
-_OPENS_WITH_TAG = re.compile(rb"[ \t\r\n]*<[!?a-zA-Z]")
 
 
 class _Job(NamedTuple):
     page: RawPage
-    parsing: dict[str, Any]
-    rendering: dict[str, Any]
+    parse_options: dict[str, Any]
 
 
 class _Rendered(NamedTuple):
     page: RawPage
-    url: str | None
-    text: str
+    content: rows.Content
     warnings: list[str]
 
 
@@ -116,7 +110,7 @@ def _convert_all(group: list[tuple[str, Event]], settings: Settings) -> list[Eve
     jobs = [_prepare(event, settings) for _, event in group]
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", SemdomWarning)
-        results = [_convert(job, caught) if isinstance(job, _Job) else job for job in jobs]
+        results = [_convert(job, caught, settings) if isinstance(job, _Job) else job for job in jobs]
     return [
         _encode(result, name, settings) if isinstance(result, _Rendered) else result
         for (name, _), result in zip(group, results, strict=True)
@@ -137,39 +131,33 @@ def _prepare(event: Event, settings: Settings) -> _Job | Event:
     page = jsonl.parse(event, settings.fields) if isinstance(event, JsonLine) else event
     if not isinstance(page, RawPage):
         return page
-    parsing = {name: value for name, value in settings.options.items() if name in ParseOptions.declared}
-    rendering = {name: value for name, value in settings.options.items() if name not in parsing}
-    if page.url:
-        parsing["url"] = page.url
-    if page.charset and is_known_charset(page.charset):
-        parsing.setdefault("encoding", page.charset)
-    return _Job(page, parsing, rendering)
+    status = (page.metadata or {}).get("status")
+    if settings.records.skip_error_pages and isinstance(status, int) and 400 <= status < 600:
+        return Skipped()
+    return _Job(page, parsing.options_for(page, settings))
 
 
-def _convert(job: _Job, caught: list[warnings.WarningMessage]) -> _Rendered | Failed:
-    page, parsing, rendering = job
+def _convert(job: _Job, caught: list[warnings.WarningMessage], settings: Settings) -> _Rendered | Failed:
+    page, options = job
     caught.clear()
     try:
-        parsed = _parse_text(page.html, parsing) if page.is_text else None
-        parsed = parsed or parse(page.html.decode() if page.is_text else page.html, **parsing)
-        text = parsed.render(**rendering)
+        parsed = parsing.parse_page(page, options)
+        content = rows.take(parsed, options.get("url") or parsed.url, settings)
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in the core is not an Exception.
         return _failure(error, page)
     notes = [str(warning.message) for warning in caught if warning.category is SemdomWarning]
-    return _Rendered(page, parsing.get("url") or parsed.url, text, notes)
+    return _Rendered(page, content, notes)
 
 
 def _encode(rendered: _Rendered, name: str, settings: Settings) -> Converted | Failed:
-    page, url, text, notes = rendered
+    page, content, notes = rendered
     metadata = {"source_file": name, **(page.metadata or {})}
     if notes:
         metadata.setdefault("warnings", notes)
     try:
-        as_json = to_json(text) if settings.output == "jsonl" else None
-        plain = text.encode()  # Second, because msgspec leaves the UTF-8 cached in the string.
-        return Converted(page.id, url, as_json or plain, to_json(metadata), len(plain), bool(notes))
+        return rows.encode(page, content, metadata, bool(notes), settings)
     except Exception as error:
         return _failure(error, page)
 
@@ -177,12 +165,3 @@ def _encode(rendered: _Rendered, name: str, settings: Settings) -> Converted | F
 def _failure(error: BaseException, page: RawPage) -> Failed:
     cause = describe(error) if isinstance(error, SemdomError) else f"{type(error).__name__}: {describe(error)}"
     return Failed(cause, page.offset, page.id, page.url)
-
-
-def _parse_text(utf8: bytes, options: dict[str, Any]) -> Page | None:
-    """Markup reads the same as a string and as UTF-8, and the way through a string costs a quarter more."""
-    options = options | {"encoding": "utf-8"}
-    with suppress(InputError):  # Only bytes can be mistaken for a binary file.
-        if _OPENS_WITH_TAG.match(utf8):
-            return parse(utf8, **options)
-    return None

@@ -20,44 +20,54 @@ class ProgressDisplay:
 
     def __init__(self) -> None:
         self._bar: Any = None
-        self._read_before: int | None = None
+        self._done_before: int | None = None
         self._next_line = 2.0
 
     def show(self, now: BatchSummary) -> None:
-        if self._read_before is None:
-            self._read_before = now.bytes_in
+        done, left = (
+            (now.pages + now.failed + now.skipped, now.urls_left) if now.urls_left else (now.bytes_in, now.bytes_left)
+        )
+        if self._done_before is None:
+            self._done_before = done
         if not sys.stderr.isatty() and now.seconds < self._next_line:
             return
         from tqdm import tqdm
 
         counts = f"{_count(now.pages, 'page')}, {now.new_pages / now.seconds:,.0f} pages/s, {now.failed:,} failed"
-        shape: dict[str, Any] = {"total": max(now.bytes_in + now.bytes_left, 1), "initial": self._read_before}
+        shape: dict[str, Any] = {"total": max(done + left, 1), "initial": self._done_before}
         if sys.stderr.isatty():
             if self._bar is None:
                 self._bar = tqdm(**shape, bar_format="{percentage:3.0f}%|{bar}| {remaining} left{postfix}", leave=False)
-            self._bar.n, self._bar.total = now.bytes_in, shape["total"]
+            self._bar.n, self._bar.total = done, shape["total"]
             self._bar.set_postfix_str(counts)
         else:
             self._next_line = now.seconds + _SECONDS_BETWEEN_LINES
             line = "{percentage:.0f}%, {remaining} left, " + counts
-            click.echo(tqdm.format_meter(now.bytes_in, elapsed=now.seconds, bar_format=line, **shape), err=True)
+            click.echo(tqdm.format_meter(done, elapsed=now.seconds, bar_format=line, **shape), err=True)
 
     def clear(self) -> None:
         if self._bar is not None:
             self._bar.close()
 
 
-def summarise(summary: BatchSummary, out: str, output: OutputKind) -> str:
+def summarise(summary: BatchSummary, out: str, output: OutputKind, row_noun: str | None) -> str:
     rate = f", {summary.new_pages / summary.seconds:,.0f} pages/s" if summary.new_pages else ""
     earlier = summary.pages - summary.new_pages
     lines = [
         f"Converted {_count(summary.pages, 'page')}"
-        + (f" ({summary.new_pages:,} in this run)" if earlier else "")
+        + (f" to {_count(summary.rows, row_noun)}" if row_noun else "")
+        + (
+            f" ({_count(summary.new_pages, 'page') if row_noun else f'{summary.new_pages:,}'} in this run)"
+            if earlier
+            else ""
+        )
         + f" in {_duration(summary.seconds)}{rate}: {_size(summary.bytes_in)} in, {_size(summary.bytes_out)} out.",
         f"{summary.failed:,} failed" + (f": see {Path(out, 'errors')}" if summary.failed else "."),
     ]
     if summary.skipped:
-        lines.append(f"{summary.skipped:,} skipped: records or files that are not pages.")
+        lines.append(
+            f"{summary.skipped:,} skipped: records or files that are not pages, or that a --skip flag left out."
+        )
     if summary.warned:
         where = "`semdom convert` on a page" if output == "files" else "`warnings` in a page's metadata"
         lines.append(f"{summary.warned:,} converted with a warning, such as an empty page: {where} says which.")

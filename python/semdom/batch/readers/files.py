@@ -1,4 +1,4 @@
-"""Opens inputs, here or through fsspec, and unpacks them."""
+"""Opens inputs, on this disk, over HTTP or through fsspec, and unpacks them."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 from typing import IO, Any, Literal
 
-from semdom.batch.events import Input, describe
+from semdom.batch.events import Input, describe, is_http
+from semdom.batch.settings import NetworkOptions
 from semdom.extras import require
 
 Compression = Literal["gzip", "zstd"]
@@ -17,53 +18,17 @@ _BLOCK = 1 << 16
 _REMOTE_BLOCK = 4 << 20
 
 
-def open_input(source: Input) -> IO[bytes]:
+def open_input(source: Input, network: NetworkOptions, *, from_start: bool = True) -> IO[bytes]:
+    """`from_start` says that the whole file is likely to be read, and not just its first bytes and a later part."""
     if not source.is_remote:
         return Path(source.path).open("rb", buffering=_BLOCK)
+    if is_http(source.path):
+        from semdom.batch.web.remote_file import RemoteFile
+
+        return io.BufferedReader(RemoteFile(source.path, network, from_start=from_start), _BLOCK)
     system, path = require("fsspec.core", "reading a URL").url_to_fs(source.path)
     file: IO[bytes] = system.open(path, "rb", block_size=_REMOTE_BLOCK)
-    if source.path.startswith(("http://", "https://")) and not source.name.lower().endswith(".parquet"):
-        # Only Parquet has to seek. For the rest one plain request does, which every server can answer.
-        file.close()
-        return io.BufferedReader(_Download(system, path), _BLOCK)
     return file
-
-
-class _Download(io.RawIOBase):
-    """An HTTP body that seeks by reading on, or by asking again."""
-
-    def __init__(self, system: Any, path: str) -> None:
-        self._system, self._path = system, path
-        self._body = system.open(path, "rb", block_size=0)
-        self._at = 0
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._body.read(len(buffer))
-        buffer[: len(data)] = data
-        self._at += len(data)
-        return len(data)
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        if whence == io.SEEK_END:
-            raise OSError("over HTTP, the name of a Parquet file must end in .parquet")
-        offset += self._at if whence == io.SEEK_CUR else 0
-        if offset < self._at:
-            self._body.close()
-            self._body, self._at = self._system.open(self._path, "rb", block_size=0), 0
-        while self._at < offset and self.read(min(offset - self._at, _BLOCK)):
-            pass
-        return self._at
-
-    def close(self) -> None:
-        if hasattr(self, "_body"):
-            self._body.close()
-        super().close()
 
 
 def compression_of(head: bytes) -> Compression | None:

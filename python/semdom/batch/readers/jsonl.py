@@ -12,7 +12,7 @@ from typing import IO
 import msgspec
 
 from semdom import _core
-from semdom.batch.events import Begin, End, Event, Failed, JsonLine, RawPage, Reached, Skipped, Span
+from semdom.batch.events import Begin, End, Event, Failed, JsonLine, RawPage, Reached, Resumable, Skipped, Span
 from semdom.batch.readers.files import Unpacked
 from semdom.batch.readers.rows import page_from
 from semdom.batch.readers.sniff import FileType
@@ -37,6 +37,8 @@ def read(file: IO[bytes], span: Span, file_type: FileType, settings: Settings) -
         if span.end is not None and at >= span.end:
             yield End(at)
             return
+        if file_type.is_plain_jsonl:
+            yield Resumable(at)
         line = readline(longest)
         length = len(line)
         if not line.endswith(b"\n"):

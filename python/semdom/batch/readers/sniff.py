@@ -10,18 +10,25 @@ from typing import IO, Literal, NamedTuple
 from semdom.batch.events import Input
 from semdom.batch.readers.files import Compression, Unpacked, compression_of, read_up_to
 from semdom.batch.settings import FieldNames
+from semdom.page.sources import format_of_name
 
 _HEAD = 1 << 16
 _PAGE_NAME = re.compile(r"\.(?:[xs]?html?|mht(?:ml)?)(?:\.gz)?\Z", re.IGNORECASE)
-_CRAWL_NAME = re.compile(r"\.(warc|jsonl|ndjson|parquet)(\.(?:gz|zstd?|bz2|xz|lz4|br))?\Z", re.IGNORECASE)
+_CRAWL_NAME = re.compile(r"\.(warc|wacz|jsonl|ndjson|parquet)(\.(?:gz|zstd?|bz2|xz|lz4|br))?\Z", re.IGNORECASE)
 _DOCUMENT = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _MHTML = re.compile(rb"^content-type:\s*multipart/related", re.IGNORECASE | re.MULTILINE)
 _SNAPSHOT = re.compile(rb'"documents"\s*:\s*\[\s*\{|"computedStyles"\s*:\s*\[|"documentURL"\s*:|"strings"\s*:\s*\[')
+_SITEMAP = re.compile(rb"(?:<\?[^>]*>\s*|<!--(?:[^-]|-(?!->))*-->\s*)*<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
+_TABLE_NAME = re.compile(r"\.[ct]sv(?:\.gz)?\Z", re.IGNORECASE)
+# A URL that is a whole line or a whole cell.
+_LISTED_URL = re.compile(
+    rb"""(?i)(?:^\s*|[,;\t])"?(?:https?://|www\.)[^\s<>]+\s*(?:$|[,;\t#])|^[\w-]+(?:\.[\w-]+)+(?:/\S*)?\s*$"""
+)
 _UNREAD_COMPRESSION = {b"BZh": "bzip2", b"\xfd7zXZ": "xz", b"\x04\x22\x4d\x18": "LZ4", b"PK\x03\x04": "ZIP"}
 
 
 class FileType(NamedTuple):
-    format: Literal["page", "warc", "jsonl", "parquet", "other"]
+    format: Literal["page", "warc", "wacz", "jsonl", "parquet", "list", "other"]
     compression: Compression | None = None
     codec: str | None = None
     """The text's encoding, unless it is UTF-8."""
@@ -37,7 +44,7 @@ _ARRAY = FileType("other", fault="the file is one JSON array, not an object a li
 
 
 def has_page_name(name: str) -> bool:
-    return _PAGE_NAME.search(name) is not None
+    return _PAGE_NAME.search(name) is not None or format_of_name(name) == "markdown"
 
 
 def has_crawl_name(name: str) -> bool:
@@ -64,6 +71,8 @@ def detect_type(file: IO[bytes], source: Input, fields: FieldNames) -> FileType:
         return FileType("other", fault="the WARC's line ends are not CRLF: it was probably copied or edited as text")
     if head.startswith((b"WARC/1.", b"WARC/0.")):
         return FileType("warc", compression)
+    if source.name.lower().endswith(".wacz"):
+        return FileType("wacz")
     if head.startswith(b"PAR1"):
         return FileType("other", fault="unpack the Parquet file first") if compression else FileType("parquet")
     if named := _CRAWL_NAME.search(source.name):
@@ -79,6 +88,8 @@ def detect_type(file: IO[bytes], source: Input, fields: FieldNames) -> FileType:
             return FileType("jsonl", compression, codec)
     if source.named and _is_array(head):
         return _ARRAY
+    if source.named and (fault := _list_fault(head, source.name)):
+        return FileType("list", fault=fault)
     return FileType("page" if source.named or _looks_like_page(head, source.name) else "other")
 
 
@@ -92,6 +103,18 @@ def _by_name(ending: str, head: bytes, compression: Compression | None, codec: s
     if ending == "parquet":
         return FileType("parquet")
     return FileType("warc", compression) if ending == "warc" else FileType("jsonl", compression, codec)
+
+
+def _list_fault(head: bytes, name: str) -> str | None:
+    """Lists and tables would convert without complaint, as one page of no use."""
+    if _SITEMAP.match(head):
+        return "the file is a sitemap, not a page: add --fetch to convert the pages that it lists"
+    if _TABLE_NAME.search(name):
+        return "the file is a table, not a page: add --fetch to convert the URLs in it, or save rows of HTML as JSONL"
+    lines = [line for line in head.splitlines()[:50] if line.strip() and not line.startswith(b"#")]
+    if lines and not head.startswith(b"<") and 2 * sum(bool(_LISTED_URL.search(line)) for line in lines) >= len(lines):
+        return "the file is a list of URLs, not a page: add --fetch to convert the pages that it lists"
+    return None
 
 
 def _is_array(head: bytes) -> bool:

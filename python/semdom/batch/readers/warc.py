@@ -11,13 +11,14 @@ import zlib
 from collections.abc import Generator, Iterator
 from typing import IO, Any
 
-from semdom.batch.events import Begin, End, Entry, Event, Failed, RawPage, Reached, Skipped, Span
+from semdom.batch.events import Begin, End, Entry, Event, Failed, RawPage, Reached, Resumable, Skipped, Span
 from semdom.batch.readers import http
 from semdom.batch.readers.files import GZIP_MAGIC, Unpacked, read_up_to
 from semdom.batch.readers.sniff import FileType
 from semdom.batch.settings import Settings
 from semdom.errors import InputError
 from semdom.extras import require
+from semdom.page.sources import format_of_media_type
 
 _RECORD_START = re.compile(rb"WARC/[01]\.\d+\r?\n[\w-]+:")
 _SEARCH_BLOCK = 1 << 16
@@ -74,6 +75,7 @@ def _read_plain(file: IO[bytes], end: int | None, settings: Settings) -> _Readin
                 yield from (held, Reached(last))
             if end is not None and record.stream_pos >= end:
                 return record.stream_pos, False
+            yield Resumable(record.stream_pos)
             last, length = record.stream_pos, record.content_length
             held = _item(record, last, settings)
     except OSError as error:
@@ -102,6 +104,7 @@ def _runs_into_next(file: IO[bytes], start: int, length: int) -> bool:
 def _read_members(file: IO[bytes], end: int | None, settings: Settings) -> _Reading:
     members = Unpacked(file, "gzip", single=True)
     while end is None or members.member_start < end:
+        yield Resumable(members.member_start)
         if not (yield from _read_member(members, members.member_start, file, settings)):
             return members.member_start, True
         if not members.next_member():
@@ -166,7 +169,7 @@ def _item(record: Any, offset: int | None, settings: Settings) -> Entry:
         return Skipped()
     if len(block) < length or len(page.html) > settings.max_bytes:
         return Failed(f"the page is larger than {settings.max_bytes} bytes: raise --max-bytes", offset, id, url)
-    return page._replace(id=id, url=url, offset=offset)
+    return page._replace(id=id, url=url, offset=offset, has_lasting_id=False)
 
 
 def _page(block: bytes, headers: Any, limit: int) -> RawPage | None:
@@ -181,9 +184,11 @@ def _page(block: bytes, headers: Any, limit: int) -> RawPage | None:
         metadata["status"] = status = response.status_code
         if status is not None and (status in (204, 205) or 300 <= status < 400 or status < 200):
             return None
+    identified = http.media_type(headers.get("WARC-Identified-Payload-Type") or "")
     if media.essence in (None, "application/http"):
-        media = http.media_type(headers.get("WARC-Identified-Payload-Type") or "")
-    if media.essence and not media.is_html:
+        media = identified
+    is_markdown = format_of_media_type(media.essence or "") == "markdown"
+    if media.essence and not (media.is_html or is_markdown):
         return None
     if "WARC-Segment-Number" in headers:
         raise InputError("the page is split over several records, which semdom does not join")
@@ -192,7 +197,12 @@ def _page(block: bytes, headers: Any, limit: int) -> RawPage | None:
     body = http.decode(block, codings, limit, bool(truncated))
     if not media.essence and (not http.is_markup(body) or body.lstrip().startswith((b"<?xml", b"<svg"))):
         return None
-    return RawPage(body, metadata=metadata, charset=media.charset)
+    # The crawler looked at the bytes, and the server may call anything HTML.
+    if identified.essence and not (
+        identified.is_html or identified.essence.startswith("text/") or http.is_markup(body)
+    ):
+        return None
+    return RawPage(body, metadata=metadata, charset=media.charset, input_format="markdown" if is_markdown else None)
 
 
 def _find_record(file: IO[bytes], start: int, end: int | None, file_type: FileType) -> int | None:

@@ -7,19 +7,22 @@ deletes whatever else is staged, so a kill at any moment neither loses a page no
 
 from __future__ import annotations
 
+import json
 import os
+import re
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
 
-from semdom.batch.events import describe
+from semdom.batch.events import FoundFile, describe
 from semdom.batch.settings import Settings
-from semdom.batch.store import manifest, names
+from semdom.batch.store import listing, manifest, names
 from semdom.batch.store.ledger import Ledger, Move
 from semdom.batch.store.shards import copy_some
+from semdom.batch.store.texts import Texts
 from semdom.errors import OptionError, SemdomError
 
 _STATE = ".semdom"
@@ -38,13 +41,17 @@ def open_folder(out: Path, settings: Settings) -> Iterator[Folder]:
         (state / "staged").mkdir(parents=True, exist_ok=True)
         with closing(Ledger(state / "ledger.sqlite", out)) as ledger:
             recorded = manifest.read(state / "manifest.json")
+            has_higher_limit = recorded is not None and manifest.only_raises_max_bytes(recorded, wanted)
             # A first try that converted nothing, as under a wrong field name, binds nobody.
-            if recorded is not None and recorded != wanted and not ledger.has_only_failed():
+            if recorded is not None and recorded != wanted and not (has_higher_limit or ledger.has_only_failed()):
                 changes = manifest.differences(recorded, wanted)
                 raise OptionError(f"{out} was written with other options ({changes}): repeat them, or change --out")
             folder = Folder(out, ledger)
             if recorded != wanted:
-                ledger.make_all_stale()
+                if has_higher_limit:
+                    folder.retry_large_pages()
+                else:
+                    ledger.make_all_stale()
                 manifest.write(state / "manifest.json", wanted)
             yield folder
     except (OSError, sqlite3.Error) as error:
@@ -70,6 +77,7 @@ def _write_error(error: OSError | sqlite3.Error, out: Path) -> SemdomError:
 class Folder:
     def __init__(self, out: Path, ledger: Ledger) -> None:
         self.ledger = ledger
+        self.texts = Texts(ledger.db)
         self._out = out
         self._staged = out / _STATE / "staged"
         self._numbers = count()
@@ -104,17 +112,47 @@ class Folder:
             path = f"{stem}~{mark}{ending}" if attempt == 2 else f"{stem}~{mark}~{attempt}{ending}"
         return path
 
-    def forget_stale(self) -> None:
-        """Remove every record and error that came from an input which has since changed."""
-        for paths in self.ledger.stale_outputs():
-            with self.commit() as moves:
-                moves += [move for path in paths if (move := self._without_stale(path))]
-        with self.commit():
-            self.ledger.reopen_stale()
+    def take_inputs(
+        self,
+        files: Iterable[FoundFile],
+        has_own_series: Callable[[FoundFile], bool],
+        settings: Settings,
+        drop_gone: bool,
+    ) -> None:
+        """Enter this run's inputs, and remove every record and error that no longer holds."""
+        listing.forget_listing_errors(self.ledger)
+        self._remove_obsolete()
+        listing.list_inputs(self.ledger, files, has_own_series, drop_gone=drop_gone)
+        if settings.output == "files":
+            listing.restore_deleted_files(self.ledger, str(self._out))
+        self._remove_obsolete()
+        while self.texts.restore_lost():
+            self._remove_obsolete()
 
-    def _without_stale(self, path: str) -> Move | None:
+    def retry_large_pages(self) -> None:
+        """Have the inputs start again that had a page refused for its size, or whose errors have been deleted."""
+        query = f"SELECT DISTINCT path FROM outputs WHERE path LIKE '{names.ERRORS}/%'"
+        update = f"UPDATE inputs SET stamp = '{listing.OUTDATED}' WHERE "
+        with self.ledger.transaction():
+            for (path,) in self.ledger.db.execute(query).fetchall():
+                try:
+                    errors = [*map(json.loads, (self._out / path).read_bytes().splitlines())]
+                except (OSError, ValueError):
+                    self.ledger.db.execute(update + "number IN (SELECT input FROM outputs WHERE path = ?)", (path,))
+                else:
+                    sources = {(error["source"],) for error in errors if re.search("max.bytes", error["cause"])}
+                    self.ledger.db.executemany(update + "name = ?", sources)
+
+    def _remove_obsolete(self) -> None:
+        for paths in self.ledger.obsolete_outputs():
+            with self.commit() as moves:
+                moves += [move for path in paths if (move := self._without_obsolete(path))]
+        with self.commit():
+            self.ledger.reopen()
+
+    def _without_obsolete(self, path: str) -> Move | None:
         stretches = self.ledger.stretches(path)
-        kept = [stretch for stretch, stale in stretches if not stale]
+        kept = [stretch for stretch, obsolete in stretches if not obsolete]
         self.ledger.remove_stretches(path)
         if not kept:
             return None, path
@@ -122,7 +160,9 @@ class Folder:
         if not (self._out / path).exists():  # Users may move finished shards away.
             return None
         staged = self.stage()
-        copy_some(self._out / path, staged, (not stale for (_, records), stale in stretches for _ in range(records)))
+        copy_some(
+            self._out / path, staged, (not obsolete for (_, records), obsolete in stretches for _ in range(records))
+        )
         _sync(self._staged)
         return staged.name, path
 

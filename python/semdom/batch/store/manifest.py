@@ -9,6 +9,7 @@ from typing import Any
 
 from semdom import _core
 from semdom.errors import SemdomError
+from semdom.options import ParseOptions
 
 VERSION = 1
 
@@ -34,6 +35,12 @@ def write(path: Path, options: dict[str, Any]) -> None:
         file.flush()
         os.fsync(file.fileno())
     partial.replace(path)
+
+
+def only_raises_max_bytes(recorded: dict[str, Any], wanted: dict[str, Any]) -> bool:
+    """That changes no page that is already converted."""
+    old, new = ({"max_bytes": ParseOptions.max_bytes} | options for options in (recorded, wanted))
+    return bool(new.pop("max_bytes") > old.pop("max_bytes") and new == old)
 
 
 def differences(recorded: dict[str, Any], wanted: dict[str, Any]) -> str:

@@ -3,7 +3,7 @@
 import re
 
 _ENDINGS = {"semantic": ".md", "markdown": ".md", "text": ".txt", "json": ".json"}
-_PAGE_ENDING = re.compile(r"(?<=.)\.(?:[xs]?html?|mht(?:ml)?|json)(?:\.gz)?\Z", re.IGNORECASE)
+_PAGE_ENDING = re.compile(r"(?<=.)\.(?:[xs]?html?|mht(?:ml)?|json|mdx?|markdown|mdown|mkd)(?:\.gz)?\Z", re.IGNORECASE)
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]+')
 # https://learn.microsoft.com/windows/win32/fileio/naming-a-file
 _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|\Z)", re.IGNORECASE)
@@ -11,6 +11,8 @@ _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|\Z)", re.IGNORECASE)
 _LONGEST_BYTES = 200
 
 ERRORS = "errors"
+# The ending of the files of those errors that the next run tries again, and then removes.
+RETRY_ENDING = "-retry.jsonl"
 
 
 def ending(format: str) -> str:
@@ -20,6 +22,8 @@ def ending(format: str) -> str:
 def stem(input_name: str, id: str, position: int, ending: str) -> str:
     """A path without its ending. A saved page keeps its place in the tree, and a crawl becomes a folder."""
     parts = input_name.split("/")
+    if len(parts) > 2 and not parts[1]:  # A fetched page goes under its host.
+        parts = [*parts[2:-1], parts[-1] or "index"] if len(parts) > 3 else [parts[2], "index"]
     if id == input_name and position == 1:
         parts[-1] = _PAGE_ENDING.sub("", parts[-1])
     else:

@@ -1,21 +1,31 @@
-"""Writes records to staged files."""
+"""Writes pages, rows and failures to staged files."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from decimal import Decimal
 from itertools import compress
 from pathlib import Path
-from typing import Any
+from types import UnionType
+from typing import Any, Union, get_args, get_origin
 
+from semdom.batch.columns import AMOUNT_DIGITS, AMOUNT_PLACES, columns
 from semdom.batch.events import Converted
 from semdom.batch.json_text import to_json
+from semdom.batch.settings import Settings
 from semdom.batch.store.ledger import Stretch
 from semdom.extras import require
 
 _COLUMNS = ("id", "url", "text", "metadata")
 _ROW_GROUP_BYTES = 2 << 20
+
+
+def open_shard(path: Path, settings: Settings) -> Shard:
+    if settings.output == "jsonl":
+        return Shard(path)
+    return _ParquetRows(path, columns(settings.records)) if settings.records.has_rows else _ParquetPages(path)
 
 
 class Shard:
@@ -31,8 +41,12 @@ class Shard:
         self._file.write(line)
 
     def add(self, input: int, id: str, page: Converted) -> None:
-        fields = (to_json(id), to_json(page.url), page.text, page.metadata)
-        self.add_line(input, b'{"id":%b,"url":%b,"text":%b,"metadata":%b}\n' % fields)
+        if page.rows is None:
+            fields = (to_json(id), to_json(page.url), page.text, page.metadata)
+            self.add_line(input, b'{"id":%b,"url":%b,"text":%b,"metadata":%b}\n' % fields)
+        for row in page.rows or ():
+            own_id = {} if row.key is None else {"id": f"{page.lasting_name or id}#{row.key}"}
+            self.add_line(input, b"%b,%b\n" % (to_json(own_id | {"page_id": id})[:-1], row.members[1:]))
 
     def finish(self) -> None:
         self._file.flush()
@@ -49,23 +63,16 @@ class Shard:
         self.stretches.append((input, before + 1))
 
 
-class ParquetShard(Shard):
-    """Every column is a string, the metadata as JSON, so that all shards share one schema whatever the inputs held."""
+class _Parquet(Shard):
+    """Gathers rows, and writes them a row group at a time."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, types: dict[str, Any], **options: object) -> None:
         super().__init__(path)
         self._arrow = require("pyarrow", "writing Parquet")
-        self._schema = self._arrow.schema([(name, self._arrow.string()) for name in _COLUMNS])
-        self._writer = _parquet().ParquetWriter(self._file, self._schema, **_PARQUET_OPTIONS)
-        self._rows: list[tuple[bytes, bytes | None, bytes, bytes]] = []
+        self._schema = self._arrow.schema([(name, self._arrow_type(kind)) for name, kind in types.items()])
+        self._writer = _parquet().ParquetWriter(self._file, self._schema, **options)
+        self._rows: list[Any] = []
         self._size = 0
-
-    def add(self, input: int, id: str, page: Converted) -> None:
-        self._count(input)
-        self._rows.append((id.encode(), None if page.url is None else page.url.encode(), page.text, page.metadata))
-        self._size += len(page.text) + len(page.metadata)
-        if self._size >= _ROW_GROUP_BYTES:
-            self._flush()
 
     def finish(self) -> None:
         self._flush()
@@ -78,11 +85,57 @@ class ParquetShard(Shard):
         self._writer.is_open = False
         super().discard()
 
+    def _gather(self, input: int, row: object, size: int) -> None:
+        self._count(input)
+        self._rows.append(row)
+        self._size += size
+        if self._size >= _ROW_GROUP_BYTES:
+            self._flush()
+
     def _flush(self) -> None:
         if self._rows:
-            columns = [self._strings(column) for column in zip(*self._rows, strict=True)]
-            self._writer.write_batch(self._arrow.RecordBatch.from_arrays(columns, schema=self._schema))
+            self._writer.write(self._table())
             self._rows, self._size = [], 0
+
+    def _table(self) -> Any:
+        raise NotImplementedError
+
+    def _arrow_type(self, kind: Any) -> Any:
+        arrow, origin = self._arrow, get_origin(kind)
+        if origin in (Union, UnionType):  # Every column may be null.
+            return self._arrow_type(get_args(kind)[0])
+        if origin is tuple:
+            return arrow.list_(self._arrow_type(get_args(kind)[0]))
+        amount = arrow.decimal128(AMOUNT_DIGITS, AMOUNT_PLACES)
+        return {int: arrow.int64(), bool: arrow.bool_(), Decimal: amount}.get(kind, arrow.string())
+
+
+class _ParquetRows(_Parquet):
+    """Chunks or records. pyarrow parses the same lines that JSONL would hold into typed columns."""
+
+    def add_line(self, input: int, line: bytes) -> None:
+        self._gather(input, line, len(line))
+
+    def _table(self) -> Any:
+        json = require("pyarrow.json", "writing Parquet")
+        reading = json.ReadOptions(use_threads=False, block_size=self._size)
+        parsing = json.ParseOptions(explicit_schema=self._schema, unexpected_field_behavior="error")
+        return json.read_json(self._arrow.BufferReader(b"".join(self._rows)), reading, parsing)
+
+
+class _ParquetPages(_Parquet):
+    """Every column is a string, the metadata as JSON, so that all shards share one schema whatever the inputs held."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, dict.fromkeys(_COLUMNS, str), **_PARQUET_OPTIONS)
+
+    def add(self, input: int, id: str, page: Converted) -> None:
+        row = (id.encode(), None if page.url is None else page.url.encode(), page.text, page.metadata)
+        self._gather(input, row, len(page.text) + len(page.metadata))
+
+    def _table(self) -> Any:
+        arrays = [self._strings(column) for column in zip(*self._rows, strict=True)]
+        return self._arrow.RecordBatch.from_arrays(arrays, schema=self._schema)
 
     def _strings(self, values: tuple[bytes | None, ...]) -> Any:
         """Built from buffers, because `pyarrow.array` imports pandas where it can, which takes half a second."""
