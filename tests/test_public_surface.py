@@ -16,7 +16,16 @@ from semdom.live.options import SessionOptions
 
 PINNED = Path(__file__).with_name("public_surface.txt")
 # The classes that users make themselves. They get the others from a call.
-CONSTRUCTED = ("Policy", "Session", "AsyncSession", "Semdom")
+CONSTRUCTED = (
+    "Policy",
+    "Session",
+    "AsyncSession",
+    "Semdom",
+    "SemdomLoader",
+    "SemdomReader",
+    "SemdomSplitter",
+    "SemdomTransformer",
+)
 
 
 def parameters(name, function):
@@ -71,11 +80,21 @@ def check(surface, pinned, may_add):
 
 
 def test_the_public_surface_is_as_pinned():
+    from semdom.integrations import langchain, llama_index  # Slow, so not while the tests are collected.
+
     stages = {"parse": options.ParseOptions, "render": options.RenderOptions, "session": SessionOptions}
     keywords = [
         f"{stage} option {name}={o.default!r}" for stage in stages for name, o in stages[stage].declared.items()
     ]
-    surface = [*library(semdom), *library(semdom.live), *library(datatrove), *keywords, *commands("semdom", main)]
+    surface = [
+        *library(semdom),
+        *library(semdom.live),
+        *library(datatrove),
+        *library(langchain),
+        *library(llama_index),
+        *keywords,
+        *commands("semdom", main),
+    ]
     check(surface, PINNED, may_add=bool(os.environ.get("UPDATE_CORPUS")))
 
 
