@@ -63,7 +63,12 @@ def own_offer(box, *, lang="", url=None):
         ("From £12", "12", "GBP"),
         ("$10.00 – $25.00", "10.00", "$"),
         ("<i class='fa fa-inr'></i> 2,499", "2499", None),
-        ("1 200 сум", "1200", None),
+        ("1 200 сум", "1200", "UZS"),
+        ("1 200 манат", "1200", None),
+        ("148.50 inc GST", "148.50", None),
+        ("1.837, 32 €", "1837.32", "EUR"),
+        ("$.75", "0.75", "$"),
+        ("26 – 50 €", "26", "EUR"),
     ],
 )
 def test_reads_an_amount(written, amount, currency):
@@ -109,7 +114,12 @@ def test_reads_an_amount(written, amount, currency):
             3000,
         ),
         ("<p>Цена: <b>1290</b>", 1290, None),
+        ("<p>R$ 149,00 em até 10x sem juros", 149, None),
+        ("<p>Preço com desconto: R$ 149,00", 149, None),
+        ("<p><b>Free shipping</b> <b>$30</b>", 30, None),
+        ("<p>Used from $20<p class=price>$30", 30, None),
         ("<p>Pack of 5 $19", 19, None),
+        ("<p>Model 3 - 50 €", 50, None),
         ("<p><span class=rating>4</span> <span>799 €</span>", 799, None),
     ],
 )

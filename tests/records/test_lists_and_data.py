@@ -66,6 +66,17 @@ def test_an_articles_related_links_are_no_items():
     assert semdom.parse(f"<article><h1>Flood</h1>{prose}</article><div>{related}</div>{CHROME}").items() == []
 
 
+def test_a_products_recommendations_are_no_items():
+    related = listing("<div><img src=a.jpg><h3><a href=/p/{n}>{title}</a></h3></div>")
+    assert semdom.parse(f"<h1>Tarn Jacket</h1><p>$90<p><button>Add to cart</button><div>{related}</div>").items() == []
+
+
+def test_links_under_a_heading_are_not_the_name_of_its_box():
+    links = "".join(f"<div class=title><a href=/{{n}}/{k}>Treatment {k}</a></div>" for k in range(3))
+    page = semdom.parse(listing(f"<div><h3>{{title}}</h3>{links}<p>$9{{n}}</p></div>"))
+    assert [offer.name for offer in page.offers()] == TITLES
+
+
 def test_a_table_gives_its_cells():
     html = """<h1>Sizes</h1><table><caption>Frames</caption><tr><th>Size<th>Height<th>Stocked
         <tr><td>S<td>150<br>160<td><img src=y.png alt=Yes><tr><td colspan=2>Custom<td>No<tr><td>L</table>"""

@@ -206,3 +206,24 @@ def test_a_badge_on_every_card_says_nothing_of_stock():
 
 def test_a_name_that_is_cut_short_is_whole_in_its_links_title():
     assert priced(grid("<div><a href=/{n} title='{name}'>{name:.4}...</a><p>${price}</p></div>")) == SHOES
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<h1><a href=/>Fell Outdoors</a></h1>{related}<div><h2>Tarn Jacket</h2><p>$90<p><button>Add to cart</button></div>",
+        "{related}<div><p>Tarn Jacket<p class=price>$90<p><input type=image src=b.gif alt='Add to basket'></div>",
+        "<h1>Tarn Jacket</h1>{related}<div><p class=price>90 €<p><button class=add-to-cart>Í körfu</button></div>",
+        """<h1>Tarn Jacket</h1><div><div><h3>Small</h3><p>$90</div><div><h3>Large</h3><p>$95</div></div>
+        <button>Add to cart</button>{related}""",
+    ],
+    ids=["a logo in h1", "no heading", "a button in an unknown language", "sizes"],
+)
+def test_a_products_own_offer_is_found_without_declared_data(page):
+    html = "<title>Tarn Jacket | Fell Outdoors</title>" + page.format(related=RELATED)
+    assert priced(html) == [("Tarn Jacket", 90), *SHOES]
+
+
+def test_a_shop_for_the_trade_may_mean_its_price_without_tax():
+    html = "<h1>Tarn Jacket</h1><p class=price>£100.00 ex VAT<p>£120.00 inc VAT"
+    assert [priced(product(price) + html)[0][1] for price in (100, 120)] == [100, 120]

@@ -111,14 +111,19 @@ impl<'a> Markup<'a> {
 
     /// The marks of a block's links, also of those that go on in other blocks.
     pub fn links(&self, block: u32) -> impl Iterator<Item = &'a Mark> + Clone + use<'a> {
-        let is_link = |mark: &&Mark| {
-            matches!(mark.kind, MarkKind::Control { role: Role::Link, .. } | MarkKind::ControlRest(Role::Link))
-        };
         self.flow.marks_of(self.block(block)).iter().filter(is_link)
     }
 
+    /// The marks on the text at an offset in a block, innermost first.
+    pub fn marks_at(&self, block: u32, offset: u32) -> impl Iterator<Item = &'a Mark> + use<'a> {
+        let (flow, marks) = (self.flow, self.flow.marks_of(self.block(block)));
+        let last = marks[..marks.partition_point(|mark| mark.text.start <= offset)].last();
+        successors(last, |mark| mark.parent.map(|parent| &flow.marks[parent as usize]))
+            .filter(move |mark| mark.text.contains(offset as usize))
+    }
+
     pub fn link_at(&self, block: u32, offset: u32) -> Option<&'a Mark> {
-        self.links(block).find(|link| link.text.contains(offset as usize))
+        self.marks_at(block, offset).find(is_link)
     }
 
     pub fn href(&self, link: &Mark) -> &'a str {
@@ -184,6 +189,10 @@ impl<'a> Markup<'a> {
     pub fn block_purpose(&self, block: u32) -> Purpose {
         self.box_purpose(self.tree.of_block[block as usize])
     }
+}
+
+fn is_link(mark: &&Mark) -> bool {
+    matches!(mark.kind, MarkKind::Control { role: Role::Link, .. } | MarkKind::ControlRest(Role::Link))
 }
 
 /// The numbers of a run of blocks.

@@ -21,6 +21,10 @@ const LEAST_WORTH: f32 = 2.0;
 const LEAST_SHARE: f32 = 0.55;
 /// A page with this many times more prose outside the list than text in it is an article, and its list is related links.
 const MOST_PROSE: usize = 2;
+/// A plain link that is less likely than this to be main content is in a menu.
+const LEAST_CONTENT_SCORE: f32 = 0.05;
+/// A longer list under a product is the page's subject, and the product is only featured.
+const MOST_RELATED: usize = 20;
 /// An item with no box of its own ends after so many blocks.
 const MOST_BLOCKS: u32 = 40;
 
@@ -42,6 +46,7 @@ struct Candidate<'a> {
     kind: (Template, Template),
     /// Whether it is a heading, a card's name, or called a title.
     is_marked: bool,
+    is_priced: bool,
     worth: f32,
 }
 
@@ -49,7 +54,9 @@ impl<'a> Records<'a> {
     pub fn items(&self) -> Vec<Item> {
         let chosen = self.main_list(self.candidates());
         let extents: Vec<Extent> = (0..chosen.len()).map(|at| self.extent_of(&chosen, at)).collect();
-        if self.is_article_around(&extents) {
+        if extents.first().is_none_or(|first| self.is_product_above(first.start) && extents.len() < MOST_RELATED)
+            || self.is_article_around(&extents)
+        {
             return Vec::new();
         }
         let shown = |(item, &blocks): (&Candidate<'_>, &Extent)| {
@@ -89,6 +96,7 @@ impl<'a> Records<'a> {
                 Some(_) if !is_heading => return None,
                 _ => self.opening_link(block)?,
             };
+            let is_priced = card.is_some_and(|card| card.price.is_some());
             let card = card.filter(|card| card.name.start == block).map(|card| card.blocks);
             let source = markup.source_at(block, title.text.start)?;
             let purpose = markup.block_purpose(block) | markup.inline_purpose(block, source);
@@ -98,6 +106,7 @@ impl<'a> Records<'a> {
             let worth = (0.4 + title.text.len().min(50) as f32 / 50.0 * 0.6)
                 * (0.5 + self.page.scores()[block as usize])
                 * factor(is_marked, 2.0)
+                * factor(!is_marked && self.page.scores()[block as usize] < LEAST_CONTENT_SCORE, 0.1)
                 * factor(!is_marked && count_words(markup.flow.str(title.text)) < 3, 0.3)
                 * factor(
                     within.intersects(Within::SIDEBAR | Within::HEADER | Within::COLLAPSED)
@@ -107,7 +116,7 @@ impl<'a> Records<'a> {
                 * factor(around.intersects(Purpose::ASIDE | Purpose::MENU), 0.3)
                 * factor(!is_heading && purpose.intersects(Purpose::AUTHOR | Purpose::DETAIL | Purpose::ACTIONS), 0.3);
             let kind = (markup.template(source.parent), markup.template(markup.block(block).element));
-            Some(Candidate { title, link, href: markup.href(link), card, kind, is_marked, worth })
+            Some(Candidate { title, link, href: markup.href(link), card, kind, is_marked, is_priced, worth })
         };
         (0..markup.flow.blocks.len() as u32).filter_map(candidate).collect()
     }
@@ -145,7 +154,8 @@ impl<'a> Records<'a> {
         let Some((&best_kind, best)) = best else { return Vec::new() };
         let joins = |candidate: &Candidate<'_>| {
             let kind = &kinds[&candidate.kind];
-            let is_alike = best.addresses.contains(&address_pattern(candidate.href));
+            let is_alike = best.addresses.contains(&address_pattern(candidate.href))
+                && (candidate.is_priced || best.priced * 2 < best.count);
             candidate.is_marked
                 && is_alike
                 && kind.worth / kind.count as f32 >= LEAST_SHARE * best.worth / best.count as f32
@@ -224,6 +234,7 @@ impl<'a> Records<'a> {
 #[derive(Default)]
 struct Kind<'a> {
     count: usize,
+    priced: usize,
     worth: f32,
     addresses: FxHashSet<(&'a str, usize)>,
 }
@@ -231,6 +242,7 @@ struct Kind<'a> {
 impl<'a> Kind<'a> {
     fn add(&mut self, candidate: &Candidate<'a>) {
         self.count += 1;
+        self.priced += usize::from(candidate.is_priced);
         self.worth += candidate.worth;
         self.addresses.insert(address_pattern(candidate.href));
     }

@@ -47,11 +47,13 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// The place of a record, with the id of the last node that starts by the start of its name: its link, or its line.
+    /// The place of a record, with the id of its name's link, or else of its name's line.
     fn place(&self, blocks: Extent, name: Phrase) -> Place {
         let nodes = self.page.nodes();
         let own = nodes.of_block(name.block as usize).range();
-        let holding = own.clone().rfind(|&node| nodes.all[node].text.contains(name.text.start as usize));
+        let started = own.start + nodes.all[own.clone()].partition_point(|node| node.text.start <= name.text.start);
+        let holding =
+            (own.start..started).rev().take(4).find(|&node| nodes.all[node].text.contains(name.text.start as usize));
         Place { blocks, id: holding.or(own.into_iter().next()).map(|node| self.page.id_of(node)) }
     }
 

@@ -4,7 +4,7 @@ use super::Records;
 use crate::base::text::normalise;
 use crate::dom::Attr;
 use crate::flatten::{BlockKind, Extent, Mark, TextSource};
-use crate::groups::cards::is_label;
+use crate::groups::cards::{Card, is_label};
 use crate::groups::markup::each;
 use crate::groups::posts::Phrase;
 use crate::groups::purpose::Purpose;
@@ -56,6 +56,14 @@ impl<'a> Records<'a> {
             title.starts_with(start.trim_end()).then(|| title.into_owned())
         });
         whole.unwrap_or(shown)
+    }
+
+    /// Whether a card stands for a thing with a page or a picture of its own, and is not a choice on this page.
+    pub(super) fn leads_to_a_product(&self, card: &Card) -> bool {
+        const MOST_CHOICE_BLOCKS: usize = 12;
+        self.link_of(self.name_in(card.name.start), Extent::default()).is_some()
+            || self.picture_in(card.blocks).is_some()
+            || card.blocks.len() > MOST_CHOICE_BLOCKS
     }
 
     /// The link of a name, or else the first in its card that leads to another page and is no detail's.

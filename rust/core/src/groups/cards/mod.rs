@@ -188,18 +188,10 @@ impl<'a> Finder<'a> {
         {
             return;
         }
+        if found.iter().any(|(index, _)| self.holds[*index as usize] > Holds::Nothing) {
+            self.drop_cards_inside(&found, tree.get(run).blocks);
+        }
         for (index, card) in found {
-            if self.holds[index as usize] > Holds::Nothing {
-                // Those inside it were found last, or nearly.
-                let first = self
-                    .cards
-                    .iter()
-                    .rposition(|inner| inner.blocks.start >= tree.get(run).blocks.end)
-                    .map_or(0, |at| at + 1);
-                let outside = |inner: &Card| !card.blocks.contains(inner.blocks.start as usize);
-                let kept: Vec<Card> = self.cards.drain(first..).filter(outside).collect();
-                self.cards.extend(kept);
-            }
             let holds = match card.price {
                 None => Holds::Teasers,
                 Some(_) if card.has_marked_name => Holds::PricesWithMarkedNames,
@@ -208,6 +200,17 @@ impl<'a> Finder<'a> {
             self.note(index, holds);
             self.cards.push(card);
         }
+    }
+
+    /// `outer` are in order, and are all in `parent`, whose cards were the last to be found.
+    fn drop_cards_inside(&mut self, outer: &[(u32, Card)], parent: Extent) {
+        let first = self.cards.iter().rposition(|card| card.blocks.start >= parent.end).map_or(0, |at| at + 1);
+        let is_outside = |inner: &Card| {
+            let around = outer.get(outer.partition_point(|(_, card)| card.blocks.end <= inner.blocks.start));
+            around.is_none_or(|(_, card)| card.blocks.start > inner.blocks.start)
+        };
+        let kept: Vec<Card> = self.cards.drain(first..).filter(is_outside).collect();
+        self.cards.extend(kept);
     }
 
     /// With only one price among them, siblings may be the columns of a layout. Cards have their names in like elements.

@@ -1,5 +1,7 @@
 //! What a post says, apart from its byline, the author's profile and signature, and its buttons.
 
+use std::iter::successors;
+
 use super::byline::{Phrase, date_in};
 use crate::flatten::{BlockKind, CELL_BREAK, Extent, MarkKind};
 use crate::groups::markup::{Markup, each};
@@ -88,11 +90,12 @@ pub fn find(
         let goes_on = |&sibling: &u32| {
             is_free(tree.get(sibling).blocks) && !is_apart(markup.box_purpose(sibling)) && Some(sibling) != profile
         };
-        let siblings: Vec<u32> = tree
-            .children(tree.get(chosen).parent)
-            .skip_while(|&sibling| tree.get(sibling).blocks.start < post.start)
-            .take_while(|&sibling| tree.get(sibling).blocks.end <= post.end)
-            .collect();
+        let parent = tree.get(chosen).parent;
+        let first =
+            tree.around(post.start.max(tree.get(parent).blocks.start)).take_while(|&index| index > parent).last();
+        let later =
+            successors(first, |&sibling| Some(tree.get(sibling).end).filter(|&next| next < tree.get(parent).end));
+        let siblings: Vec<u32> = later.take_while(|&sibling| tree.get(sibling).blocks.end <= post.end).collect();
         let run = siblings.split(|sibling| !goes_on(sibling)).find(|run| run.contains(&chosen)).unwrap_or_default();
         let has_text = |&&sibling: &&u32| each(tree.get(sibling).blocks).any(|block| unlinked_bytes(markup, block) > 0);
         if let (Some(&first), Some(&last)) = (run.iter().find(has_text), run.iter().rfind(has_text)) {

@@ -3,10 +3,9 @@
 use smallvec::SmallVec;
 
 use crate::dom::{NodeId, Tag};
-use crate::flatten::{BlockKind, Extent, MarkKind, TextSource};
+use crate::flatten::{BlockKind, Extent, TextSource};
 use crate::groups::markup::{Markup, Within, each};
 use crate::groups::purpose::Purpose;
-use crate::semantics::aria::Role;
 use crate::semantics::values::currency::COMMON_SIGNS;
 use crate::semantics::values::timestamp::{TIME_WORDS, TimeWord, find_timestamp};
 use crate::semantics::values::vocabulary::{count_words, words};
@@ -276,11 +275,8 @@ fn score(markup: &Markup<'_>, name: Phrase, source: &TextSource, date: Option<Ph
     }
     let block = markup.block(name.block);
     let link = markup.link_at(name.block, name.text.start);
-    let is_button = markup.flow.marks_of(block).iter().any(|mark| {
-        matches!(mark.kind, MarkKind::Control { role: Role::Button, .. })
-            && mark.text.contains(name.text.start as usize)
-            && markup.dom.node(mark.element).tag() == Tag::Button
-    });
+    let is_button =
+        markup.marks_at(name.block, name.text.start).any(|mark| markup.dom.node(mark.element).tag() == Tag::Button);
     let is_dated = date.is_some_and(|date| date.block == name.block);
     let is_named_author = close.contains(Purpose::AUTHOR | Purpose::NAME);
     let is_other = close.intersects(Purpose::PRICE | Purpose::PROFILE | Purpose::ACTIONS | Purpose::SIGNATURE)

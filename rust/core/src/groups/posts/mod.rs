@@ -170,19 +170,15 @@ impl Finder<'_> {
             return;
         }
         let is_whole = |post: &Post| self.has_named_body(post) || (post.date.is_some() && self.says_something(post));
-        let free = tree
-            .around(anchor.block)
-            .skip(1)
-            .take(6)
-            .map(|index| tree.get(index).blocks)
-            .take_while(|&blocks| self.is_free(blocks));
-        let named = tree
-            .around(anchor.block)
-            .skip(1)
-            .take(6)
-            .find(|&index| markup.box_purpose(index).contains(Purpose::REPLY | Purpose::WHOLE_POST));
-        let free = free.take_while(|blocks| named.is_none_or(|named| blocks.len() <= tree.get(named).blocks.len()));
-        let posts = free.filter_map(|blocks| self.read(blocks, anchor.block, None)).filter(is_whole);
+        let around = tree.around(anchor.block).skip(1).take(6);
+        let named =
+            around.clone().find(|&index| markup.box_purpose(index).contains(Purpose::REPLY | Purpose::WHOLE_POST));
+        let boxes =
+            around.filter(|&index| named.is_none_or(|named| index == named)).map(|index| tree.get(index).blocks);
+        let posts = boxes
+            .take_while(|&blocks| self.is_free(blocks))
+            .filter_map(|blocks| self.read(blocks, anchor.block, None))
+            .filter(is_whole);
         // The author's own box may stand beside the smallest one that seems whole.
         let post =
             posts.take(2).reduce(|inner, outer| if outer.author_score > inner.author_score { outer } else { inner });

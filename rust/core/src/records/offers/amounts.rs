@@ -1,5 +1,6 @@
 //! Every amount of money on a page, with what the words and markup around it say that it is.
 
+use super::context::{Context, Meaning, end_of, period_after, period_before, period_of, start_of};
 use crate::flatten::{BlockKind, Extent, MarkKind};
 use crate::groups::cards::is_label;
 use crate::groups::markup::Within;
@@ -11,22 +12,10 @@ use crate::semantics::values::price::{Price, bare_price, prices};
 use crate::semantics::values::price_words::{PRICE_WORDS, PriceWord};
 use crate::semantics::values::vocabulary::{count_words, words};
 
-/// How far from an amount its words are read.
-const REACH_BYTES: usize = 64;
 /// A longer line is prose, unless markup calls its amounts prices.
 const MOST_LINE_BYTES: usize = 400;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Meaning {
-    Price,
-    /// Called an earlier or list price. With no other beside it, it is the price.
-    Former,
-    Struck,
-    /// For each kilo or litre. With no other beside it, it is the price.
-    ForMeasure,
-    /// A saving, threshold, instalment or fee.
-    Other,
-}
+/// Each price of a row is read with the row's other cells, so a row must be small.
+const MOST_ROW_BYTES: usize = 2000;
 
 #[derive(Debug, Clone)]
 pub struct Amount {
@@ -44,13 +33,6 @@ pub struct Amount {
     pub is_in_prose: bool,
 }
 
-/// The words on each side of an amount, up to the next amount or the end of its line.
-struct Context<'a> {
-    before: &'a str,
-    after: &'a str,
-    follows_amount: bool,
-}
-
 impl Records<'_> {
     pub(super) fn amounts(&self, point_is_decimal: bool) -> Vec<Amount> {
         let (markup, is_in_post) = (&self.markup, self.blocks_in_posts());
@@ -58,6 +40,7 @@ impl Records<'_> {
         for (index, block) in (0..).zip(&markup.flow.blocks) {
             if index < read_up_to
                 || block.kind == BlockKind::Code
+                || (block.kind.is_row() && block.text.len() > MOST_ROW_BYTES)
                 || is_in_post[index as usize]
                 || markup.within(index).contains(Within::NAVIGATION)
             {
@@ -142,13 +125,14 @@ impl Records<'_> {
             purpose.contains(Purpose::PRICE) && !purpose.intersects(Purpose::DETAIL | Purpose::MENU)
         });
         let is_alone = source.text.len() <= price.span.len() + 2
+            || is_label(after)
             || (count_words(after) == 1 && (price.span.len() > 3 || !after.is_ascii()));
         let is_labelled = before.trim_end().ends_with(':')
             && PRICE_WORDS.in_text(before).contains(PriceWord::PRICE)
             && count_words(after) <= 1;
         let is_measure = words(after).next().is_some_and(|unit| PRICE_WORDS.get(unit).contains(PriceWord::MEASURE))
             && !after.contains('/');
-        (is_label(before) && !is_measure && (is_named && is_alone && count_words(after) <= 2 || is_labelled))
+        (is_label(before) && !is_measure && (is_named && is_alone && count_words(after) <= 3 || is_labelled))
             .then_some(price)
     }
 
@@ -187,12 +171,8 @@ impl Records<'_> {
         if at == 0 && !context.before.contains(char::is_alphabetic) {
             context.before = self.label_above(block, line).unwrap_or(context.before);
         }
-        let is_struck = price.is_struck
-            || markup
-                .flow
-                .marks_of(markup.block(block))
-                .iter()
-                .any(|mark| mark.kind == MarkKind::Struck && mark.text.contains(first_digit as usize));
+        let is_struck =
+            price.is_struck || markup.marks_at(block, first_digit).any(|mark| mark.kind == MarkKind::Struck);
         let goes_on = markup.source_at(block, own.end - 1).is_some_and(|source| source.text.end > own.end)
             || words(context.after).count() == 1;
         let meaning = match (is_struck, context.meaning(goes_on), self.meaning_by_class(block, first_digit)) {
@@ -257,7 +237,9 @@ impl Records<'_> {
     /// "per month" often has a line of its own, perhaps after the earlier price or "per user".
     fn period_below(&self, block: u32, line: Extent) -> Option<&'static str> {
         let markup = &self.markup;
-        let rest = markup.flow.str(Extent { start: line.end, ..markup.block(block).text }).split('\t').next()?;
+        let rest = start_of(markup.flow.str(Extent { start: line.end, ..markup.block(block).text }), MOST_LINE_BYTES)
+            .split('\t')
+            .next()?;
         let is_near = |&later: &u32| {
             !markup.block(block).kind.is_row()
                 && self.card_at(later).map(|card| card.element) == self.card_at(block).map(|card| card.element)
@@ -285,102 +267,4 @@ impl Records<'_> {
         }
         None
     }
-}
-
-impl Context<'_> {
-    /// `goes_on` says whether the words after the amount are written with it, and are not the start of something else.
-    fn meaning(&self, goes_on: bool) -> Option<Meaning> {
-        let meaning_of = |word| PRICE_WORDS.in_run(word);
-        let (before, after) = (end_of(self.before, REACH_BYTES), start_of(self.after, REACH_BYTES));
-        let lead = before.trim_end();
-        let is_signed = !self.follows_amount && (before.ends_with(['-', '−', '+']) || matches!(lead, "-" | "−" | "+"))
-            || (self.follows_amount && matches!(before, " -" | " −" | " +" | " (-" | " (+" | " + "));
-        let times = lead.trim_end_matches(" de").trim_end_matches(" of").strip_suffix(['x', 'X', '×']);
-        let is_share = times.is_some_and(|count| count.trim_end().ends_with(|c: char| c.is_ascii_digit()));
-        let next = words(after).next().filter(|word| goes_on && after.trim_start_matches([' ', '*']).starts_with(word));
-        let is_other_after = next.is_some_and(|word| {
-            let is_attached = word.len() > 2 || !word.is_ascii() || after.starts_with(word);
-            is_attached && meaning_of(word).intersects(PriceWord::OTHER_AFTER | PriceWord::DELIVERY)
-        });
-        let is_financed = words(after).take(7).any(|word| meaning_of(word).contains(PriceWord::INSTALMENT))
-            && (goes_on || period_after(after).is_some());
-        if is_signed || is_share || is_other_after || is_financed {
-            return Some(Meaning::Other);
-        }
-        // "Save 20% $40" says nothing of the $40.
-        let label = before.rsplit(['%', '|', '·', '•']).next().unwrap_or_default();
-        let mut found = None;
-        for (distance, word) in words(label).rev().take(6).map(meaning_of).enumerate() {
-            if word.contains(PriceWord::PRESENT) && found.is_none() {
-                return Some(Meaning::Price);
-            } else if word.contains(PriceWord::FORMER) && distance < 4 {
-                return Some(Meaning::Former);
-            } else if word.intersects(PriceWord::DELIVERY | PriceWord::INSTALMENT) && found.is_none()
-                || word.contains(PriceWord::OTHER_BEFORE) && distance < 3 && found.is_none()
-            {
-                return Some(Meaning::Other);
-            } else if word.contains(PriceWord::PRICE) {
-                found = Some(Meaning::Price);
-            }
-        }
-        let mut unit = words(after).map(meaning_of).skip_while(|word| word.contains(PriceWord::PER));
-        let is_rate = after.trim_start().starts_with('/')
-            || words(after).next().is_some_and(|word| meaning_of(word).contains(PriceWord::PER));
-        (is_rate && unit.next().is_some_and(|word| word.contains(PriceWord::MEASURE))).then_some(Meaning::ForMeasure)
-    }
-}
-
-/// The period of "/month", "per user per year" or "monthly". "Every 3 months" is none of ours.
-fn period_after(text: &str) -> Option<&'static str> {
-    let text = start_of(text, REACH_BYTES);
-    let (mut follows_per, mut end) = (false, 0);
-    let mut all = words(text).take(7).enumerate().peekable();
-    while let Some((place, word)) = all.next() {
-        let start = word.as_ptr() as usize - text.as_ptr() as usize;
-        let (gap, meaning) = (&text[end..start], PRICE_WORDS.in_run(word));
-        if gap.contains(char::is_numeric) || (meaning.contains(PriceWord::BILLED) && place > 0) {
-            return None;
-        }
-        // The French for a year is the English article.
-        let is_article = meaning.contains(PriceWord::PER)
-            && all.peek().is_some_and(|(_, next)| PRICE_WORDS.get(next).intersects(PriceWord::PERIOD));
-        let is_rate = follows_per
-            || gap.trim_end().ends_with(['/', '／'])
-            || (meaning.contains(PriceWord::RECURRING) && place <= 3);
-        if let Some(period) = period_of(meaning).filter(|_| is_rate && !is_article) {
-            return Some(period);
-        }
-        (follows_per, end) = (meaning.contains(PriceWord::PER), start + word.len());
-    }
-    None
-}
-
-/// The period of "Price per month" or "Monthly:".
-fn period_before(text: &str) -> Option<&'static str> {
-    let text = end_of(text, 24);
-    period_after(text).filter(|_| is_label(text) && !PRICE_WORDS.in_text(text).contains(PriceWord::BILLED))
-}
-
-fn period_of(word: PriceWord) -> Option<&'static str> {
-    let periods = [
-        (PriceWord::MONTH, "month"),
-        (PriceWord::YEAR, "year"),
-        (PriceWord::WEEK, "week"),
-        (PriceWord::DAY, "day"),
-        (PriceWord::HOUR, "hour"),
-    ];
-    periods.into_iter().find(|(period, _)| word.contains(*period)).map(|(_, name)| name)
-}
-
-fn start_of(text: &str, bytes: usize) -> &str {
-    (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
-}
-
-fn end_of(text: &str, bytes: usize) -> &str {
-    (text.len().saturating_sub(bytes)..).find_map(|start| text.get(start..)).unwrap_or_default()
-}
-
-/// The period that the label of a row or column gives its prices.
-pub fn period_in_label(label: &str) -> Option<&'static str> {
-    period_after(label).filter(|_| label.len() <= 40 && !label.contains(char::is_numeric))
 }

@@ -1,6 +1,7 @@
 //! Offers that are no cards: the rows and columns of tables, the lines of price lists, and a plan that stands alone.
 
 use super::Sighting;
+use super::context::period_in_label;
 use super::tags::PriceTag;
 use crate::flatten::{BlockKind, Container, Extent};
 use crate::groups::cards::{best_name, is_label};
@@ -10,6 +11,7 @@ use crate::records::Records;
 use crate::semantics::values::price_words::{PRICE_WORDS, PriceWord};
 use crate::semantics::values::vocabulary::{count_words, words};
 
+const MOST_HEAD_BYTES: usize = 600;
 const MOST_NAME_WORDS: usize = 12;
 /// How far above a list its heading is looked for.
 const MOST_LINES_ABOVE: u32 = 6;
@@ -44,7 +46,7 @@ impl Records<'_> {
             else {
                 continue;
             };
-            let head = heads.get(column).copied().unwrap_or_default();
+            let head = heads.get(column).copied().filter(|head| head.len() <= MOST_HEAD_BYTES).unwrap_or_default();
             let first = cells.clone().next().filter(|_| column > 0);
             let by_row = cells.take(column).find_map(|cell| name_of(block, cell));
             let is_price_row = first.is_some_and(|first| says_price(first) && is_label(flow.str(first)));
@@ -63,7 +65,7 @@ impl Records<'_> {
                 || flow.str(head).contains("Sav");
             let period = [head, first.filter(|_| is_price_row).unwrap_or_default()]
                 .into_iter()
-                .find_map(|label| super::amounts::period_in_label(flow.str(label)));
+                .find_map(|label| period_in_label(flow.str(label)));
             let blocks = Extent { start: block, end: block + 1 };
             let label = self.as_name(Phrase { block, text: Extent { end: tag.price.at.text.start, ..tag.price.line } });
             let is_matrix = || {

@@ -26,7 +26,11 @@ const SKU_LABELS: [&str; 8] =
 impl Records<'_> {
     /// For the offers of cards, tables and lines.
     pub(super) fn add_stock(&self, offers: &mut [Offer], declared: &Declared) {
-        for offer in offers.iter_mut() {
+        // A single block may be a whole price list.
+        for offer in offers
+            .iter_mut()
+            .filter(|offer| offer.place.blocks.len() > 1 || self.markup.block(offer.place.blocks.start).kind.is_row())
+        {
             (offer.sku, offer.availability) = self.shown_stock(offer.place.blocks, false);
         }
         // Some themes give every card the badge, and leave it to a style to show the true ones.

@@ -1,6 +1,7 @@
 //! Price tags: amounts that stand together, read as one present price and perhaps an earlier one.
 
-use super::amounts::{Amount, Meaning};
+use super::amounts::Amount;
+use super::context::Meaning;
 use crate::flatten::Extent;
 use crate::groups::cards::is_label;
 use crate::records::Records;
@@ -8,6 +9,8 @@ use crate::semantics::values::price_words::{PRICE_WORDS, PriceWord};
 
 /// A lower amount beside a price is a reduced price, unless it is below this share of it.
 const LEAST_REDUCED_SHARE: f64 = 0.08;
+
+const MOST_AMOUNTS: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct PriceTag<'a> {
@@ -30,7 +33,7 @@ impl Records<'_> {
             values.dedup();
             // Three plain prices in a row are those of three things.
             let parts = together.chunk_by(|one, next| values.len() <= 2 || one.line == next.line);
-            tags.extend(parts.filter_map(|amounts| self.read_tag(amounts)));
+            tags.extend(parts.flat_map(|part| part.chunks(MOST_AMOUNTS)).filter_map(|amounts| self.read_tag(amounts)));
         }
         tags
     }
@@ -48,6 +51,18 @@ impl Records<'_> {
         };
         if next.at.block == one.at.block + 1 && is_pair(one) && is_pair(next) && one.meaning != next.meaning {
             return between.len() <= 80 && is_label(self.page.flow.str(between));
+        }
+        // "Used from $20" above "$30" is another offer, and no reduced price.
+        let is_qualified = || {
+            let before = self.page.flow.str(Extent { end: one.at.text.start, ..one.line });
+            !is_label(before) && !PRICE_WORDS.in_text(before).contains(PriceWord::PRICE)
+        };
+        if one.at.block != next.at.block
+            && one.meaning == Meaning::Price
+            && next.meaning == Meaning::Price
+            && is_qualified()
+        {
+            return false;
         }
         let is_row = self.markup.block(one.at.block).kind.is_row();
         next.at.block <= one.at.block + if is_row { 0 } else { 3 }
@@ -96,6 +111,25 @@ impl Records<'_> {
         let higher = amounts.iter().filter(|other| other.value > price.value).filter(is_comparable).filter(is_earlier);
         let was = higher.min_by_key(|other| other.meaning == Meaning::Price);
         Some(PriceTag { price, was, amounts })
+    }
+
+    /// The part of a tag's block that says its present price.
+    pub(super) fn words_of(&self, tag: &PriceTag<'_>) -> Extent {
+        let (flow, price) = (&self.page.flow, tag.price);
+        let on_line = || tag.amounts.iter().filter(|other| other.line == price.line);
+        let before = flow.str(Extent { end: price.at.text.start, ..price.line });
+        let is_first = on_line().next().is_some_and(|first| first.at == price.at);
+        let start = if is_first && is_label(before) { price.line.start } else { price.at.text.start };
+        let next = on_line().find(|other| other.at.text.start > price.at.text.start);
+        let end = match next {
+            Some(high) if high.meaning == Meaning::Price && high.value > price.value && self.is_range(price, high) => {
+                high.at.text.end
+            }
+            _ if tag.period().is_none() => price.at.text.end,
+            Some(other) if price.period.is_some() && other.period.is_none() => other.at.text.start,
+            _ => price.line.end,
+        };
+        flow.trim(Extent { start, end }.intersect(self.markup.block(price.at.block).text))
     }
 
     fn is_range(&self, low: &Amount, high: &Amount) -> bool {

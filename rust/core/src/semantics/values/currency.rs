@@ -20,7 +20,7 @@ const CURRENCIES: &str = "
     GBP £ ￡
     JPY JP¥ >円 >yen
     CNY RMB CN¥
-    INR ₹
+    INR ₹ <र
     CAD CA$ C$ CDN$ Can$ $CA
     AUD AU$ A$ $AU
     NZD NZ$
@@ -34,7 +34,7 @@ const CURRENCIES: &str = "
     PLN >zł >zl >ZŁ
     CZK >Kč >kč >Kc
     HUF ?>Ft
-    ?RON >lei >Lei >LEI
+    RON >lei >Lei >LEI
     BGN >лв
     RUB ₽ >руб >Руб >рублей >рубля >рубль
     UAH ₴ >грн >Грн
@@ -64,15 +64,25 @@ const CURRENCIES: &str = "
     KRW ₩ ￦ >원
     ?PEN <S/
     CRC ₡
+    ?AMD ֏
+    MNT ₮
+    LAK ₭
+    KHR ៛
+    AFN ؋
+    TND ?DT
+    TZS TSh Tsh
+    UGX USh Ush
+    UZS >сум >soʻm
+    MKD >ден
+    BAM ?>KM
     PYG ₲
     ?COP
     ?ARS
     ?CLP
-    SEK\nNOK\nDKK\nISK\nBYN\nPKR\nLKR\nNPR\nUYU\nBHD\nOMR\nJOD\nTND\nIRR\nUZS\nUGX\nTZS\nMKD\nMDL";
+    SEK\nNOK\nDKK\nISK\nBYN\nPKR\nLKR\nNPR\nUYU\nBHD\nOMR\nJOD\nIRR\nMDL";
 
 /// Ways to write a currency that several countries share, or that has no code.
-const SHARED: &str =
-    "$ ＄ ¥ ￥ ¢ Rs RS ₨ kr <Kr KR >元 ?>р >ريال >ریال >تومان >درهم >dollars >dollar >rupees >pesos >dólares";
+const SHARED: &str = "$ ＄ ¥ ￥ ¢ Rs RS ₨ kr <Kr KR >元 ?>р ₤ ﷼ CFA FCFA >Lek >Lekë ريال ریال تومان >درهم >dollars >dollar >rupees >pesos >dólares";
 
 /// Those that split into a thousand parts, so that `1.250` is a little over one.
 const IN_THOUSANDTHS: [&str; 5] = ["KWD", "BHD", "OMR", "JOD", "TND"];
@@ -103,7 +113,7 @@ static BY_SHOWN: LazyLock<FxHashMap<&str, Currency>> = LazyLock::new(|| {
 });
 
 pub fn is_sign(c: char) -> bool {
-    matches!(c, '$' | '¢'..='¥' | '₠'..='₿' | '฿' | '৳' | '￥' | '＄' | '￡' | '￦')
+    matches!(c, '$' | '¢'..='¥' | '₠'..='₿' | '฿' | '৳' | '֏' | '៛' | '؋' | '﷼' | '￥' | '＄' | '￡' | '￦')
 }
 
 impl Currency {
@@ -124,7 +134,7 @@ impl Currency {
             return Some((text.len() - "US $".len(), dollars));
         }
         let text = text.strip_suffix('.').unwrap_or(text);
-        let starts = text.char_indices().rev().take(4).take_while(|&(_, c)| is_in_name(c));
+        let starts = text.char_indices().rev().take(5).take_while(|&(_, c)| is_in_name(c));
         let is_whole = |&(start, first): &(usize, char)| {
             is_sign(first) || !text[..start].ends_with(|c: char| c.is_alphanumeric() && !is_unspaced(c))
         };

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::currency::Currency;
+use super::currency::{Currency, is_sign};
+use super::price_words::{PRICE_WORDS, PriceWord};
+use super::vocabulary::words;
 
 /// Text that is struck out without markup has this after each character.
 const STROKE: char = '\u{336}';
@@ -91,14 +93,19 @@ pub fn prices(text: &str, starts_element: impl Fn(usize) -> bool) -> impl Iterat
     })
 }
 
-/// The only number in a text, for a price whose currency is a picture or is not known.
+/// The only number in a text, or its first if that has cents, for a price whose currency is a picture or is not known.
 pub fn bare_price(text: &str, starts_element: impl Fn(usize) -> bool) -> Option<Price> {
     let mut reader = Reader { text, starts_element, at: 0, free_from: 0 };
     let (start, number) = reader.next_number()?;
     let span = start..reader.at;
     let is_other =
         text.contains('%') || text[..start].ends_with(['-', '(', '#']) || text[span.end..].starts_with([')', ':']);
-    (!is_other && reader.next_number().is_none()).then_some(Price { span, currency: None, is_struck: false, number })
+    (!is_other && (number.has_cents() || reader.next_number().is_none())).then_some(Price {
+        span,
+        currency: None,
+        is_struck: false,
+        number,
+    })
 }
 
 struct Reader<'a, F> {
@@ -117,8 +124,18 @@ impl<F: Fn(usize) -> bool> Reader<'_, F> {
             let first = self.text[self.at..].chars().next()?;
             if digit(first).is_some() {
                 let start = self.at;
-                let (end, number) = self.number_at(start);
+                let (end, mut number) = self.number_at(start);
                 self.at = end;
+                // "$.75" has no units.
+                if let Some(before) = self.text[self.free_from..start].strip_suffix('.')
+                    && number.length == 2
+                    && (before.is_empty() && self.free_from == 0 || before.ends_with(is_sign))
+                {
+                    number = Number::default();
+                    number.push(b'0');
+                    number.add_cents(&self.text[start..end]);
+                    return Some((start - 1, number));
+                }
                 return Some((start, number));
             }
             self.at += first.len_utf8();
@@ -179,13 +196,18 @@ impl<F: Fn(usize) -> bool> Reader<'_, F> {
                 || (self.starts_element)(self.text.len() - rest.len())
                 || Currency::at_start(rest).is_some()
         };
-        (is_pair && (at..=cents.start).any(&self.starts_element) && ends()).then_some(cents)
+        // Markup may leave a space after the mark, as in "118, 99 €".
+        let is_spaced = || {
+            let rest = self.text[cents.end..].trim_start_matches(' ');
+            gap >= 2 && (rest.is_empty() || Currency::at_start(rest).is_some())
+        };
+        (is_pair && ((at..=cents.start).any(&self.starts_element) && ends() || is_spaced())).then_some(cents)
     }
 
     fn with_currency(&mut self, start: usize, mut number: Number) -> Option<Price> {
         let text = self.text;
         let is_struck = text[start..self.at].ends_with(STROKE);
-        let before = text[self.free_from..start].trim_end_matches([' ', STROKE]);
+        let before = text[self.free_from..start].trim_end_matches([' ', ':', STROKE]);
         let is_believable = |currency: &Currency| !currency.is_doubtful || number.length >= 3;
         let leading = Currency::at_end(before).filter(|(_, currency)| is_believable(currency));
         let dash =
@@ -213,6 +235,8 @@ impl<F: Fn(usize) -> bool> Reader<'_, F> {
             }
             cents.iter().for_each(|cents| number.add_cents(&text[cents.clone()]));
             (span.end, currency) = (cents.map_or(end, |cents| cents.end), Some(own));
+        } else if let Some(shared) = self.currency_of_range(before, after) {
+            currency = Some(shared);
         } else if dash.is_none()
             || after.starts_with(|c: char| c.is_ascii_digit()) && !text[span.end..].starts_with(' ')
         {
@@ -220,6 +244,18 @@ impl<F: Fn(usize) -> bool> Reader<'_, F> {
         }
         (self.at, self.free_from) = (span.end, span.end);
         Some(Price { span, currency, is_struck, number })
+    }
+
+    /// The currency of "26 – 50 €", which only the higher end has. After a name, as in "Model 3 – 50 €", there is no range.
+    fn currency_of_range(&self, before: &str, after: &str) -> Option<Currency> {
+        let joins = ["-", "–", "—", "~", "〜", "～", "to ", "bis ", "à ", "a ", "до "];
+        let high = joins.iter().find_map(|join| after.strip_prefix(join))?.trim_start_matches(' ');
+        let is_label = before.len() <= 16
+            && words(before).all(|word| PRICE_WORDS.get(word).intersects(PriceWord::LABEL | PriceWord::PRICE));
+        let (end, _) = Some(self.text.len() - high.len())
+            .filter(|_| is_label && count_digits(high) > 0)
+            .map(|start| self.number_at(start))?;
+        Currency::at_start(self.text[end..].trim_start_matches(' ')).map(|(_, currency)| currency)
     }
 
     /// The cents of `19€99`.
@@ -232,7 +268,9 @@ impl<F: Fn(usize) -> bool> Reader<'_, F> {
             .filter(|cents| {
                 (is_attached || gap > 0 || (self.starts_element)(end)) && self.text.is_char_boundary(cents.end)
             });
-        let cents = touching.or_else(|| self.cents_apart(end).filter(|cents| cents.start > end))?;
+        let at_end = (is_attached && rest.len() == 3 && rest.starts_with(' ') && count_digits(&rest[1..]) == 2)
+            .then_some(end + 1..end + 3);
+        let cents = touching.or(at_end).or_else(|| self.cents_apart(end).filter(|cents| cents.start > end))?;
         let rest = &self.text[cents.end..];
         let goes_on = rest.starts_with(['.', ',']) && count_digits(&rest[1..]) > 0;
         (!goes_on && Currency::at_start(rest.trim_start_matches(' ')).is_none()).then_some(cents)
