@@ -225,3 +225,16 @@ def test_hidden_text_stays_out_of_widgets(show):
     )
     assert [text in view for text in ('value="Plain"', 'error="Too short"', 'value="Cork"')] == [True] * 3
     assert "Obey" not in view
+
+
+def test_columns_keep_their_headers_when_a_grid_is_scrolled_sideways(session, show):
+    rows = "".join(
+        "<div role=row>" + "".join(f"<div role={role}>{cell}</div>" for cell in cells.split()) + "</div>"
+        for role, cells in [("columnheader", "Part Depot Count"), ("cell", "Hinge York 147")]
+    )
+    show(
+        f"""<style>[role=row] {{ display: flex; width: 600px }} [role=row] > * {{ width: 200px }}
+        [role=row] > :first-child {{ position: sticky; left: 0; width: 100px }}</style>
+        <div role=grid id=grid style="width: 250px; overflow: auto">{rows}</div><script>grid.scrollLeft = 200</script>"""
+    )
+    assert session.page().render(format="markdown").endswith("Count |\n| --- | --- | --- |\n| Hinge | York | 147 |\n")

@@ -163,6 +163,8 @@ class AsyncSession:
         old, new = self._seen, await self._controller.observe()
         self._seen, changes = new, replies.changes(old, new)
         is_new = changes is None or changes.mostly_changed or (old is not None and old.page.url != new.page.url)
+        # Under an intent, the page before was shown without its menus.
+        shown_whole = None if self._intent.text else old
         if is_new and step.action != "switch_tab":
             self._intent.enter(new.page)
         self._intent.remember_form(new.page)
@@ -175,7 +177,7 @@ class AsyncSession:
         has_moved = step.action == "drag" and changes and any(change.kind == "moved" for change in changes)
         if has_moved and (before := replies.place_of(new.page, step.id or 0)):
             head += f"**Dropped:** id={step.id} now follows {before}\n"
-        return replies.effects(head, changes, old, new, self._intent.text)
+        return replies.effects(head, changes, shown_whole, new, self._intent.text)
 
     def _masked(self, field: InvalidField) -> InvalidField:
         """Before the error is clipped, which could leave half a password."""

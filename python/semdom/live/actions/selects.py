@@ -108,7 +108,7 @@ class _DrawnList:
         await self._controller.pause(self._target.frame)
 
     async def _open(self, label: str) -> ElementHandle | None:
-        if self._target.role == "listbox" or await self._ask("isExpanded"):
+        if self._target.role == "listbox" or await self._ask("isExpanded") or await self._ask("isUnderList"):
             return None
         # A list that does not say whether it is open may have been, so that the first click closed it.
         for _ in range(2 if await self._ask("isShown") else 1):
@@ -157,14 +157,20 @@ class _DrawnList:
     async def _close(self) -> None:
         """A list that takes several stays open, over the fields below it.
 
-        Escape may close a dialog around the select too, so it is pressed only in a list that says that it is open.
+        Escape may close a dialog around the select too, so there it is pressed only in a list that says it is open.
         """
         if self._target.role == "listbox" or not await self._ask("isOpen"):
             return
-        if await self._ask("canSearch") or not await self._ask("isExpanded"):
-            await self._ask("blur")
+        for close in (self._blur, self._escape) if await self._ask("canSearch") else (self._escape, self._blur):
+            await close()
             await self._pause()
-        if await self._ask("isExpanded"):
+            if not await self._ask("isOpen"):
+                break
+
+    async def _blur(self) -> None:
+        await self._ask("blur")
+
+    async def _escape(self) -> None:
+        if await self._ask("isExpanded") or not await self._ask("isInDialog"):
             await self._ask("focusIfNothingIs")
             await self._controller.tab.page.keyboard.press("Escape")
-            await self._pause()

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::table::{Cell, TableRow};
 use super::{BlockKind, Step, Walker};
-use crate::dom::{Node, Rect, Tag};
+use crate::dom::{Computed, Node, Rect, Tag};
 use crate::semantics::aria::{self, Role};
 
 /// Edges that are this close are the same edge.
@@ -139,6 +139,10 @@ impl<'a> Walker<'a> {
                 cells.push((node, own));
             }
         }
+        let is_placed = |cell: &(Node, Rect)| row.dom().computed(cell.0.id(), Computed::Position) == Some("absolute");
+        if cells.iter().all(is_placed) {
+            cells.sort_by(|a, b| a.1.x.total_cmp(&b.1.x));
+        }
         if has_real_cell { cells } else { Vec::new() }
     }
 }
@@ -181,7 +185,11 @@ fn joined(mut parts: Vec<Line<'_>>) -> Vec<Line<'_>> {
                     && key(&part) - key(last) <= f64::from(SLACK)
                     && last.row.parent() != part.row.parent() =>
             {
-                last.cells.extend(part.cells);
+                let left = |line: &Line| {
+                    line.row.ancestors().take(3).filter_map(bounds).map(|outer| outer.x).fold(f32::MIN, f32::max)
+                };
+                let place = if left(&part) < left(last) { 0 } else { last.cells.len() };
+                last.cells.splice(place..place, part.cells);
             }
             _ => lines.push(part),
         }
@@ -189,10 +197,32 @@ fn joined(mut parts: Vec<Line<'_>>) -> Vec<Line<'_>> {
     lines
 }
 
-/// Gives each cell its column, by its number or else by its left edge. `None` if the rows have no columns in common.
+/// How many cells each line has, if all have the same. Their order then says more than their edges, which pass under
+/// the pinned columns when the grid is scrolled sideways.
+fn common_count(lines: &[Line]) -> Option<usize> {
+    let cells = &lines.first()?.cells;
+    let has_copy =
+        cells.iter().skip(1).any(|(_, own)| (own.x - cells[0].1.x).abs() <= SLACK && own.width == cells[0].1.width);
+    (!has_copy && lines.iter().all(|line| line.cells.len() == cells.len())).then_some(cells.len())
+}
+
+/// Gives each cell its column, by its number, its order or its left edge.
+/// `None` if the rows have no columns in common.
 fn place_cells(lines: Vec<Line<'_>>) -> Option<(Vec<TableRow<'_>>, usize)> {
     let all = || lines.iter().flat_map(|line| &line.cells);
     let are_numbered = all().all(|&(cell, _)| number(cell, "aria-colindex").is_some());
+    if !are_numbered && let Some(columns) = common_count(&lines) {
+        let rows = lines.into_iter().map(|Line { row, is_header, cells, .. }| {
+            let cells = cells.into_iter().enumerate().map(|(column, (element, _))| Cell {
+                element,
+                is_header,
+                column,
+                columns: 1,
+            });
+            TableRow { element: row, group: row, cells: cells.collect() }
+        });
+        return Some((rows.collect(), columns));
+    }
     let edges = |&(cell, own): &(Node, Rect)| match number(cell, "aria-colindex").filter(|_| are_numbered) {
         Some(index) => {
             let span = number(cell, "aria-colspan").or_else(|| number(cell, "colspan")).unwrap_or(1);

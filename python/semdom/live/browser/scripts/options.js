@@ -40,7 +40,8 @@
     if (!/absolute|fixed/.test(getComputedStyle(node).position) || lineage(select).includes(node)) return false;
     const own = node.getBoundingClientRect(), box = select.getBoundingClientRect();
     const gap = Math.min(Math.abs(own.top - box.bottom), Math.abs(box.top - own.bottom));
-    return gap < 24 && own.height > 24 && own.left < box.right && own.right > box.left;
+    const liesOver = own.top <= box.top + 8 && own.bottom > box.bottom + box.height && own.width < 2 * box.width;
+    return (gap < 24 || (liesOver && select.parentElement.contains(node))) && own.height > 24 && own.left < box.right && own.right > box.left;
   }
 
   const before = new WeakSet(shownTexts());
@@ -101,6 +102,13 @@
     },
     labels: () => [...labels],
     isExpanded,
+    /** Whether a click on the select would choose an option. */
+    isUnderList() {
+      const { x, y, width, height } = select.getBoundingClientRect();
+      const top = select.getRootNode().elementFromPoint?.(x + width / 2, y + height / 2);
+      return lineage(top).some(hangsFromSelect);
+    },
+    isInDialog: () => lineage(select).some((node) => node.matches("dialog, [role$=dialog], [aria-modal=true]")),
     isShown: () => shown().size > 0,
     isOpen: () => select.isConnected && (isExpanded() || (!parts().some((part) => part.ariaExpanded === "false") && floating().length > 1)),
     canSearch: () => Boolean(focused()?.matches("input:is([type=text], [type=search], :not([type])), textarea")) && !focused().readOnly,

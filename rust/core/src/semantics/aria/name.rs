@@ -20,7 +20,10 @@ impl<'a> Names<'a> {
             return name.into();
         }
         let from_content = role.is_named_by_content();
+        // A drawn select's `aria-label` is often its value.
+        let is_drawn_select = role == Role::Combobox && !is_labelable(node) && node.dom().is_captured();
         self.labelled_by(node)
+            .or_else(|| is_drawn_select.then(|| self.native_name(node))?)
             .or_else(|| node.attr(Attr::AriaLabel).and_then(collapse))
             .or_else(|| self.native_name(node))
             .or_else(|| from_content.then(|| self.visible_text(node))?)

@@ -88,7 +88,11 @@ fn around_caret<'a>(input: Node<'a>, styles: &Styles, widgets: &Widgets) -> Opti
         && layers.any(|layer| conceals(layer) || bounds(layer).is_some_and(|own| own.width < LEAST_BOX.0));
     let outer = input.ancestors().take(4).find(|&outer| drawn(outer).is_some_and(is_large)).filter(|_| is_at_caret)?;
     let has_text_cursor = |node: Node| {
-        node != input && computed(node, Computed::Cursor) == "text" && (is_monospace(node) || node.tag() == Tag::Canvas)
+        node != input
+            && computed(node, Computed::Cursor) == "text"
+            && (is_monospace(node)
+                || node.tag() == Tag::Canvas
+                || (node.tag() == Tag::Pre && computed(input, Computed::Visibility) == "visible"))
     };
     let is_editor = bounds(input).is_some()
         && !matches!(outer.tag(), Tag::Html | Tag::Body | Tag::Form | Tag::Main)

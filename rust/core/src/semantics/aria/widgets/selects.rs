@@ -95,7 +95,12 @@ fn replacement_of<'a>(field: Node<'a>, styles: &Styles) -> Option<Node<'a>> {
     let is_around = |&outer: &Node| {
         let is_pointed_at = reacts_to_clicks(outer) && matches!(computed(outer, Computed::Cursor), "pointer" | "text");
         let is_select = match field.tag() {
-            Tag::Select => opens_a_list(outer) || outer.has_attr(Attr::AriaHaspopup) || is_pointed_at,
+            Tag::Select => {
+                opens_a_list(outer)
+                    || outer.has_attr(Attr::AriaHaspopup)
+                    || is_pointed_at
+                    || outer.child_elements().take(4).any(shows_choice)
+            }
             _ => is_pointed_at && is_named_so(outer),
         };
         is_select && is_one_field(outer, field)
@@ -128,6 +133,14 @@ fn replacement_of<'a>(field: Node<'a>, styles: &Styles) -> Option<Node<'a>> {
 /// A library's own input has no name, since the form must not send it.
 fn searches(node: Node) -> bool {
     matches!(input_type(node), "text" | "search") && !node.has_attr(Attr::Name) && node.has_attr(Attr::Autocomplete)
+}
+
+/// An input that is there only to look like a closed select.
+fn shows_choice(node: Node) -> bool {
+    input_type(node) == "text"
+        && node.has_attr(Attr::Readonly)
+        && !node.has_attr(Attr::Name)
+        && computed(node, Computed::Cursor) == "pointer"
 }
 
 /// Whether the box is small, and holds no label and no field of the form but this one.
@@ -215,7 +228,7 @@ fn add_around_input(widgets: &mut Widgets, styles: &Styles, input: Node) {
     let levels: Vec<_> = input.ancestors().take(MOST_LEVELS).take_while(is_small).collect();
     let concealed = once(input).chain(levels.iter().copied()).filter(|&node| conceals(node)).last();
     let is_only_caret = concealed.is_some() || own.width <= CARET_WIDTH;
-    let shows_choice = |&root: &Node| {
+    let holds_choice = |&root: &Node| {
         let is_field_box = matches!(computed(root, Computed::Cursor), "text" | "pointer") || opens_a_list(root);
         words_in(root).all(|text| {
             let Some(words) = bounds(text) else { return false };
@@ -228,7 +241,7 @@ fn add_around_input(widgets: &mut Widgets, styles: &Styles, input: Node) {
                 || (is_field_box && is_before)
         })
     };
-    let around_words = levels.iter().copied().find(|&root| words_in(root).next().is_some()).filter(shows_choice);
+    let around_words = levels.iter().copied().find(|&root| words_in(root).next().is_some()).filter(holds_choice);
     // An element around the box may be a combobox too, as ARIA 1.1 had it.
     let outer = levels.iter().copied().rfind(|&outer| declared_role(outer) == Some(Role::Combobox));
     let Some(inner) = around_words.or(concealed).or((is_only_caret || outer.is_some()).then_some(input)) else {
