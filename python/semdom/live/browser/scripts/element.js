@@ -36,7 +36,9 @@ function prepare(key, device, isField) {
   // An editor or a select that a library draws has its input somewhere inside.
   const inputIn = (node) => {
     const inputs = [...node.querySelectorAll("*")].filter((inner) => takesText(inner) && inner.getClientRects().length);
-    return inputs.find((inner) => inner.editContext) ?? inputs.find((inner) => inner.localName === "textarea") ?? inputs[0];
+    return (
+      inputs.find((inner) => inner.editContext) ?? inputs.find((inner) => inner.localName === "textarea") ?? inputs[0]
+    );
   };
   const isNative = takesText(element) || element.localName === "select";
   const focusable = () => (element.tabIndex < 0 ? element.querySelector("[tabindex='0'], button") : null);
@@ -51,18 +53,25 @@ function prepare(key, device, isField) {
     isDisabled: field.matches(":disabled") || field.closest("[aria-disabled=true]") !== null,
     isReadOnly: field.readOnly === true || field.ariaReadOnly === "true",
     isEditable: takesText(field),
-    isCode: hasHiddenInput || (field.isContentEditable === true && /mono|courier|consolas|menlo/i.test(getComputedStyle(field).fontFamily)),
+    isCode:
+      hasHiddenInput ||
+      (field.isContentEditable === true && /mono|courier|consolas|menlo/i.test(getComputedStyle(field).fontFamily)),
     hasHiddenInput,
     isThin: isThin(field),
     isMultiple: field.multiple === true,
     takesAnyText: Boolean(field.list),
-    opensList: field.matches("[aria-haspopup]:not([aria-haspopup=false]), [aria-autocomplete], input[autocomplete=off]"),
+    opensList: field.matches(
+      "[aria-haspopup]:not([aria-haspopup=false]), [aria-autocomplete], input[autocomplete=off]",
+    ),
     options: tag === "select" ? [...field.options].map((one) => [one.label, one.value, one.matches(":disabled")]) : [],
   };
 
   let pointed = element;
   const isChoice = element.matches("input:is([type=checkbox], [type=radio], [type=file])");
-  if (element.localName === "input" && (isChoice || device === "mouse" || element.role === "combobox" || traits.isThin || traits.opensList)) {
+  if (
+    element.localName === "input" &&
+    (isChoice || device === "mouse" || element.role === "combobox" || traits.isThin || traits.opensList)
+  ) {
     // Styled checkboxes hide the input and show its label.
     const label = isChoice && [...element.labels].find(hasBox);
     (label || element).scrollIntoViewIfNeeded();
@@ -82,8 +91,11 @@ function prepare(key, device, isField) {
     return (isOwn || isThin(input) || !hasBox(input) ? wrappers.find(isSolid) : null) ?? input;
   }
   // A click in the middle of a label could land on a link to the terms, and one in a select on a chosen item's button.
-  const inner = (pointed !== element || isField) && atCentre(pointed)?.closest("a[href], [class*=remove], label button");
-  traits.hasControlInMiddle = Boolean(inner && inner !== pointed && pointed.contains(inner) && !pointed.isContentEditable);
+  const inner =
+    (pointed !== element || isField) && atCentre(pointed)?.closest("a[href], [class*=remove], label button");
+  traits.hasControlInMiddle = Boolean(
+    inner && inner !== pointed && pointed.contains(inner) && !pointed.isContentEditable,
+  );
   traits.isHidden = !hasBox(pointed) && getComputedStyle(pointed).display !== "contents";
   traits.isCovered = device === "mouse" && coverOf(pointed) !== null;
   traits.hasKeyTarget = field !== pointed;

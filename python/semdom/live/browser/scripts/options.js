@@ -4,6 +4,7 @@
   const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
   const lineage = (node) => (node ? [node, ...lineage(parentOf(node))] : []);
   const plain = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+  const floats = (node) => /absolute|fixed/.test(getComputedStyle(node).position);
   const ROLES = "[role=option], [role=treeitem], [role^=menuitem]";
   const select = lineage(pointed).find((node) => lineage(field).includes(node)) ?? pointed;
   const around = lineage(select).slice(0, 4);
@@ -11,7 +12,7 @@
 
   function* texts(root) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
-    for (let node; (node = walker.nextNode()); )
+    for (let node; (node = walker.nextNode());)
       if (node.shadowRoot) yield* texts(node.shadowRoot);
       else if (node.nodeType === Node.TEXT_NODE && node.data.trim()) yield node;
   }
@@ -23,7 +24,9 @@
       if (node.matches("html, body")) return false;
       const { overflow, clip, clipPath, position, left } = getComputedStyle(node);
       const isCutOut = clip.startsWith("rect(0px, 0px, 0px") || /inset\((50|100)%/.test(clipPath);
-      return isCutOut || (overflow !== "visible" && isThin(node)) || (position !== "static" && parseFloat(left) < -5000);
+      return (
+        isCutOut || (overflow !== "visible" && isThin(node)) || (position !== "static" && parseFloat(left) < -5000)
+      );
     };
     const isClipped = (node) => {
       if (node && !known.has(node)) known.set(node, clips(node) || isClipped(parentOf(node)));
@@ -37,11 +40,17 @@
   }
 
   function hangsFromSelect(node) {
-    if (!/absolute|fixed/.test(getComputedStyle(node).position) || lineage(select).includes(node)) return false;
-    const own = node.getBoundingClientRect(), box = select.getBoundingClientRect();
+    if (!floats(node) || lineage(select).includes(node)) return false;
+    const own = node.getBoundingClientRect(),
+      box = select.getBoundingClientRect();
     const gap = Math.min(Math.abs(own.top - box.bottom), Math.abs(box.top - own.bottom));
     const liesOver = own.top <= box.top + 8 && own.bottom > box.bottom + box.height && own.width < 2 * box.width;
-    return (gap < 24 || (liesOver && select.parentElement.contains(node))) && own.height > 24 && own.left < box.right && own.right > box.left;
+    return (
+      (gap < 24 || (liesOver && select.parentElement.contains(node))) &&
+      own.height > 24 &&
+      own.left < box.right &&
+      own.right > box.left
+    );
   }
 
   const before = new WeakSet(shownTexts());
@@ -50,16 +59,21 @@
 
   /** The options that show, each with the blocks of text in it. */
   function shown() {
-    const ids = parts().flatMap((part) => `${part.getAttribute("aria-controls")} ${part.getAttribute("aria-owns")}`.split(" "));
-    const lists = new Set(ids.map((id) => select.getRootNode().getElementById?.(id)).concat(select.role === "listbox" ? select : []));
+    const ids = parts().flatMap((part) =>
+      `${part.getAttribute("aria-controls")} ${part.getAttribute("aria-owns")}`.split(" "),
+    );
+    const lists = new Set(
+      ids.map((id) => select.getRootNode().getElementById?.(id)).concat(select.role === "listbox" ? select : []),
+    );
     const verdicts = new Map();
-    const isList = (node) => verdicts.get(node) ?? verdicts.set(node, lists.has(node) || hangsFromSelect(node)).get(node);
+    const isList = (node) =>
+      verdicts.get(node) ?? verdicts.set(node, lists.has(node) || hangsFromSelect(node)).get(node);
     const options = new Map();
     for (const text of shownTexts()) {
       const above = lineage(parentOf(text));
       const isInList = above.some(isList);
       // What is new in the select itself is a chosen item.
-      const isOwn = above.includes(select) && !above.slice(0, above.indexOf(select)).some((node) => /absolute|fixed/.test(getComputedStyle(node).position));
+      const isOwn = above.includes(select) && !above.slice(0, above.indexOf(select)).some(floats);
       if (!isInList && (before.has(text) || isOwn)) continue;
       const block = above.find((node) => !/^(inline|contents)$/.test(getComputedStyle(node).display));
       const option = above.slice(0, 6).find((node) => node.matches(ROLES)) ?? block;
@@ -68,10 +82,13 @@
     return options;
   }
 
-  const focused = (root = document) => (root.activeElement?.shadowRoot?.activeElement ? focused(root.activeElement.shadowRoot) : root.activeElement);
-  const isExpanded = () => parts().some((part) => part.ariaExpanded === "true" && (select.contains(part) || part.role === "combobox"));
+  const focused = (root = document) =>
+    root.activeElement?.shadowRoot?.activeElement ? focused(root.activeElement.shadowRoot) : root.activeElement;
+  const isExpanded = () =>
+    parts().some((part) => part.ariaExpanded === "true" && (select.contains(part) || part.role === "combobox"));
   // A message under the field is new too, but it does not float.
-  const floating = () => [...shown().keys()].filter((option) => lineage(option).some((node) => /absolute|fixed/.test(getComputedStyle(node).position) && !node.contains(select)));
+  const floating = () =>
+    [...shown().keys()].filter((option) => lineage(option).some((node) => floats(node) && !node.contains(select)));
 
   return {
     find(label) {
@@ -85,13 +102,15 @@
         ([option]) => isSame(textOf(option)) || isSame(option.textContent),
         ([option]) => ["aria-label", "data-value", "value"].some((name) => isSame(option.getAttribute(name))),
         // An option of two lines goes by its first.
-        ([, [first]]) => isSame(first.textContent) && ![...first.parentNode.childNodes].some((node) => node.data?.trim()),
+        ([, [first]]) =>
+          isSame(first.textContent) && ![...first.parentNode.childNodes].some((node) => node.data?.trim()),
       ];
       return tests.map((test) => options.find(test)).find(Boolean)?.[0] ?? null;
     },
     /** Goes to the list's top, and then down a page at a time. False at its end. */
     scroll() {
-      const scrolls = (node) => node.scrollHeight > node.clientHeight + 8 && getComputedStyle(node).overflowY !== "visible";
+      const scrolls = (node) =>
+        node.scrollHeight > node.clientHeight + 8 && getComputedStyle(node).overflowY !== "visible";
       const isPane = (node) => (node === select || !node.contains(select)) && node.clientHeight > 40 && scrolls(node);
       const pane = [...shown().keys()].map((option) => lineage(option).find(isPane)).find(Boolean);
       if (!pane) return false;
@@ -110,8 +129,12 @@
     },
     isInDialog: () => lineage(select).some((node) => node.matches("dialog, [role$=dialog], [aria-modal=true]")),
     isShown: () => shown().size > 0,
-    isOpen: () => select.isConnected && (isExpanded() || (!parts().some((part) => part.ariaExpanded === "false") && floating().length > 1)),
-    canSearch: () => Boolean(focused()?.matches("input:is([type=text], [type=search], :not([type])), textarea")) && !focused().readOnly,
+    isOpen: () =>
+      select.isConnected &&
+      (isExpanded() || (!parts().some((part) => part.ariaExpanded === "false") && floating().length > 1)),
+    canSearch: () =>
+      Boolean(focused()?.matches("input:is([type=text], [type=search], :not([type])), textarea")) &&
+      !focused().readOnly,
     hasTyped: () => Boolean(focused()?.value),
     blur: () => focused()?.blur(),
     focusIfNothingIs: () => focused() === document.body && field.focus(),
@@ -119,7 +142,9 @@
     showsAsChosen(label) {
       const isItem = (text) => before.has(text) && plain(text.data).toLowerCase() === plain(label).toLowerCase();
       const isListed = (text) => [...shown().keys()].some((option) => option.contains(text));
-      return [...texts(select === field ? around.at(-1) : select)].some((text) => isItem(text) && !isListed(text) && !text.parentElement.closest("label"));
+      return [...texts(select === field ? around.at(-1) : select)].some(
+        (text) => isItem(text) && !isListed(text) && !text.parentElement.closest("label"),
+      );
     },
   };
-}
+};

@@ -52,7 +52,7 @@ pub fn label(field: Node, is_ticked: bool, styles: &Styles) -> Option<NearbyLabe
         (is_label_element || !parts.any(|part| part.is_element() && role(part) == Role::Button))
             .then_some(NearbyLabel { text, is_label_element })
     };
-    // The words in another cell name a row's checkbox, but not the field that edits a cell. Another item's name nothing.
+    // The words in another cell name a row's checkbox, but not the field that edits a cell.
     let mut levels = wrappers(field).take_while(|&node| {
         !matches!(role(node), Role::ListItem | Role::Row)
             && (is_ticked || node.tag() == Tag::Td || role(node) != Role::Cell)
