@@ -235,6 +235,7 @@ def test_columns_keep_their_headers_when_a_grid_is_scrolled_sideways(session, sh
     show(
         f"""<style>[role=row] {{ display: flex; width: 600px }} [role=row] > * {{ width: 200px }}
         [role=row] > :first-child {{ position: sticky; left: 0; width: 100px }}</style>
-        <div role=grid id=grid style="width: 250px; overflow: auto">{rows}</div><script>grid.scrollLeft = 200</script>"""
+        <div role=grid id=grid style="width: 250px; overflow: auto">{rows}</div>
+        <script>grid.scrollLeft = 200</script>"""
     )
     assert session.page().render(format="markdown").endswith("Count |\n| --- | --- | --- |\n| Hinge | York | 147 |\n")

@@ -18,6 +18,8 @@ _DRAG_START_PIXELS = 12
 _HOLD_SECONDS = 0.15
 _DRAG_STEPS = 8
 _MOST_APPROACHES = 3
+_EDITOR_KEYS = {"down": "PageDown", "up": "PageUp", "left": "Home", "right": "End"}
+_EDITOR_KEYS |= {"top": "ControlOrMeta+Home", "bottom": "ControlOrMeta+End"}
 
 
 class Point(NamedTuple):
@@ -107,7 +109,7 @@ async def scroll(controller: Controller, target: Target | None, direction: str) 
     elif not direction:
         await target.pointed.scroll_into_view_if_needed(timeout=target.timeout_ms)
     elif target.traits["hasHiddenInput"]:
-        await _turn_wheel(controller, target, direction)
+        await _scroll_editor(controller, target, direction)
     else:
         _note_position(controller, await target.pointed.evaluate(scripts.SCROLL, direction))
     await (target.frame if target else page).evaluate(scripts.NEXT_FRAMES)
@@ -117,14 +119,7 @@ def _note_position(controller: Controller, along: object) -> None:
     controller.events.note("Scrolled", f"to {along}%" if isinstance(along, int) else "nothing, since all of it fits")
 
 
-async def _turn_wheel(controller: Controller, target: Target, direction: str) -> None:
-    """A code editor scrolls its lines itself. It may move a fixed distance for each turn, whatever the turn's size."""
-    if direction in ("top", "bottom"):
-        await target.element.focus()
-        await controller.tab.page.keyboard.press("ControlOrMeta+Home" if direction == "top" else "ControlOrMeta+End")
-        return
-    await hover(target)
-    box = await target.pointed.bounding_box()
-    is_across, notch = direction in ("left", "right"), 120 if direction in ("down", "right") else -120
-    for _ in range(max(int(box["width" if is_across else "height"] * 0.9 / 120), 1) if box else 0):
-        await controller.tab.page.mouse.wheel(*((notch, 0) if is_across else (0, notch)))
+async def _scroll_editor(controller: Controller, target: Target, direction: str) -> None:
+    """A code editor scrolls its lines itself, and by its keys it goes a whole page. Its caret moves along."""
+    await target.element.focus()
+    await controller.tab.page.keyboard.press(_EDITOR_KEYS[direction])
