@@ -19,6 +19,8 @@ from semdom.fetching.transport import REQUEST_ERRORS, USER_AGENT
 
 MOST_REDIRECTS = 20
 _MEDIA = re.compile(r"image/(?!svg)|audio/|video/|font/|application/(?:pdf|zip|wasm)$")
+# They come along when headers are copied from a browser, and a GET has no body.
+_BODY_HEADERS = ("content-length", "transfer-encoding")
 
 UrlRule = Callable[[str], bool]
 
@@ -38,7 +40,9 @@ class Requester:
     def __init__(self, http: httpx2.AsyncClient, url: str, headers: Mapping[str, str]) -> None:
         self._http = http
         self._url = url
-        self._headers = {name.encode(): value.encode() for name, value in headers.items()}
+        self._headers = {
+            name.encode(): value.encode() for name, value in headers.items() if name.lower() not in _BODY_HEADERS
+        }
         self._cookies = httpx2.Cookies()
         self.has_credentials = has_credentials(url, headers)
 
@@ -62,7 +66,7 @@ class Requester:
         headers = httpx2.Headers({"User-Agent": USER_AGENT, "Accept": accept, "Accept-Encoding": "gzip"})
         if addresses.may_share_headers(self._url, url):
             headers.update(self._headers)
-        request = httpx2.Request("GET", _with_slashes(url), headers=headers, cookies=self._cookies)
+        request = httpx2.Request("GET", _as_browsers_read(url), headers=headers, cookies=self._cookies)
         response = await self._http.send(request, stream=True)
         self._cookies.extract_cookies(response)
         return response
@@ -82,9 +86,9 @@ def header_text(headers: httpx2.Headers, name: str) -> str:
     return next(iter(headers.get_list(name)), "").encode(headers.encoding).decode(errors="replace")
 
 
-def _with_slashes(url: str) -> str:
-    """Browsers read a backslash before the query as a slash, and so does the check of a URL's origin."""
-    return re.sub(r"^[^?#]*", lambda start: start[0].replace("\\", "/"), url)
+def _as_browsers_read(url: str) -> str:
+    """Without tabs and line breaks, and with slashes for backslashes. The check of its origin reads it so too."""
+    return re.sub(r"^[^?#]*", lambda start: start[0].replace("\\", "/"), re.sub("[\t\r\n]", "", url))
 
 
 async def _read(url: str, response: httpx2.Response, max_bytes: int) -> Answer:
