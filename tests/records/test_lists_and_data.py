@@ -27,6 +27,7 @@ def listing(item):
         listing("<div><h3>{title}</h3><p><a href=/news/{n}>Read more</a></div>"),
         listing("<h2><a href=/news/{n}>{title}</a> <a href=/c/{n}>12</a></h2><p>A few words about it."),
         listing("<p><a href=/news/{n}>{title}</a>, 27 February 2026<p>A few words about it."),
+        listing("<dt><a href=/news/{n}>No. {n}</a><dd><p class=title><b>Title:</b> {title}<p><a href=/jo>Jo Park</a>"),
         "<table>" + listing("<tr><td>{n}.<td><a href=/news/{n}>{title}</a><td>2026") + "</table>",
     ],
 )

@@ -52,6 +52,7 @@ RELATED = "<h2>You may also like</h2>" + grid(
         "<p>${price}</p></div>",
         "<a href=/{n}><img src=/{n}.jpg><div><span class=name>{name}</span> <span class=sku>SKU: A{n}</span>"
         "</div><div>${price}</div></a>",
+        "<div><div><a href=/{n}><img src=a.jpg alt='{name}'></a></div><p>${price}<p>Rated 4.{n} out of 5 stars</div>",
         "<x-card><a href=/{n}>{name}</a><div>${price}</div></x-card>",
         "<div><h3>{name}</h3><p>${price}</p><div><p>Subscribe and save</p><p>$12</p></div></div>",
         "<div><h3>{name} - ${price}</h3><p>A cushioned shoe for long runs on the road.</p></div>",
@@ -211,8 +212,9 @@ def test_a_name_that_is_cut_short_is_whole_in_its_links_title():
 @pytest.mark.parametrize(
     "page",
     [
-        "<h1><a href=/>Fell Outdoors</a></h1>{related}<div><h2>Tarn Jacket</h2><p>$90<p><button>Add to cart</button></div>",
-        "{related}<div><p>Tarn Jacket<p class=price>$90<p><input type=image src=b.gif alt='Add to basket'></div>",
+        "<h1><a href=/>Fell Outdoors</a></h1>{related}"
+        "<div><h2>Tarn Jacket</h2><p>$90<p><button>Add to cart</button></div>",
+        "{related}<div><p>Tarn Jacket<p class=price>$90<p><input type=image alt='Add to basket'></div>",
         "<h1>Tarn Jacket</h1>{related}<div><p class=price>90 €<p><button class=add-to-cart>Í körfu</button></div>",
         """<h1>Tarn Jacket</h1><div><div><h3>Small</h3><p>$90</div><div><h3>Large</h3><p>$95</div></div>
         <button>Add to cart</button>{related}""",

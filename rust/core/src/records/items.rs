@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dates::Dates;
 use super::{Place, Records};
-use crate::flatten::{BlockKind, Extent, Mark};
+use crate::dom::Tag;
+use crate::flatten::{BlockKind, Extent, Mark, MarkKind};
 use crate::groups::cards::is_label;
 use crate::groups::markup::{Template, Within, each};
 use crate::groups::posts::{Phrase, date_in};
@@ -88,11 +89,13 @@ impl<'a> Records<'a> {
             }
             let card = self.card_at(block);
             let is_heading = matches!(markup.block(block).kind, BlockKind::Heading(_));
+            let defined = self.defined_title(block);
             let (title, link) = match card {
-                Some(card) if card.name.start == block => {
+                Some(card) if card.name.start == block && defined.is_none() => {
                     let title = self.name_in(block);
                     (title, self.link_of(title, card.blocks)?)
                 }
+                _ if defined.is_some() => defined?,
                 Some(_) if !is_heading => return None,
                 _ => self.opening_link(block)?,
             };
@@ -121,6 +124,23 @@ impl<'a> Records<'a> {
         (0..markup.flow.blocks.len() as u32).filter_map(candidate).collect()
     }
 
+    /// In a list of definitions the term may have the link, and the first line of its definition the title.
+    fn defined_title(&self, block: u32) -> Option<(Phrase, &'a Mark)> {
+        let (markup, term) = (&self.markup, block.checked_sub(1)?);
+        let is_title = || markup.links(block).next().is_none() && markup.block_purpose(block).contains(Purpose::TITLE);
+        if markup.dom.node(markup.block(term).element).tag() != Tag::Dt || !is_title() {
+            return None;
+        }
+        let line = self.whole_line(block);
+        let label = markup
+            .sources(block)
+            .first()
+            .filter(|label| self.page.flow.str(label.text).ends_with(':') && label.text.end < line.text.end);
+        let text =
+            self.page.flow.trim(Extent { start: label.map_or(line.text.start, |label| label.text.end), ..line.text });
+        Some((Phrase { text, ..line }, self.link_of(line, Extent { start: term, end: block })?))
+    }
+
     /// The longest link of a line, where little but a number or a date comes before it.
     fn opening_link(&self, block: u32) -> Option<(Phrase, &'a Mark)> {
         let (markup, flow) = (&self.markup, &self.page.flow);
@@ -129,7 +149,7 @@ impl<'a> Records<'a> {
         let text = flow.trim(link.text);
         let words = flow.str(text);
         let before = flow.str(Extent { end: text.start.max(line.start), ..line });
-        let is_rest = matches!(link.kind, crate::flatten::MarkKind::ControlRest(_));
+        let is_rest = matches!(link.kind, MarkKind::ControlRest(_));
         let is_date = || find_timestamp(words).is_some_and(|date| date.len() * 2 > words.len());
         let opens = count_words(before.rsplit('\t').next().unwrap_or_default()) <= 2;
         if words.len() > 300 || is_rest || !opens || markup.href(link).starts_with('#') || is_label(words) || is_date()

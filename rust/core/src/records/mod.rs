@@ -54,7 +54,9 @@ impl<'a> Records<'a> {
         let started = own.start + nodes.all[own.clone()].partition_point(|node| node.text.start <= name.text.start);
         let holding =
             (own.start..started).rev().take(4).find(|&node| nodes.all[node].text.contains(name.text.start as usize));
-        Place { blocks, id: holding.or(own.into_iter().next()).map(|node| self.page.id_of(node)) }
+        // A label has no node of its own, and its field is next to it.
+        let nearest = nodes.all.len().checked_sub(1).map(|last| own.start.min(last));
+        Place { blocks, id: holding.or(nearest).map(|node| self.page.id_of(node)) }
     }
 
     fn card_at(&self, block: u32) -> Option<&'a Card> {

@@ -3,7 +3,7 @@
 use super::Records;
 use crate::base::text::normalise;
 use crate::dom::Attr;
-use crate::flatten::{BlockKind, Extent, Mark, TextSource};
+use crate::flatten::{BlockKind, Extent, Mark, MarkKind, TextSource};
 use crate::groups::cards::{Card, is_label};
 use crate::groups::markup::each;
 use crate::groups::posts::Phrase;
@@ -47,9 +47,14 @@ impl<'a> Records<'a> {
         text
     }
 
-    /// A name that the page cut short is often whole in its link's `title`.
+    /// A name may be a picture's text. One that the page cut short is often whole in its link's `title`.
     pub(super) fn whole_name(&self, name: Phrase) -> String {
         let shown = self.line(name);
+        if shown.is_empty() {
+            let picture =
+                self.page.flow.marks_of(self.markup.block(name.block)).iter().find(|mark| mark.kind == MarkKind::Image);
+            return picture.map(|picture| self.page.image_text(picture.element).into_owned()).unwrap_or_default();
+        }
         let whole = shown.strip_suffix("...").or(shown.strip_suffix('…')).and_then(|start| {
             let link = self.markup.link_at(name.block, name.text.start)?;
             let title = normalise(self.page.dom.node(link.element).attr(Attr::Title)?);

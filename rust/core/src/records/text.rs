@@ -2,6 +2,7 @@
 
 use super::Records;
 use crate::base::text::normalise;
+use crate::dom::Attr;
 use crate::flatten::{CELL_BREAK, Extent, MarkKind, OBJECT};
 use crate::groups::markup::each;
 use crate::groups::posts::Phrase;
@@ -51,8 +52,7 @@ impl Records<'_> {
         const LEAST_PIXELS: u32 = 48;
         let marks = each(blocks).flat_map(|block| self.page.flow.marks_of(self.markup.block(block)));
         let is_large = |element| {
-            let width =
-                self.page.dom.node(element).attr(crate::dom::Attr::Width).and_then(|width| width.parse::<u32>().ok());
+            let width = self.page.dom.node(element).attr(Attr::Width).and_then(|width| width.parse::<u32>().ok());
             width.is_none_or(|width| width >= LEAST_PIXELS)
         };
         let mut pictures = marks.filter(|mark| mark.kind == MarkKind::Image && is_large(mark.element));

@@ -64,11 +64,21 @@ pub fn best_name(markup: &Markup<'_>, blocks: Extent, price: Option<u32>, others
             best = Some((score, Name { block, is_marked: own >= MARKED }));
         }
     }
-    best.map(|(_, name)| name)
+    // A card with a price may leave its name to its picture.
+    let pictured = || {
+        Some(Name { block: picture.block, is_marked: true }).filter(|_| {
+            price.is_some()
+                && picture.href.is_some()
+                && !is_label(picture.alt)
+                && markup.words(picture.block).is_empty()
+        })
+    };
+    best.map(|(_, name)| name).or_else(pictured)
 }
 
 #[derive(Default)]
 struct Picture<'a> {
+    block: u32,
     href: Option<&'a str>,
     alt: &'a str,
 }
@@ -78,7 +88,11 @@ impl<'a> Picture<'a> {
         let in_block = |block| {
             let image = markup.flow.marks_of(markup.block(block)).iter().find(|mark| mark.kind == MarkKind::Image)?;
             let href = markup.link_at(block, image.text.start).map(|link| markup.href(link));
-            Some(Self { href, alt: markup.dom.node(image.element).attr(Attr::Alt).unwrap_or_default().trim_ascii() })
+            Some(Self {
+                block,
+                href,
+                alt: markup.dom.node(image.element).attr(Attr::Alt).unwrap_or_default().trim_ascii(),
+            })
         };
         each(blocks).take(MOST_LINES).find_map(in_block).unwrap_or_default()
     }
@@ -154,6 +168,9 @@ fn is_one_of_like_links(markup: &Markup<'_>, index: u32, link: &Mark, card: Exte
 fn may_name(markup: &Markup<'_>, block: u32) -> bool {
     let extent = markup.flow.trim(markup.block(block).text);
     let text = markup.flow.str(extent);
+    if text.len() <= 32 && PRICE_WORDS.in_text(text).contains(PriceWord::FREE | PriceWord::DELIVERY) {
+        return false;
+    }
     if !text.bytes().any(|byte| byte.is_ascii_digit()) {
         return !is_label(text);
     }

@@ -89,7 +89,7 @@ impl Records<'_> {
         const MOST_PART_BYTES: usize = 8;
         let (markup, tree) = (&self.markup, self.markup.tree);
         let is_part = |&block: &u32| {
-            markup.block(block).text.len() <= MOST_PART_BYTES
+            (1..=MOST_PART_BYTES).contains(&markup.block(block).text.len())
                 && count_words(markup.words(block)) <= 1
                 && !markup.block(block).kind.is_row()
         };

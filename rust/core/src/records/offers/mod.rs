@@ -162,7 +162,8 @@ impl Records<'_> {
             name: Some(match sighting.qualifier {
                 Some(qualifier) => format!("{} ({})", self.whole_name(name), self.line(qualifier)),
                 None => self.whole_name(name),
-            }),
+            })
+            .filter(|name| !name.is_empty()),
             amount: tag.map_or("0".to_owned(), |tag| tag.price.digits.clone()),
             currency: tag.and_then(|tag| code(tag.price.currency)),
             period,

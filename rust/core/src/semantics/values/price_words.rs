@@ -98,6 +98,6 @@ pub static PRICE_WORDS: LazyLock<Vocabulary<PriceWord>> = LazyLock::new(|| Vocab
         购买 장바구니 구매 ตะกร้า السلة للسلة سبد לסל"),
     (PriceWord::BADGE, "new most popular best value seller bestseller selling recommended top rated featured hot sold out
         of in on stock limited exclusive add view quick quickview shop more read learn see details info select choose
-        options get started try wishlist neu beliebt ausverkauft mehr den nouveau ajouter voir nuevo añadir ver novo
+        options get started try wishlist stars rating ratings review reviews votes neu beliebt ausverkauft mehr den nouveau ajouter voir nuevo añadir ver novo
         nieuw nyhet nowość новинка"),
 ]));
