@@ -12,7 +12,6 @@ ROOT = Path(__file__).parent.parent
 CORE = ROOT / "rust" / "core" / "src"
 RUST = imports.rust(CORE)
 PYTHON = imports.python(ROOT / "python" / "semdom")
-KNOWN = {"prune/rank"}
 
 
 def folders(graph):
@@ -48,8 +47,6 @@ def test_the_architecture_page_lists_the_rust_modules_in_order():
 
 @pytest.mark.parametrize("folder", folders(RUST)[1:], ids="/".join)
 def test_rust_files_of_one_folder_have_no_circle(folder):
-    if "/".join(folder) in KNOWN:
-        pytest.xfail("being untangled")
     entries = imports.inside(RUST, folder)
     # A mod.rs may hold the type whose methods its files share out. The readers are whole modules, with no such need.
     if folder != ("read",):

@@ -86,7 +86,10 @@ def test_no_word_link_or_fence_is_cut(budget, intent):
 
 
 def test_a_budget_too_small_for_a_sentence_gives_its_first_words():
-    assert semdom.convert("<p>one two three four five six seven</p>", format="text", max_tokens=4) == "one two three\n"
+    assert (
+        semdom.convert("<p>one two three four five six seven</p>", format="text", max_tokens=6)
+        == "one two three four\n\n…\n"
+    )
 
 
 def test_a_budget_too_small_for_the_header_is_an_error():
@@ -154,7 +157,7 @@ def test_a_panel_before_its_control_does_not_trap_the_reader():
 
 def test_focus_on_a_row_keeps_the_header():
     html = "<table><tr><th>A<th>B<tr><td>1<td>2<tr><td>3<td>4</table>"
-    assert lines(semdom.convert(html, focus=3)) == ["| A | B |", "| --- | --- |", "| 3 | 4 |"]
+    assert lines(semdom.convert(html, focus=3)) == ["| A | B |", "| --- | --- |", "| … |", "| 3 | 4 |"]
 
 
 def test_focus_on_no_node_is_an_error():

@@ -3,14 +3,14 @@ import json
 import pytest
 
 import semdom
-from views import lines, shown
+from views import ids, lines, shown
 
 MENU = "<nav><a href=/a>A</a> <a href=/b>B</a> <a href=/c>C</a></nav>"
 COUNTRIES = "<select aria-label=Country>" + "".join(f"<option>Land{number}" for number in range(40)) + "</select>"
 
 
 def test_a_menu_is_printed_once():
-    assert lines(semdom.convert(f"{MENU}<p>Body</p>{MENU}"))[3:] == ['[Text: "Body"]']
+    assert lines(semdom.convert(f"{MENU}<p>Body</p>{MENU}"))[1:] == ['[Text: "Body"]']
 
 
 @pytest.mark.parametrize("format", ["markdown", "text", "json"])
@@ -48,12 +48,12 @@ def test_an_image_that_its_caption_repeats_is_dropped():
 )
 def test_controls_that_may_do_different_things_are_never_merged(control):
     html = "".join(f"<p>{control.format(number)}</p>" for number in range(6))
-    assert [semdom.convert(html, intent=intent).count(': "Edit"') for intent in (None, "edit")] == [6, 6]
+    assert [len(ids(semdom.convert(html, intent=intent))) for intent in (None, "edit")] == [6, 6]
 
 
 def test_a_link_that_only_its_method_sets_apart_is_kept():
     html = "<p><a href=/7>Post</a><p><a href=/7 data-method=delete><img alt=Delete></a>"
-    assert len(lines(semdom.convert(html))) == 2
+    assert ids(semdom.convert(html)) == {1, 2}
 
 
 def test_a_name_that_is_repeated_beside_other_text_is_kept():
@@ -63,7 +63,7 @@ def test_a_name_that_is_repeated_beside_other_text_is_kept():
 
 def test_a_run_of_equal_lines_is_counted():
     assert lines(semdom.convert("<p>Yes</p>" * 9)) == ['[Text: "Yes"]', '[More: "8 more of the same", id=2]']
-    assert lines(semdom.convert("<p>Yes</p>" * 3)) == ['[Text: "Yes"]'] * 3
+    assert lines(semdom.convert("<p>Yes</p>" * 3)) == ['[Text: "Yes · Yes · Yes"]']
 
 
 def test_a_long_list_of_options_is_folded_with_its_count():
@@ -76,10 +76,10 @@ def test_a_long_list_of_options_is_folded_with_its_count():
 def test_under_a_budget_a_long_run_gives_way_to_the_rest_of_the_page():
     items = "".join(f"<li>Item {number}" for number in range(200))
     view = lines(semdom.convert(f"<ul>{items}</ul><button>Save</button>", max_tokens=200))
-    kept = len(view) - 2
-    assert view[kept:] == [f'[More: "{200 - kept} items", id={kept + 1}]', '[Button: "Save", id=201]']
+    kept = view[0].count("Item")
+    assert view[1:] == [f'[More: "{200 - kept} of 200 items", id={kept + 1}]', '[Button: "Save", id=201]']
 
 
 def test_a_footer_link_that_is_already_shown_is_dropped():
     html = f"{MENU}<footer><a href=/a>A</a> <a href=/terms>Terms</a></footer>"
-    assert lines(semdom.convert(html))[3:] == ['[Link: "Terms", id=5]']
+    assert lines(semdom.convert(html))[1:] == ['[Link: "Terms", id=5]']

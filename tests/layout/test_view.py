@@ -8,9 +8,9 @@ CASES = {
     "link in a sentence": ("<p>See the <a href=/t>terms</a> first.", ['[Text: "See the [terms](#2) first."]']),
     "links between separators": (
         "<a href=/a>A</a> | <a href=/b>B</a>",
-        ['[Link: "A", id=1]', '[Link: "B", id=2]'],
+        ['[Text: "[A](#1) [B](#2)"]'],
     ),
-    "item that only separates": ("<ol><li>Home<li>/<li>-</ol>", ['[Text: "1. Home"]', '[Text: "3. -"]']),
+    "item that only separates": ("<ol><li>Home<li>/<li>-</ol>", ['[Text: "1. Home · 3. -"]']),
     "button in a sentence": (
         "<p>Press <button>Go</button> now",
         ['[Text: "Press"]', '[Button: "Go", id=2]', '[Text: "now"]'],
@@ -39,7 +39,7 @@ CASES = {
     ),
     "div that acts as a button": ("<div onclick=go()>Open</div>", ['[Button: "Open", id=1]']),
     "item around its link": ("<li role=menuitem><a href=/a>A</a>", ['[Link: "A", id=1]']),
-    "numbered items": ("<ol start=3><li>Mix<li>Bake</ol>", ['[Text: "3. Mix"]', '[Text: "4. Bake"]']),
+    "numbered items": ("<ol start=3><li>Mix<li>Bake</ol>", ['[Text: "3. Mix · 4. Bake"]']),
     "code": ('<pre>a["b"]\nc</pre>', ['[Code: "a\\[\\"b\\"\\]\\nc"]']),
     "images": ("<img src=a alt=Kiln><img src=b alt=''><img src=c alt=IMG_1.jpg>", ['[Image: "Kiln"]']),
     "logo in a heading": ("<h1><img src=a alt=Acme></h1>", ['[Heading(1): "Acme", id=1]']),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile, takewhile
 from typing import Any
 
 from semdom.intent import lexicon, words
@@ -16,27 +17,42 @@ MOST_PHRASE_WORDS = 4
 WEAK_WEIGHT = 0.4
 # What a word keeps when the lexicon knows a phrase that it is part of.
 IN_PHRASE_WEIGHT = 0.6
+INITIALS_WEIGHT = 0.5
+# The kinds of answer that are known by their place on the page, and not by their text.
+SHAPES = ("list", "person", "comparison", "next_page")
+NOT_FOR_SEVERAL = ("how", "why", "when", "is", "are", "do", "does", "did", "can", "will", "should", "was", "were")
 ENDINGS = ("", "s", "d", "r", "rs", "tion", "tions")
 SPELLINGS = (("ize", "ise"), ("iza", "isa"), ("yze", "yse"), ("or", "our"), ("ter", "tre"), ("ense", "ence"))
 
 
 def interpret(intent: str, own_rules: Sequence[Rule] = (), synonyms: Sequence[Sequence[str]] = ()) -> dict[str, Any]:
     """The keywords of the intent's `Policy`."""
-    text = words.normalise(intent[:MOST_CHARS])
-    applied, rest = _apply_rules([*own_rules, *RULES], text)
+    intent = intent[:MOST_CHARS]
+    quotes = [quote for quote in words.QUOTED.findall(intent) if quote.strip()]
+    literals = [{f'"{quote}"': 1.0} for quote in quotes]
+    if quotes and not words.normalise(words.QUOTED.sub(" ", intent)):
+        return {"task": "find", "terms": literals[:MOST_TERMS]}
+    # What is quoted is sought, and says nothing of the task.
+    text = words.normalise(words.QUOTED.sub(" ", intent))
+    applied, rest = _apply_rules([*own_rules, *RULES], text, has_subject=bool(quotes))
+    rest += " " + words.normalise(" ".join(quotes))
     task: Task = next((rule.task for rule in applied if rule.task), "find")
     budget = next((rule.budget for rule in applied if rule.budget is not None), None)
     if task == "read":
         return {"task": task, "budget": budget}
 
     applied = [rule for rule in applied if rule.task in (None, task) or rule in own_rules]
-    terms = [dict(term) for rule in applied for term in rule.terms]
+    terms = literals + [dict(term) for rule in applied for term in rule.terms]
     hints = [dict(term) for rule in applied for term in rule.hints]
     values = [kind for rule in applied for kind in rule.values]
     keeps_weak = _has_subject(rest) or (task == "find" and not terms)
     for term, kinds in _subjects(rest, synonyms, keeps_weak):
         terms.append(term)
         values += kinds if task == "find" else ()
+    shapes = {kind for kind in values if kind in SHAPES} | (
+        {"list"} if task == "find" and _asks_for_several(text) else set()
+    )
+    values = [kind for kind in values if kind not in SHAPES]
     if not (terms or hints or values) and task == "find" and text:
         # "to be or not to be" is still something to look for.
         terms = [{rest.strip() or text: 1.0}]
@@ -45,10 +61,10 @@ def interpret(intent: str, own_rules: Sequence[Rule] = (), synonyms: Sequence[Se
     elif len(set(values)) > 1:
         values = [kind for kind in values if kind != "quantity"]
     terms, hints = terms[:MOST_TERMS], hints[:MOST_TERMS]
-    return {"task": task, "terms": terms, "hints": hints, "values": sorted(set(values)), "budget": budget}
+    return {"task": task, "terms": terms, "hints": hints, "values": sorted({*values, *shapes}), "budget": budget}
 
 
-def _apply_rules(rules: Sequence[Rule], text: str) -> tuple[list[Rule], str]:
+def _apply_rules(rules: Sequence[Rule], text: str, has_subject: bool) -> tuple[list[Rule], str]:
     """The rules that apply, and the text without the phrases that they consume."""
     applied = []
     for rule in rules:
@@ -61,11 +77,20 @@ def _apply_rules(rules: Sequence[Rule], text: str) -> tuple[list[Rule], str]:
                 # The mark keeps later rules from taking what follows for the start.
                 text = f"{text[:start]} _ {text[start + len(phrase.strip('^$')) :]}"
         # "read the article" is a task, but "read the forum rules" is about the rules.
-        if rule.alone and _has_subject(text):
+        if rule.alone and (has_subject or _has_subject(text)):
             text = before
         else:
             applied.append(rule)
     return applied, text.replace("_", " ")
+
+
+def _asks_for_several(text: str) -> bool:
+    """Whether the first thing that an English request names is plural, as in "which payment methods work?"."""
+    found = text.split()
+    if found and found[0] in NOT_FOR_SEVERAL:
+        return False
+    named = takewhile(lambda word: word not in STOP_WORDS, dropwhile(STOP_WORDS.__contains__, found))
+    return any(len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")) for word in named)
 
 
 def _has_subject(text: str) -> bool:
@@ -99,10 +124,23 @@ def _subjects(
         entry = lexicon.look_up(word, synonyms) if at >= phrase_end else lexicon.Entry({}, [])
         forms = {
             **(lexicon.nearest_words(word) if at >= phrase_end else {}),
+            **dict.fromkeys(_initials(found, at), INITIALS_WEIGHT),
             **entry.phrases,
             **dict.fromkeys(_spellings(found, at), 1.0),
         }
         yield {form: round(share * weight, 3) for form, share in forms.items()}, entry.values
+
+
+def _initials(found: list[str], at: int) -> Iterator[str]:
+    """How a page may shorten the two or three words that end here: "program committee" as "PC"."""
+    for start in range(max(at - 2, 0), at):
+        run = found[start : at + 1]
+        initials = "".join(word[0] for word in run)
+        is_plain = all(len(word) > 3 and word.isascii() and word.isalpha() for word in run)
+        if is_plain and STOP_WORDS.isdisjoint([*run, initials]) and WEAK_WORDS.isdisjoint([*run, initials]):
+            yield initials
+            if f"{initials}s" not in STOP_WORDS:
+                yield f"{initials}s"
 
 
 def _spellings(found: list[str], at: int) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 from os import PathLike
 from typing import TYPE_CHECKING
@@ -67,6 +67,11 @@ class Policy:
     @property
     def name(self) -> str:
         return self._fields.name
+
+    def _absent_subjects(self, terms: Sequence[int]) -> list[str]:
+        from semdom.intent.absence import absent_subjects
+
+        return absent_subjects(self.name, self._fields.terms, terms)
 
     def _keywords(self) -> dict[str, object]:
         return {key: getattr(self, key) for key in self._fields._fields}

@@ -281,4 +281,33 @@ _QUESTIONS = [
     ),
 ]
 
-RULES = (*_READING, *_FORMS, *_PRICES, *_NAVIGATION, *_QUESTIONS)
+# These say what shape the answer has, and consume nothing.
+_SHAPES = [
+    _rule(
+        "next page, following page, page after this, page after that, next results, ^next$, ^go to next$, "
+        "^go next$, more results, older posts, next page of, página siguiente, siguiente página, page suivante, "
+        "nächste seite, nächsten seite, trang sau, trang tiếp, trang kế, 下一页, 下一頁, 次のページ",
+        "navigate",
+        values="next_page",
+        unless="^what, ^why, ^when, ^who",
+        consumes=False,
+    ),
+    _rule(
+        "^what are, ^who are, ^which are, ^where are, ^what were, ^who were, ^list, list of, all the, all of the, "
+        "^name the, ^name all, what kinds, what types, what sorts, which ones, cuáles, quels, quelles, welche, "
+        "những, 哪些, 一覧",
+        values="list",
+        consumes=False,
+    ),
+    _rule("who, whom, whose, quién, quiénes, ^qui, ^wer, 谁, 誰", values="person", consumes=False),
+    _rule(
+        "most, least, first, last, next, previous, before, after, above, below, top, bottom, highest, lowest, largest, "
+        "smallest, biggest, longest, shortest, tallest, oldest, youngest, newest, latest, earliest, fastest, slowest, "
+        "best, worst, greatest, fewest, cheapest, heaviest, lightest, more, less, fewer, higher, lower, larger, "
+        "smaller, same, only, other than, besides",
+        values="comparison",
+        consumes=False,
+    ),
+]
+
+RULES = (*_SHAPES, *_READING, *_FORMS, *_PRICES, *_NAVIGATION, *_QUESTIONS)

@@ -26,8 +26,20 @@ given go going good got happen happened info information item items kind kinds k
 looking lot made main make many mean more most much need needed no now off offer offers one ones only open other page
 pages people put say says section see show site sort still stuff take takes tell thing things try type types use used
 using want way ways web website work
+above amount among below besides biggest bottom chart compare compared earliest equal fewer fewest greater greatest
+higher highest larger largest least less lower lowest number same smaller smallest table top
 """
 WEAK_WORDS = frozenset(_WEAK_WORDS.split())
+
+# These are searched for, but they are how people ask and not what they ask about, so a page is not said to lack them.
+_ASKING_WORDS = """
+able accept add allow appear apply ask become begin bring call came carry check choose click consist contain cover
+describe different either else enter exist expect explain feature follow handle help hit hold include involve keep
+last learn leave main mention name new next opposite particular person pick possible prefer press previous provide put
+rank reach read receive recommend refer require right run said select sell send serve set specialize specialise
+specific start stay suggest supply support tap teach think took total turn usual visit went without
+"""
+ASKING_WORDS = frozenset(_ASKING_WORDS.split())
 
 # Taken out wherever they stand, the longest first.
 UNSPACED_STOP_WORDS = (

@@ -1,6 +1,9 @@
 """Cuts an intent into words, in any script."""
 
+import re
 import unicodedata
+
+QUOTED = re.compile(r'["“„]([^"“”„]+)["”“]')
 
 
 def normalise(text: str) -> str:

@@ -15,6 +15,7 @@ def lay_out(page: _core.Page, columns: _core.Columns, header: Header) -> str:
         "url": page.url,
         "task": header.task or None,
         "outline": header.is_outline,
+        "absent": header.absent,
         "modal": page.has_modal,
         "metadata": page.metadata(),
     }

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from semdom import _core, tokens
 from semdom.errors import OptionError, SemdomWarning
 from semdom.intent.policy import resolve
-from semdom.layout import Header, lay_out
+from semdom.layout import Header, lay_out, view
 from semdom.layout.front_matter import front_matter
 from semdom.options import RenderOptions
 
-# About what the view's header takes, besides its title and task.
-HEADER_TOKENS = 55
 # Each try lays the output out and counts it. The first few nearly always settle it.
 MOST_TRIES = 8
+# An output is full if it leaves no more than this share of its limit.
+UNSPENT_SHARE = 0.03
 
 
 class Rendering(NamedTuple):
@@ -28,6 +28,8 @@ class Rendering(NamedTuple):
     budget: int | None
     """The estimated tokens that the core was given to spend."""
     is_cut: bool
+    spent: int
+    """How many of them it took."""
 
 
 def render(page: _core.Page, options: RenderOptions) -> Rendering:
@@ -38,32 +40,40 @@ def render(page: _core.Page, options: RenderOptions) -> Rendering:
         page, compiled, options.focus, options.format, urls, options.images, options.comments, options.lean
     )
     limit = (policy.budget if policy and options.max_tokens is None else options.max_tokens) or None
-    header = Header(policy.name if policy else None, limit, plan.is_outline)
+    absent = policy._absent_subjects(plan.absent_terms) if policy and plan.absent_terms else ()
+    header = Header(policy.name if policy else None, limit, plan.is_outline, absent)
     yaml = front_matter(page) if options.front_matter and options.format != "json" else ""
     has_header = options.format in ("semantic", "json")
     if plan.is_outline and not has_header and not page.is_empty:
         warnings.warn("nothing matches the intent, so this is the page's outline", SemdomWarning, stacklevel=3)
 
     def attempt(budget: int | None) -> Rendering:
-        columns, is_cut = plan.render(budget)
-        return Rendering(yaml + lay_out(page, columns, options.format, header), columns.nodes, plan, budget, is_cut)
+        columns, is_cut, spent = plan.render(budget)
+        text = yaml + lay_out(page, columns, options.format, header)
+        return Rendering(text, columns.nodes, plan, budget, is_cut, spent)
 
     if limit is None:
         return attempt(None)
-    reserved = (
-        HEADER_TOKENS + _core.estimate_tokens(f"{page.title} {page.url or ''} {header.task}") if has_header else 0
-    )
-    guess = max(limit - reserved, limit // 2)
+    reserved = _core.estimate_tokens("\n".join([yaml, *(view.header_lines(page, 0, header) if has_header else ())]))
     if options.max_tokens is None:
-        return attempt(guess)
-    return _fit(attempt, lambda text: tokens.count(text, options.tokenizer), limit, guess)
+        return attempt(max(limit - reserved, limit // 2))
+
+    def count(text: str) -> int:
+        return tokens.count(text, options.tokenizer)
+
+    best = _fit(attempt, count, limit, min(reserved, limit // 2))
+    # The estimate may have cut a page that only just fits.
+    if best.is_cut and (not policy or policy.task == "read"):
+        whole = attempt(best.spent * 5 // 4 + 40)
+        return whole if not whole.is_cut and count(whole.text) <= limit else best
+    return best
 
 
-def _fit(attempt: Callable[[int], Rendering], count: Callable[[str], int], limit: int, budget: int) -> Rendering:
+def _fit(attempt: Callable[[int], Rendering], count: Callable[[str], int], limit: int, header: int) -> Rendering:
     """Search for the estimated budget whose output has the most tokens that are within `limit`."""
     best, best_size = None, -1
     fits, too_large = -1, 1 << 40
-    tries = 0
+    budget, tries = limit - header, 0
     while best is None or (tries < MOST_TRIES and too_large - fits > 1):
         result = attempt(budget)
         size = count(result.text)
@@ -76,10 +86,14 @@ def _fit(attempt: Callable[[int], Rendering], count: Callable[[str], int], limit
             fits = budget
             if size > best_size:
                 best, best_size = result, size
-            if not result.is_cut or limit - size <= limit // 50:
+            if not result.is_cut or limit - size <= limit * UNSPENT_SHARE:
                 return result
-        budget += (limit - size) * max(budget, 1) // max(size, budget, 1) if size > limit else limit - size
+        # Aim at the middle of what counts as full, by what the estimate's tokens have turned out to be worth.
+        wanted = limit * (1 - UNSPENT_SHARE / 2) - size
+        budget = (min(result.spent, budget) if size > limit else budget) + int(
+            wanted * max(result.spent, 1) / max(size - header, 1)
+        )
         # Where the estimate is no guide, halving the range ends the search soon.
         if not fits < budget < too_large or (best is None and tries > 3):
-            budget = (fits + too_large) // 2
+            budget = max(min((fits + too_large) // 2, 2 * fits + limit), 0)
     return best

@@ -2,6 +2,7 @@
 
 pub use crate::content::sample::{Sample, TrainingRows};
 pub use crate::dom::Node;
+pub use crate::prune::RankingSample;
 pub use crate::read::{decode, html, read};
 pub use crate::semantics::{aria, math, metadata};
 pub use crate::style::resolve as resolve_styles;

@@ -117,8 +117,8 @@ impl Page {
         (found.title, found.language, found.date)
     }
 
-    fn structure(&self, is_brief: bool) -> Vec<String> {
-        semdom_core::structure(&self.0, is_brief)
+    fn structure(&self) -> Vec<String> {
+        semdom_core::structure(&self.0)
     }
 
     fn element(&self, py: Python<'_>, id: u32) -> Option<String> {

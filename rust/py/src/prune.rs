@@ -16,6 +16,18 @@ impl Policy {
         let task = Task::from_name(task).ok_or_else(|| unknown("task", task))?;
         semdom_core::Policy::new(task, &terms, &hints, &values).map(Self).map_err(to_python)
     }
+
+    #[cfg(feature = "dev")]
+    fn with_model(&self, model: Vec<u8>) -> Self {
+        Self(self.0.with_model(model))
+    }
+
+    /// The features of each unit of a page, its text, and the names of its controls.
+    #[cfg(feature = "dev")]
+    fn sample(&self, page: &Page) -> (Vec<u8>, Vec<String>, Vec<Vec<String>>) {
+        let sample = semdom_core::dev::RankingSample::new(&page.0, &self.0);
+        (sample.features, sample.texts, sample.controls)
+    }
 }
 
 #[pyclass(frozen, module = "semdom._core")]
@@ -54,14 +66,19 @@ impl Plan {
         self.plan.is_outline()
     }
 
-    /// The columns for a budget, and whether a larger one would add to them.
-    fn render(&self, py: Python<'_>, budget: Option<usize>) -> PyResult<(Columns, bool)> {
+    #[getter]
+    fn absent_terms(&self) -> Vec<usize> {
+        self.plan.absent_terms().to_vec()
+    }
+
+    /// The columns for a budget, whether a larger one would add to them, and how much of the budget they take.
+    fn render(&self, py: Python<'_>, budget: Option<usize>) -> PyResult<(Columns, bool, usize)> {
         let page = &self.page.get().0;
-        let (columns, is_cut) = py.detach(|| {
+        let (columns, is_cut, spent) = py.detach(|| {
             let selection = self.plan.select(page, budget);
-            (render(page, &selection, self.options), selection.is_cut)
+            (render(page, &selection, self.options), selection.is_cut, selection.spent)
         });
-        Ok((Columns::new(py, &columns)?, is_cut))
+        Ok((Columns::new(py, &columns)?, is_cut, spent))
     }
 
     fn fates(&self, py: Python<'_>, budget: Option<usize>) -> Vec<(&'static str, Option<f32>)> {

@@ -4,6 +4,7 @@ pub mod bytes;
 mod error;
 pub mod forest;
 pub mod letters;
+pub mod scale;
 mod shared;
 pub mod text;
 

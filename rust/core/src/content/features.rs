@@ -4,8 +4,8 @@ use super::hints::Hints;
 use super::measurements::{Measurements, words_in};
 use super::model::Model;
 use super::passage::Amounts;
-use super::scale::{capped, log, odds, share, signed_log};
 use crate::base::forest::FeatureRow;
+use crate::base::scale::{capped, log, odds, share, signed_log};
 use crate::flatten::Extent;
 
 /// The weights of the markup from the root down to a part.

@@ -2,9 +2,9 @@
 
 use super::features::Features;
 use super::measurements::Measurements;
-use super::scale::{capped, fraction, log, odds, probability, share, signed_log};
 use super::words::{Word, mix};
 use crate::base::forest::FeatureRow;
+use crate::base::scale::{capped, fraction, log, odds, probability, share, signed_log};
 use crate::flatten::Extent;
 
 pub struct GuessFeatures<'a> {

@@ -15,13 +15,13 @@ mod parts;
 mod passage;
 #[cfg(feature = "dev")]
 pub mod sample;
-mod scale;
 mod scorer;
 mod tokens;
 mod words;
 
 pub use choice::main_blocks;
 
+use crate::base::scale;
 use crate::flatten::FlatPage;
 use features::Features;
 use measurements::Measurements;

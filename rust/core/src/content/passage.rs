@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::scale::{capped, log, share};
 use super::words::{self, Word};
+use crate::base::scale::{capped, log, share};
 use crate::flatten::{Block, BlockKind, ContainerKind, Extent, Flow, Fold, MarkKind};
 use crate::semantics::aria::Role;
 use crate::semantics::values::currency::MODEL_SIGNS;

@@ -3,8 +3,8 @@
 use super::hints::Hints;
 use super::parts::{Part, PartTree};
 use super::passage::Passages;
-use super::scale::{share, signed_log};
 use super::words::{self, Word, mix};
+use crate::base::scale::{share, signed_log};
 use crate::dom::{Attr, Node, Tag};
 use crate::flatten::{BlockKind, Extent, FlatPage, MarkKind};
 use crate::semantics::aria::Role;

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::text::{clip, normalise};
-use crate::dom::{Attr, Node, NodeId, Tag};
+use crate::dom::{Node, Tag};
 use crate::flatten::{BlockKind, CELL_BREAK, Container, ContainerKind};
+use crate::groups::GroupKind;
 use crate::page::Page;
 use crate::semantics::aria::{self, Role};
 use crate::view::escape;
@@ -13,18 +14,14 @@ const MOST_CHARS: usize = 50;
 const MOST_COLUMN_CHARS: usize = 40;
 /// How much of a name is remembered: more than is ever shown.
 const KEPT_CHARS: usize = 2 * MOST_CHARS;
-/// A card is a few lines, and its lines are a few wrappers deep.
-const MOST_CARD_LINES: usize = 12;
-const MOST_CARD_DEPTH: usize = 6;
+/// The first line of a longer item does not say what its last is about.
+const MOST_ITEM_LINES: usize = 12;
 
 pub struct Places<'a> {
     page: &'a Page,
-    /// The blocks that are headings, with their levels and the heading that each is under.
-    headings: Vec<(usize, u8, Option<usize>)>,
     // Any number of changes can share one long heading, row or card, so each is read once.
     names: FxHashMap<usize, String>,
     rows: FxHashMap<usize, Row>,
-    repeated: FxHashMap<NodeId, bool>,
 }
 
 struct Row {
@@ -35,15 +32,7 @@ struct Row {
 
 impl<'a> Places<'a> {
     pub fn new(page: &'a Page) -> Self {
-        let mut headings: Vec<(usize, u8, Option<usize>)> = Vec::new();
-        for (index, block) in page.flow.blocks.iter().enumerate() {
-            if let BlockKind::Heading(level) = block.kind {
-                let mut earlier = std::iter::successors(headings.len().checked_sub(1), |&at| headings[at].2);
-                headings.push((index, level, earlier.find(|&at| headings[at].1 < level)));
-            }
-        }
-        let (names, rows, repeated) = Default::default();
-        Self { page, headings, names, rows, repeated }
+        Self { page, names: FxHashMap::default(), rows: FxHashMap::default() }
     }
 
     /// A row is its own place only if `names_own_row`, as when just one of its cells is shown.
@@ -54,15 +43,38 @@ impl<'a> Places<'a> {
         if block.kind.is_row() && (names_own_row || node.role != Role::Row) {
             return quote("in row", &self.row(node.block as usize).name);
         }
-        let region = flow.containers_around(block).find(|(_, container)| region_word(container).is_some());
-        let region = region.map(|(_, container)| container);
-        let heading = self.heading_over(node.block as usize, node.role == Role::Heading);
-        let heading = heading.filter(|&heading| region.is_none_or(|region| region.blocks.contains(heading)));
-        match (self.card_title(index).filter(|&title| heading.is_none_or(|heading| heading < title)), heading) {
-            (Some(title), _) if node.role != Role::Heading => quote("in", self.block_name(title)),
-            (_, Some(heading)) => quote("under", self.block_name(heading)),
-            _ => region.and_then(region_word).map(|word| format!("in the {word}")).unwrap_or_default(),
+        let is_heading = |head: &usize| matches!(flow.blocks[*head].kind, BlockKind::Heading(_));
+        for group in self.page.groups().headed_around(node.block as usize) {
+            let is_item = matches!(group.kind, GroupKind::Card | GroupKind::Post);
+            match group.head.range().find(is_heading).filter(|_| group.kind != GroupKind::Panel) {
+                _ if is_item => return quote("in", self.block_name(group.head.start as usize)),
+                Some(heading) => {
+                    return self.item_place(index, heading).unwrap_or_else(|| quote("under", self.block_name(heading)));
+                }
+                None => {}
+            }
         }
+        let region = || flow.containers_around(block).find_map(|(_, container)| region_word(container));
+        self.item_place(index, 0).or_else(|| Some(format!("in the {}", region()?))).unwrap_or_default()
+    }
+
+    /// Names the smallest item of a list that holds this node after some other text, and starts at `from` or later.
+    fn item_place(&mut self, index: usize, from: usize) -> Option<String> {
+        let (page, nodes) = (self.page, self.page.nodes());
+        let block = nodes.all[index].block as usize;
+        let items = page.groups().around(block).filter_map(|(_, list)| Some(list.items[list.item_of(block)?]));
+        let first_words = |item| {
+            nodes
+                .of_blocks(item)
+                .range()
+                .take(MOST_ITEM_LINES)
+                .find(|&node| !page.flow.trim(nodes.all[node].text).is_empty())
+        };
+        let is_name =
+            |&first: &usize| (first + 1..first + MOST_ITEM_LINES).contains(&index) && !nodes.all[index].inline;
+        let first =
+            items.take_while(|item| item.start as usize > from || from == 0).filter_map(first_words).find(is_name)?;
+        Some(quote("in", self.block_name(nodes.all[first].block as usize)))
     }
 
     /// The header over a cell of the row at `index`, or else the cell's number.
@@ -100,28 +112,6 @@ impl<'a> Places<'a> {
         clip(&name, MOST_CHARS).into_owned()
     }
 
-    fn heading_over(&self, block: usize, is_heading: bool) -> Option<usize> {
-        let latest = self.headings.partition_point(|&(heading, ..)| heading <= block).checked_sub(1)?;
-        let over = if is_heading { self.headings[latest].2? } else { latest };
-        Some(self.headings[over].0)
-    }
-
-    /// The first block of the smallest repeated item that holds this node after some other text.
-    fn card_title(&mut self, index: usize) -> Option<usize> {
-        let (page, node) = (self.page, &self.page.nodes().all[index]);
-        let around = page.dom.node(node.element).ancestors().take(MOST_CARD_DEPTH);
-        let mut cards = around.filter(|&outer| *self.repeated.entry(outer.id()).or_insert_with(|| is_repeated(outer)));
-        cards.find_map(|card| {
-            let is_inside = |other: &usize| {
-                let element = page.dom.node(page.nodes().all[*other].element);
-                element == card || element.ancestors().take(2 * MOST_CARD_DEPTH).any(|outer| outer == card)
-            };
-            let earlier = (index.saturating_sub(MOST_CARD_LINES)..index).rev().take_while(is_inside);
-            let first = earlier.filter(|&other| !page.flow.trim(page.nodes().all[other].text).is_empty()).last()?;
-            (index - first < MOST_CARD_LINES).then(|| page.nodes().all[first].block as usize)
-        })
-    }
-
     fn block_name(&mut self, block: usize) -> &str {
         let (page, nodes) = (self.page, self.page.nodes());
         self.names.entry(block).or_insert_with(|| {
@@ -144,18 +134,6 @@ impl<'a> Places<'a> {
 /// A block-level live region has lines of its own, so it says nothing of the text beside it.
 fn is_div_like(element: Node<'_>) -> bool {
     matches!(element.tag(), Tag::Div | Tag::P | Tag::Section | Tag::Ul)
-}
-
-fn is_repeated(element: Node<'_>) -> bool {
-    fn first_class(node: Node<'_>) -> Option<&str> {
-        node.attr(Attr::Class)?.split_ascii_whitespace().next()
-    }
-    let before = std::iter::successors(element.previous_sibling(), |node| node.previous_sibling()).take(3);
-    let after = std::iter::successors(element.next_sibling(), |node| node.next_sibling()).take(3);
-    matches!(element.tag(), Tag::Li | Tag::Article)
-        || before.chain(after).any(|other| {
-            other.is_element() && other.tag() == element.tag() && first_class(other) == first_class(element)
-        })
 }
 
 fn region_word(container: &Container) -> Option<&'static str> {

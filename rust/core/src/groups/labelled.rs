@@ -94,7 +94,7 @@ fn panels(lines: &Lines<'_>, styles: &Styles, found: &mut Vec<Group>) {
                 .any(|element| element.tag() == Tag::Summary)
         };
         let head = control.map(|control| blocks_of[&control]).or(before.filter(is_summary));
-        found.push(Group::new(GroupKind::Panel, blocks, head.unwrap_or_default()));
+        found.push(Group { control, ..Group::new(GroupKind::Panel, blocks, head.unwrap_or_default()) });
     }
 }
 

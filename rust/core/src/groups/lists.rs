@@ -22,7 +22,16 @@ pub fn find(lines: &Lines<'_>, found: &mut Vec<Group>) {
     like_siblings(lines, &mut lists);
     broken_lines(lines, &mut lists);
     lists.sort_by_key(|list| (list.blocks.start, std::cmp::Reverse(list.blocks.end)));
-    lists.dedup_by_key(|list| list.blocks);
+    // Cards are often like siblings too, and either finder may have missed one at an end.
+    lists.dedup_by(|next, list| {
+        let shares_item = |item: &Extent| list.item_of(item.start as usize).is_some_and(|own| list.items[own] == *item);
+        let is_same = next.blocks == list.blocks || (next.items.len() > 1 && shares_item(&next.items[0]));
+        if is_same && next.blocks.end > list.blocks.end {
+            list.items.extend(next.items.iter().filter(|item| item.start >= list.blocks.end));
+            list.blocks.end = next.blocks.end;
+        }
+        is_same
+    });
     tables(lines, &mut lists);
     // Of lists that start together, only the outermost has the lead-in.
     let mut last_start = None;

@@ -6,6 +6,7 @@ use std::iter::successors;
 use super::boxes::BoxTree;
 use super::cards::Card;
 use super::posts::Post;
+use crate::dom::NodeId;
 use crate::flatten::Extent;
 
 /// Deeper groups are left out, so that a walk outwards from each block stays in proportion to the page.
@@ -42,11 +43,13 @@ pub struct Group {
     pub parent: u32,
     /// The blocks of each item of a list. A list of the lines of one block has none.
     pub items: Vec<Extent>,
+    /// The control that opens a panel, since its block may hold several.
+    pub control: Option<NodeId>,
 }
 
 impl Group {
     pub fn new(kind: GroupKind, blocks: Extent, head: Extent) -> Self {
-        Self { kind, blocks, head, parent: 0, items: Vec::new() }
+        Self { kind, blocks, head, parent: 0, items: Vec::new(), control: None }
     }
 
     /// A list of these items, which are in order and at least one.

@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::{Page, SemanticNode};
 use crate::base::text::{has_all_words, normalise};
 use crate::dom::{Attr, NodeId, Tag};
-use crate::flatten::{ContainerKind, MarkKind};
+use crate::flatten::{BlockKind, ContainerKind, MarkKind};
+use crate::groups::GroupKind;
 use crate::semantics::aria::{Role, State, StateValue};
 use crate::semantics::math;
 
@@ -64,10 +65,24 @@ impl Page {
         }
         let visible = normalise(self.flow.str(node.text));
         let says_it = |state: &State| matches!(&state.value, StateValue::Text(value) if has_all_words(value, &visible));
-        if !visible.is_empty() && !has_all_words(name, &visible) && !states.iter().any(says_it) {
+        // An icon font draws a word such as "heart_outlined" as a picture.
+        let is_icon = visible.contains('_') && visible.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+        if !visible.is_empty() && !is_icon && !has_all_words(name, &visible) && !states.iter().any(says_it) {
             states.insert(0, State { key: "text", value: StateValue::Text(visible.into_owned()) });
         }
         states
+    }
+
+    /// The blocks of the headings that a block is under, outermost first. A card's name is one if it is set as one.
+    pub fn headings_over(&self, block: usize) -> Vec<usize> {
+        const MOST_HEADINGS: usize = 6;
+        let is_heading = |&head: &usize| matches!(self.flow.blocks[head].kind, BlockKind::Heading(_));
+        let titled = self.groups().headed_around(block).filter(|group| group.kind != GroupKind::Panel);
+        let mut headings: Vec<usize> =
+            titled.filter_map(|group| group.head.range().find(is_heading)).take(MOST_HEADINGS).collect();
+        headings.dedup();
+        headings.reverse();
+        headings
     }
 
     fn opens_panel(&self, control: NodeId) -> bool {

@@ -73,6 +73,20 @@ impl Nodes {
     pub fn of_block(&self, block: usize) -> Extent {
         self.of_blocks(Extent::new(block, block + 1))
     }
+
+    /// The nodes that a stretch of a block touches, each with its part of that stretch.
+    #[inline]
+    pub fn touching(&self, flow: &Flow, block: usize, text: Extent) -> impl Iterator<Item = (usize, Extent)> {
+        let mut range = self.of_block(block).range();
+        if flow.blocks[block].kind == BlockKind::Paragraph && flow.blocks[block].text != text {
+            // A paragraph can hold thousands of nodes, of which each piece wants a few.
+            let all = &self.all[range.clone()];
+            let from = all.partition_point(|node| node.text.start < text.start);
+            let line = all[..from].iter().rposition(|node| !node.inline).unwrap_or(0);
+            range = range.start + line..range.start + all.partition_point(|node| node.text.start < text.end);
+        }
+        range.map(move |index| (index, self.all[index].text.intersect(text))).filter(|(_, part)| !part.is_empty())
+    }
 }
 
 struct Cutter<'a> {

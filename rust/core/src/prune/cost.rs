@@ -1,40 +1,84 @@
 //! About how many tokens a unit takes, without a tokenizer.
 
+use super::markers::{COUNT_TOKENS, CUT_TOKENS};
+use super::selection::NarrowedTables;
 use super::units::{Shape, Unit};
 use crate::dom::Tag;
-use crate::flatten::MarkKind;
+use crate::flatten::{BlockKind, MarkKind};
 use crate::page::Page;
 use crate::semantics::aria;
-use crate::view::{OptionFilter, RenderOptions, ViewWriter};
+use crate::view::{Format, JoinKey, Joining, OptionFilter, RenderOptions, ViewWriter};
 
-/// What `[Text: "…"]` and its line break cost, which a sentence saves by joining the one beside it.
-const LINE_TOKENS: usize = 5;
+/// What `[Text: "…"]` and its line break cost, which a text saves by joining the one beside it.
+pub(super) const LINE_TOKENS: usize = 5;
 
 pub(super) struct Costs<'a> {
     page: &'a Page,
     options: RenderOptions,
+    joining: Joining,
     writer: ViewWriter<'a>,
 }
 
 impl<'a> Costs<'a> {
-    pub fn new(page: &'a Page, options: RenderOptions, option_filter: &'a OptionFilter) -> Self {
-        Self { page, options, writer: ViewWriter::new(page, options).filtering(option_filter) }
+    pub fn new(page: &'a Page, options: RenderOptions, option_filter: &'a OptionFilter, joining: Joining) -> Self {
+        Self { page, options, joining, writer: ViewWriter::new(page, options).filtering(option_filter) }
     }
 
-    /// `joins` says that another sentence of the same line is printed next to this one.
-    pub fn of(&mut self, unit: &Unit, joins: bool) -> usize {
+    /// What a unit costs on a line of its own.
+    pub fn of(&mut self, unit: &Unit, narrowed: &NarrowedTables) -> usize {
         let flow = &self.page.flow;
+        let block = &flow.blocks[unit.block as usize];
         // Finding the column of a part of a row takes a pass over the row.
-        let is_part_of_row = unit.shape == Shape::Row && unit.text != flow.blocks[unit.block as usize].text;
-        if !self.options.format.has_ids() || is_part_of_row {
-            return estimate(flow.str(unit.text)) + self.additions(unit) + usize::from(!joins);
+        let is_part_of_row = unit.shape == Shape::Row && unit.text != block.text;
+        if is_part_of_row {
+            return estimate(flow.str(unit.text)) + self.additions(unit) + 1;
+        }
+        if !self.options.format.has_ids() {
+            return estimate(&narrowed.printed_cells(block, flow.str(unit.text))) + self.additions(unit) + 1;
         }
         if unit.shape == Shape::Silent || (unit.shape == Shape::Image && !self.options.images) {
             return 0;
         }
         let text = self.page.nodes().all[unit.node as usize].text.intersect(unit.text);
-        let tokens = estimate(self.writer.line(unit.node as usize, text));
-        if joins { tokens.saturating_sub(LINE_TOKENS).max(1) } else { tokens }
+        let line = narrowed.printed_cells(block, self.writer.line(unit.node as usize, text));
+        let cells = || line.split('\t').count();
+        estimate(&line)
+            + match block.kind {
+                BlockKind::Row => 2,
+                BlockKind::HeaderRow => 3 + 2 * cells(),
+                _ => 0,
+            }
+            - self.saved_in_card(unit)
+    }
+
+    /// In a card that is one line, only the name pays for the line.
+    fn saved_in_card(&self, unit: &Unit) -> usize {
+        let key = self.joining.cards.then(|| self.joining.key(self.page, unit.node as usize)).flatten();
+        let Some(JoinKey::Card(card)) = key else { return 0 };
+        let is_name = self.page.groups().all[card as usize].head.contains(unit.block as usize);
+        if is_name && !unit.shape.is_heading() { 0 } else { LINE_TOKENS - 1 }
+    }
+
+    /// What a unit saves where the one next to it is printed too.
+    pub fn saved_beside(&self, unit: &Unit, other: &Unit) -> usize {
+        let is_one_node = (unit.block, unit.node) == (other.block, other.node) && unit.shape == other.shape;
+        let key =
+            |unit: &Unit| (unit.shape != Shape::Silent).then(|| self.joining.key(self.page, unit.node as usize))?;
+        match self.options.format {
+            Format::Markdown | Format::Text => usize::from(is_one_node),
+            _ if is_one_node => LINE_TOKENS,
+            Format::Semantic
+                if key(unit).is_some_and(|own| Some(own) == key(other) && !matches!(own, JoinKey::Card(_))) =>
+            {
+                LINE_TOKENS - 1
+            }
+            _ => 0,
+        }
+    }
+
+    /// Only the formats with ids count what a list lacks.
+    pub fn of_count_marker(&self) -> usize {
+        if self.options.format.has_ids() { COUNT_TOKENS - CUT_TOKENS } else { 0 }
     }
 
     /// What Markdown adds for links, images and the values of fields.

@@ -1,69 +1,97 @@
 //! Which blocks may be printed at all, before any ranking or budget, and why not the others.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::selection::Piece;
 use super::twins::{self, Twin};
-use super::{Fate, Piece, Request, Task, panels};
+use super::units::{Shape, Unit};
+use super::{Fate, Request, Task, heads, panels};
 use crate::flatten::{BlockKind, ContainerKind, Extent, Fold};
+use crate::groups::{Group, GroupKind};
 use crate::page::Page;
 use crate::semantics::aria::Role;
 use crate::view::Format;
 
+#[derive(Default)]
 pub(super) struct Eligibility {
     /// By block.
     pub fates: Vec<Fate>,
     /// By node, or empty where twins are kept.
     twins: Vec<Twin>,
     /// See [`panels::openers`].
-    pub openers: FxHashMap<u32, u32>,
+    openers: FxHashMap<u32, u32>,
+    opening_nodes: FxHashSet<u32>,
+    /// By container: whether a control that the view shows opens it, or a panel around it.
+    has_control: Vec<bool>,
     /// The node that was asked for.
     pub focus: Option<usize>,
+    /// The block that reading starts at. Those before it are printed only as its heads.
+    pub first_block: usize,
     /// The text before the focus in its own block.
     skipped: Extent,
     /// The nodes that markers must lead to, if they are left out.
     pub marked: Extent,
-    /// Whether twins, and panels that have a control, are left out with no marker.
+    /// Whether panels that have a control are left out with no marker.
     pub is_overview: bool,
+    pub is_ranked: bool,
+    /// Whether a list is an answer, and not a menu of which one link is wanted.
+    wants_lists: bool,
+    pub has_ids: bool,
+    pub prints_images: bool,
 }
 
 impl Eligibility {
     pub fn new(page: &Page, request: &Request<'_>, focus: Option<usize>) -> Self {
         let flow = &page.flow;
         let (format, task) = (request.render.format, request.policy.map(|policy| policy.task));
-        let modal = page.modal().filter(|_| format.has_ids() && focus.is_none());
+        // JSON is for programs, which expect every node.
+        let is_complete = format == Format::Json && task.is_none();
+        let modal = page.modal().filter(|_| format.has_ids() && focus.is_none() && !is_complete);
         let is_ranked = task.is_some_and(|task| task != Task::Read) && focus.is_none();
-        let mut eligibility = Self::of_everything(page);
+        let mut this = Self {
+            fates: vec![Fate::Kept; flow.blocks.len()],
+            is_ranked,
+            wants_lists: !is_ranked || matches!(task, Some(Task::Find | Task::Pricing)),
+            has_ids: format.has_ids(),
+            prints_images: request.render.images && format != Format::Text,
+            ..Self::default()
+        };
         if format.has_ids() || is_ranked || focus.is_some() {
-            eligibility.openers = panels::openers(page);
-            eligibility.marked = page.nodes().of_blocks(modal.unwrap_or(&flow.containers[0]).blocks);
+            this.openers = panels::openers(page);
+            this.opening_nodes = this.openers.values().copied().collect();
+            this.marked = page.nodes().of_blocks(modal.unwrap_or(&flow.containers[0]).blocks);
         }
         if let Some(node) = focus {
-            eligibility.focus_on(page, node);
-            return eligibility;
+            this.focus_on(page, node);
+            return this;
         }
         if let Some(modal) = modal {
-            eligibility.keep_only(Fate::Blocked, |block| modal.blocks.contains(block));
+            this.keep_only(Fate::Blocked, |block| modal.blocks.contains(block));
         } else if task == Some(Task::Read) {
             let main = page.main_blocks(&request.content);
-            eligibility.keep_only(Fate::Boilerplate, |block| main[block]);
+            this.keep_only(Fate::Boilerplate, |block| main[block]);
         }
-        if task.is_none() || (modal.is_some() && !is_ranked) {
+        if (task.is_none() && !is_complete) || (modal.is_some() && !is_ranked) {
             // Collapsed panels are content, so only the formats that can open them leave them shut.
             let most = if format.has_ids() { modal.map_or(Fold::Open, |modal| modal.fold) } else { Fold::Collapsed };
-            eligibility.keep_only(Fate::Collapsed, |block| flow.container_of(&flow.blocks[block]).fold <= most);
-            eligibility.is_overview = true;
+            this.keep_only(Fate::Collapsed, |block| flow.container_of(&flow.blocks[block]).fold <= most);
+            this.is_overview = true;
+            this.find_controls(page);
         }
-        // JSON is for programs, which expect every node.
         if is_ranked || format == Format::Semantic {
-            eligibility.twins = twins::find(page, &eligibility.openers, eligibility.is_overview && modal.is_none());
+            this.twins = twins::find(page, &this.openers, this.is_overview && modal.is_none());
         }
-        eligibility
+        this
     }
 
-    fn of_everything(page: &Page) -> Self {
-        let fates = vec![Fate::Kept; page.flow.blocks.len()];
-        let (twins, openers, skipped, marked) = Default::default();
-        Self { fates, twins, openers, focus: None, skipped, marked, is_overview: false }
+    fn find_controls(&mut self, page: &Page) {
+        let containers = &page.flow.containers;
+        let is_shown = |&node: &u32| self.fates[page.nodes().all[node as usize].block as usize] == Fate::Kept;
+        let mut has = vec![false; containers.len()];
+        for (index, container) in containers.iter().enumerate().filter(|(_, container)| container.fold != Fold::Open) {
+            has[index] = has[container.parent as usize] || self.openers.get(&(index as u32)).is_some_and(is_shown);
+        }
+        self.has_control = has;
     }
 
     fn keep_only(&mut self, otherwise: Fate, keeps: impl Fn(usize) -> bool) {
@@ -74,7 +102,8 @@ impl Eligibility {
         }
     }
 
-    /// Keeps a heading's section, a control with its panels, or else all that follows. Nothing in them stays collapsed.
+    /// Keeps a heading's section, a control with its panels, or else all that follows, under its heads.
+    /// Nothing in them stays collapsed.
     fn focus_on(&mut self, page: &Page, index: usize) {
         let (flow, nodes) = (&page.flow, page.nodes());
         let node = &nodes.all[index];
@@ -84,29 +113,92 @@ impl Eligibility {
             .collect();
         let last = page.modal().filter(|modal| modal.blocks.contains(first)).unwrap_or(&flow.containers[0]).blocks.end
             as usize;
-        let end = match block.kind {
-            _ if !panels.is_empty() => first + 1,
-            BlockKind::Heading(level) if node.role == Role::Heading => (first + 1..last)
-                .find(|&next| matches!(flow.blocks[next].kind, BlockKind::Heading(other) if other <= level))
-                .unwrap_or(last),
-            _ => last,
+        let section =
+            page.groups().headed_by(first).filter(|group| node.role == Role::Heading && group.blocks.len() > 1);
+        let shown = match section {
+            _ if !panels.is_empty() => Extent::new(first, first + 1),
+            Some(section) => section.blocks.intersect(Extent::new(0, last)),
+            None => Extent::new(first, last),
         };
         self.fates.fill(Fate::OffIntent);
-        self.fates[first..end].fill(Fate::Kept);
-        panels.iter().for_each(|panel| self.fates[panel.range()].fill(Fate::Kept));
-        if let Some(header) = header_row(page, first) {
-            self.fates[header] = Fate::Kept;
+        panels.iter().chain([&shown]).for_each(|blocks| self.fates[blocks.range()].fill(Fate::Kept));
+        self.first_block = panels.iter().fold(shown.start, |start, panel| start.min(panel.start)) as usize;
+        let mut start = index;
+        if section.is_none() && panels.is_empty() {
+            heads::groups_over(page, first).for_each(|group| self.fates[group.head.range()].fill(Fate::Kept));
+            let first_head = first_head(page, first);
+            self.fates[first_head..first].fill(Fate::Kept);
+            if index == nodes.of_block(first).start as usize {
+                start = nodes.of_block(first_head).start as usize;
+            }
         }
-        if block.kind == BlockKind::Paragraph {
+        if block.kind == BlockKind::Paragraph && shown.start as usize == first {
             self.skipped = Extent { start: block.text.start, end: node.text.start };
         }
-        let start = panels.iter().map(|&panel| nodes.of_blocks(panel).start).fold(index as u32, u32::min);
-        self.marked = Extent { start, end: nodes.of_blocks(Extent::new(0, last)).end };
+        if self.first_block < first {
+            start = nodes.of_block(self.first_block).start as usize;
+        }
+        self.marked = Extent::new(start, nodes.of_blocks(Extent::new(0, last)).end as usize);
         self.focus = Some(index);
     }
 
     pub fn twin(&self, node: usize) -> Twin {
         self.twins.get(node).copied().unwrap_or(Twin::No)
+    }
+
+    pub fn is_copy(&self, node: usize) -> bool {
+        self.twin(node) == Twin::Copy
+    }
+
+    pub fn is_repeat(&self, node: usize) -> bool {
+        self.twin(node) == Twin::Repeat
+    }
+
+    pub fn opens_panel(&self, node: usize) -> bool {
+        self.opening_nodes.contains(&(node as u32))
+    }
+
+    /// Whether a unit may be printed.
+    #[inline]
+    pub fn prints(&self, unit: &Unit) -> bool {
+        self.fates[unit.block as usize] == Fate::Kept
+            && (unit.text.is_empty() || !self.past_focus(unit.text).is_empty())
+            && (unit.shape == Shape::Silent || self.twin(unit.node as usize) == Twin::No)
+    }
+
+    /// Whether a unit that may be printed leaves a gap if it is not.
+    #[inline]
+    pub fn leaves_gap(&self, unit: &Unit) -> bool {
+        unit.shape != Shape::Silent && (unit.shape != Shape::Image || self.prints_images) && self.prints(unit)
+    }
+
+    /// Whether leaving out part of a block is a cut that must show. What is no content is not missed, a collapsed control
+    /// says that it has more, and the header says that a dialog blocks the page.
+    #[inline]
+    pub fn marks_cuts_in(&self, page: &Page, block: usize) -> bool {
+        match self.fates[block] {
+            Fate::Blocked => false,
+            Fate::Boilerplate => self.has_ids,
+            Fate::Collapsed => self.has_ids && !self.has_control[page.flow.blocks[block].container as usize],
+            _ => true,
+        }
+    }
+
+    /// The list or table that says how many of its items are missing, if this block is kept: the innermost one.
+    #[inline]
+    pub fn counted_by(&self, page: &Page, block: usize) -> Option<usize> {
+        let is_list = |group: &Group| group.kind == GroupKind::Table || group.items.len() > 1;
+        let (list, group) =
+            page.groups().around(block).find(|(_, group)| is_list(group) && !group.head.contains(block))?;
+        // Of a menu, one link is wanted.
+        let is_menu = || {
+            let mut around = page.flow.containers_around(&page.flow.blocks[group.blocks.start as usize]).take(8);
+            around.any(|(_, outer)| {
+                outer.fold == Fold::Menu
+                    || matches!(outer.kind, ContainerKind::Region(Role::Navigation | Role::Banner | Role::ContentInfo))
+            })
+        };
+        (group.kind == GroupKind::Table || self.wants_lists && !(self.is_ranked && is_menu())).then_some(list)
     }
 
     /// `text` without what comes before the focus in its block.
@@ -136,11 +228,9 @@ impl Eligibility {
     }
 }
 
-/// The header of the table that a block is a later row of.
-pub(super) fn header_row(page: &Page, block: usize) -> Option<usize> {
-    let table = page.flow.container_of(&page.flow.blocks[block]);
-    let is_table = matches!(table.kind, ContainerKind::Table { .. });
-    // A caption may come first.
-    let mut before = (table.blocks.start as usize..block).take(2);
-    before.find(|&row| is_table && page.flow.blocks[row].kind == BlockKind::HeaderRow)
+/// The first of the heads that stand directly above a block, or else the block itself.
+pub(super) fn first_head(page: &Page, block: usize) -> usize {
+    let is_above =
+        |first: usize, group: &Group| if group.head.end as usize == first { group.head.start as usize } else { first };
+    page.groups().headed_around(block).fold(block, is_above)
 }

@@ -1,165 +1,228 @@
-//! The `More` markers that say what was left out, and lead to it.
+//! Marks every gap. Most get a bare sign; a `More`, which costs five times as much, says what is missing and leads to it.
 //!
-//! A marker at every gap would take a third of a small budget. Focus continues from any node, so the first gap's marker
-//! alone leads everywhere, and others go to the largest gaps as room allows. Each counts all that is left out between it
-//! and the next.
+//! A list or table that is kept in part always has one. So has the first gap, because focus continues from any node and
+//! so that marker leads everywhere. The last gap and the largest get one as room allows.
+
+use std::cmp::Reverse;
 
 use super::eligibility::Eligibility;
-use super::twins::Twin;
-use super::{Fate, Piece};
-use crate::base::text::clip;
-use crate::flatten::{ContainerKind, Fold};
+use super::gaps::Gaps;
+use super::marker_labels::{Labeller, count};
+use super::selection::{NarrowedTables, Piece};
+use crate::flatten::{BlockKind, ContainerKind, Extent};
+use crate::groups::{Group, GroupKind};
 use crate::page::Page;
 use crate::semantics::aria::Role;
+use crate::view::Format;
 
-/// About what a marker costs, and what each heading that it names adds.
-const MARKER_TOKENS: usize = 11;
-const NAME_TOKENS: usize = 6;
-const MOST_NAMES: usize = 3;
-const MOST_NAME_CHARS: usize = 28;
+/// About what a `More` costs, one that counts a list's items, and a bare sign.
+pub(super) const MORE_TOKENS: usize = 11;
+pub(super) const COUNT_TOKENS: usize = 14;
+pub(super) const CUT_TOKENS: usize = 2;
 
-/// The part of a budget that is set aside for markers.
-pub(super) fn allowance(budget: usize) -> usize {
-    (budget / 14).max(MARKER_TOKENS)
+/// The most that a budget gives to the markers that are not a list's own.
+pub(super) fn reserve(budget: usize) -> usize {
+    (budget / 25).clamp(MORE_TOKENS, 5 * MORE_TOKENS)
 }
 
-/// Nodes that are left out between two pieces.
-struct Gap {
-    /// Indexes into the list of all that are left out.
-    nodes: std::ops::Range<usize>,
-    /// The piece that its marker goes before.
-    place: usize,
+struct Marker {
+    gap: usize,
+    node: u32,
+    label: String,
 }
 
-/// `pieces` with markers for about `tokens`, or for every gap.
-pub(super) fn insert(page: &Page, eligibility: &Eligibility, pieces: Vec<Piece>, tokens: Option<usize>) -> Vec<Piece> {
-    let (left_out, gaps) = find_gaps(page, eligibility, &pieces);
-    if gaps.is_empty() {
-        return pieces;
+/// The pieces with a mark at each gap. `spare` is what the markers that are not needed may cost, if there is a limit.
+pub(super) fn insert(
+    page: &Page,
+    eligibility: &Eligibility,
+    gaps: Gaps,
+    narrowed: &NarrowedTables,
+    format: Format,
+    spare: Option<usize>,
+) -> Vec<Piece> {
+    if gaps.all.is_empty() && narrowed.0.is_empty() {
+        return gaps.pieces;
     }
-    let mut chosen: Vec<usize> = (0..gaps.len()).collect();
-    // A panel can come before its control, and the way on from the control must be marked too.
-    let onward = gaps.iter().position(|gap| Some(left_out[gap.nodes.start] as usize) > eligibility.focus).unwrap_or(0);
-    let mut spare = usize::MAX;
-    if let Some(tokens) = tokens {
-        // Without a marker after it, the last piece would pass for the end of the page.
-        let is_inner = |gap: usize| gaps[gap].place < pieces.len();
-        chosen.sort_by_key(|&gap| (gap != 0 && gap != onward, is_inner(gap), std::cmp::Reverse(gaps[gap].nodes.len())));
-        let needed = if onward == 0 { 1 } else { 2 };
-        chosen.truncate((tokens * 3 / 4 / MARKER_TOKENS).max(needed));
-        spare = tokens.saturating_sub(chosen.len() * MARKER_TOKENS);
-        chosen.sort_unstable();
+    let mut markers = Vec::new();
+    if format.has_ids() {
+        markers = of_groups(page, eligibility, &gaps);
+        add_others(page, eligibility, &gaps, format, spare, &mut markers);
     }
-    let mut markers = Vec::with_capacity(chosen.len());
-    // The last marker has the first claim to names, as it is the way on.
-    let mut end = left_out.len();
-    for gap in chosen.into_iter().rev().map(|gap| &gaps[gap]) {
-        let nodes = &left_out[gap.nodes.start..end];
-        markers.push((gap.place, Piece::More { node: nodes[0], label: label(page, eligibility, nodes, &mut spare) }));
-        end = gap.nodes.start;
-    }
-    let mut marked = Vec::with_capacity(pieces.len() + markers.len());
-    for (place, piece) in pieces.into_iter().map(Some).chain([None]).enumerate() {
-        while let Some((_, marker)) = markers.pop_if(|(before, _)| *before <= place) {
-            marked.push(marker);
+    let mut has_marker = vec![false; gaps.all.len()];
+    let mut placed: Vec<(usize, u32, Piece)> = Vec::new();
+    let mut table_end = 0;
+    markers.sort_by_key(|marker| marker.gap);
+    for Marker { gap, node, label } in markers {
+        // A marker among rows would end their table, so it follows the last of them.
+        let mut place = gaps.all[gap].place;
+        if format == Format::Semantic && gaps.is_among_rows(page, place) {
+            table_end = (place.max(table_end)..).find(|&end| !gaps.is_among_rows(page, end)).unwrap_or(place);
+            place = table_end;
         }
+        has_marker[gap] |= place == gaps.all[gap].place;
+        placed.push((place, node, Piece::More { node, label }));
+    }
+    if format.has_ids() {
+        note_columns(page, &gaps, narrowed, &mut placed);
+    }
+    for (gap, _) in gaps.all.iter().zip(has_marker).filter(|&(_, has_marker)| !has_marker) {
+        match format {
+            Format::Semantic if gap.is_inside_lines => {}
+            Format::Json => {}
+            _ if gaps.is_among_rows(page, gap.place) => placed.push((gap.place, 0, Piece::CutRows)),
+            _ => placed.push((gap.place, 0, Piece::Cut)),
+        }
+    }
+    placed.sort_by_key(|&(place, node, _)| (place, node));
+    // A `More` shows the cut where it stands.
+    placed.dedup_by(|next, cut| {
+        let is_shown = cut.0 == next.0 && cut.2 == Piece::Cut;
+        if is_shown {
+            std::mem::swap(cut, next);
+        }
+        is_shown
+    });
+    let mut marked = Vec::with_capacity(gaps.pieces.len() + placed.len());
+    let mut placed = placed.into_iter().peekable();
+    for (place, piece) in gaps.pieces.into_iter().map(Some).chain([None]).enumerate() {
+        marked
+            .extend(std::iter::from_fn(|| placed.next_if(|&(before, ..)| before <= place)).map(|(.., marker)| marker));
         marked.extend(piece);
     }
     marked
 }
 
-fn find_gaps(page: &Page, eligibility: &Eligibility, pieces: &[Piece]) -> (Vec<u32>, Vec<Gap>) {
-    let (flow, nodes) = (&page.flow, &page.nodes().all);
-    let piece = |index: usize| match pieces.get(index) {
-        Some(&Piece::Text { block, text }) => Some((&flow.blocks[block as usize], text)),
-        _ => None,
-    };
-    let has_control = has_control(page, eligibility);
-    let (mut left_out, mut gaps) = (Vec::new(), Vec::<Gap>::new());
-    let (mut next, mut table_end) = (0, 0);
-    for (index, node) in eligibility.marked.range().zip(&nodes[eligibility.marked.range()]) {
-        // The nodes of a heading are not in the order of its text, but they are all printed or all left out.
-        while piece(next).is_some_and(|(_, text)| text.end <= node.text.start) {
-            next += 1;
-        }
-        let covers = piece(next).filter(|(_, text)| text.start <= node.text.start);
-        let block = node.block as usize;
-        let needs_no_marker = match eligibility.fates[block] {
-            _ if eligibility.focus == Some(index) => true,
-            Fate::Collapsed => has_control[flow.blocks[block].container as usize],
-            _ => eligibility.is_overview && eligibility.twin(index) == Twin::Copy,
-        };
-        if needs_no_marker || covers.is_some_and(|(_, text)| text.end >= node.text.end) {
-            continue;
-        }
-        // A marker among rows would end their table, so it follows the last of them.
-        let mut place = (next + usize::from(covers.is_some())).max(table_end);
-        let table = |at: usize| piece(at).filter(|(block, _)| block.kind.is_row()).map(|(block, _)| block.container);
-        while place > 0 && table(place).is_some() && table(place) == table(place - 1) {
-            place += 1;
-            table_end = place;
-        }
-        match gaps.last_mut() {
-            Some(gap) if gap.place >= place && !starts_past_focus(eligibility, &left_out, index) => gap.nodes.end += 1,
-            _ => gaps.push(Gap { nodes: left_out.len()..left_out.len() + 1, place }),
-        }
-        left_out.push(index as u32);
-    }
-    (left_out, gaps)
-}
-
-fn starts_past_focus(eligibility: &Eligibility, left_out: &[u32], node: usize) -> bool {
-    eligibility.focus.zip(left_out.last()).is_some_and(|(focus, &last)| (last as usize..node).contains(&focus))
-}
-
-/// By container: whether a control that the view shows opens it, or a panel around it.
-fn has_control(page: &Page, eligibility: &Eligibility) -> Vec<bool> {
+/// A marker for each list or table of which some items are kept and some are not.
+fn of_groups(page: &Page, eligibility: &Eligibility, gaps: &Gaps) -> Vec<Marker> {
     let flow = &page.flow;
-    let is_shown = |&node: &u32| eligibility.fates[page.nodes().all[node as usize].block as usize] == Fate::Kept;
-    let mut has = vec![false; flow.containers.len()];
-    for (index, container) in flow.containers.iter().enumerate().filter(|(_, container)| container.fold != Fold::Open) {
-        has[index] = has[container.parent as usize] || eligibility.openers.get(&(index as u32)).is_some_and(is_shown);
+    if gaps.left_out.is_empty() {
+        return Vec::new();
     }
-    has
-}
-
-/// Says what the nodes are, as "45 rows" or "3 sections: Routes, Repairs, Reviews". Names are paid for from `spare`.
-fn label(page: &Page, eligibility: &Eligibility, left_out: &[u32], spare: &mut usize) -> String {
-    let (flow, nodes) = (&page.flow, &page.nodes().all);
-    let all = || left_out.iter().map(|&node| &nodes[node as usize]);
-    let lines = || all().filter(|node| !node.inline);
-    let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let headings = || all().filter(|node| node.role == Role::Heading && !flow.trim(node.text).is_empty());
-    let opens_item = |block: u32| {
-        let container = flow.container_of(&flow.blocks[block as usize]);
-        matches!(container.kind, ContainerKind::Item { .. }) && container.blocks.len() == 1
+    // By block: the gap and the node where it is first cut.
+    let mut first_cuts = vec![None; flow.blocks.len()];
+    for (index, gap) in gaps.all.iter().enumerate().rev() {
+        for &node in gaps.left_out[gap.nodes.clone()].iter().rev() {
+            first_cuts[page.nodes().all[node as usize].block as usize] = Some((index, node));
+        }
+    }
+    let is_kept = |item: &Extent| gaps.is_kept[item.range()].contains(&true);
+    let marker = |group: &Group| {
+        let rows = group
+            .blocks
+            .range()
+            .filter(|&row| group.kind == GroupKind::Table && flow.blocks[row].kind == BlockKind::Row);
+        let items = group.items.iter().copied().chain(rows.map(|row| Extent::new(row, row + 1)));
+        let mut missing = items
+            .clone()
+            .filter(|item| !is_kept(item))
+            .filter_map(|item| first_cuts[item.range()].iter().find_map(|&cut| cut));
+        let (gap, node) = missing.next().filter(|_| items.clone().any(|item| is_kept(&item)))?;
+        let noun = if group.kind == GroupKind::Table { "row" } else { "item" };
+        Some(Marker { gap, node, label: format!("{} of {}", missing.count() + 1, count(items.count(), noun)) })
     };
-    if left_out.iter().all(|&node| eligibility.twin(node as usize) == Twin::Repeat) {
-        return format!("{} more of the same", left_out.len());
+    let kept = (0..flow.blocks.len()).filter(|&block| gaps.is_kept[block]);
+    let mut started: Vec<usize> = kept.filter_map(|block| eligibility.counted_by(page, block)).collect();
+    started.sort_unstable();
+    started.dedup();
+    // Equal lines in a row have a label of their own.
+    let counted = started
+        .into_iter()
+        .filter_map(|list| marker(&page.groups().all[list]))
+        .filter(|marker| !eligibility.is_repeat(marker.node as usize));
+    counted.map(|marker| Marker { node: way_in(page, eligibility, marker.node, gaps, marker.gap), ..marker }).collect()
+}
+
+fn add_others(
+    page: &Page,
+    eligibility: &Eligibility,
+    gaps: &Gaps,
+    format: Format,
+    spare: Option<usize>,
+    markers: &mut Vec<Marker>,
+) {
+    let nodes_of = |gap: usize| &gaps.left_out[gaps.all[gap].nodes.clone()];
+    // By gap: the first node that a list's marker leads to.
+    let mut counted = vec![None; gaps.all.len()];
+    for marker in markers.iter() {
+        counted[marker.gap] = Some(counted[marker.gap].map_or(marker.node, |node: u32| node.min(marker.node)));
     }
-    if headings().next().is_some() && *spare >= NAME_TOKENS {
-        let names: Vec<_> = (headings().take(MOST_NAMES.min(*spare / NAME_TOKENS)))
-            .map(|heading| clip_words(&page.name_of(heading), MOST_NAME_CHARS))
-            .collect();
-        *spare -= names.len() * NAME_TOKENS;
-        let sections = headings().count();
-        let rest =
-            if sections > names.len() && !names.last().is_some_and(|name| name.ends_with('…')) { "…" } else { "" };
-        return format!("{}: {}{rest}", count(sections, "section"), names.join(", "));
+    let mut order: Vec<usize> = (0..gaps.all.len()).filter(|&gap| !nodes_of(gap).is_empty()).collect();
+    let first = order.iter().copied().min_by_key(|&gap| nodes_of(gap).iter().min());
+    // A panel can come before its control, and the way on from the control must be marked too.
+    let onward = order.iter().copied().find(|&gap| nodes_of(gap).last().map(|&node| node as usize) > eligibility.focus);
+    // A reader who pages through takes the last marker, and without one would have to go back to an earlier.
+    let is_last = |gap: usize| gaps.all[gap].place == gaps.pieces.len();
+    let is_needed = |gap: usize| {
+        [first, onward].contains(&Some(gap)) || format == Format::Json || (is_last(gap) && !eligibility.is_ranked)
+    };
+    order.sort_by_key(|&gap| (!is_needed(gap), !is_last(gap), Reverse(nodes_of(gap).len())));
+    let mut spare = spare.unwrap_or(usize::MAX);
+    let mut chosen = Vec::new();
+    for gap in order {
+        let nodes = nodes_of(gap);
+        let start = nodes.iter().copied().min().unwrap_or(0);
+        let node = way_in(page, eligibility, start, gaps, gap);
+        let is_worth_it =
+            spare >= MORE_TOKENS && !gaps.all[gap].is_inside_lines && (nodes.len() > 1 || eligibility.is_overview);
+        match counted[gap] {
+            Some(counted) if counted <= node || !is_needed(gap) => continue,
+            _ if is_needed(gap) => {}
+            _ if is_worth_it => spare -= MORE_TOKENS,
+            _ => continue,
+        }
+        chosen.push((gap, node));
     }
-    match lines().count() {
-        0 => count(left_out.len(), "link"),
-        rows if lines().all(|node| node.role == Role::Row) => count(rows, "row"),
-        links if lines().all(|node| node.role == Role::Link) => count(links, "link"),
-        items if lines().all(|node| opens_item(node.block)) => count(items, "item"),
-        _ => count(left_out.len(), "node"),
+    // The last marker has the first claim to the names of headings, as it is the way on.
+    chosen.sort_unstable_by_key(|&(gap, _)| Reverse(gap));
+    let mut labeller = Labeller { page, eligibility, spare };
+    markers.extend(chosen.into_iter().map(|(gap, node)| Marker { gap, node, label: labeller.label(nodes_of(gap)) }));
+    if format == Format::Json {
+        // What comes before the focus is a cut too.
+        let unmarked = (0..gaps.all.len()).filter(|&gap| nodes_of(gap).is_empty() && eligibility.focus.is_some());
+        let after = |gap: usize| match gaps.all[gap].place.checked_sub(1).map(|before| &gaps.pieces[before]) {
+            Some(&Piece::Text { block, .. }) => page.nodes().of_block(block as usize).end,
+            _ => 0,
+        };
+        let last = eligibility.focus.unwrap_or(0) as u32;
+        markers.extend(unmarked.map(|gap| Marker { gap, node: after(gap).min(last), label: "…".into() }));
     }
 }
 
-fn clip_words(text: &str, chars: usize) -> String {
-    let clipped = clip(text, chars);
-    match clipped.rsplit_once(' ').filter(|_| clipped != text) {
-        Some((words, _)) => format!("{words}…"),
-        None => clipped.into_owned(),
+/// The node that a marker names. Focus on a heading or a panel's control shows only what that heads, so where a gap holds
+/// more, the marker names the first node under them: focus then shows them and goes on.
+fn way_in(page: &Page, eligibility: &Eligibility, start: u32, gaps: &Gaps, gap: usize) -> u32 {
+    let nodes = &page.nodes().all;
+    let last = gaps.left_out[gaps.all[gap].nodes.clone()].last().map_or(start, |&last| last) as usize;
+    let is_head = |node: usize| nodes[node].role == Role::Heading || eligibility.opens_panel(node);
+    let (start, block) = (start as usize, nodes[start as usize].block as usize);
+    if !is_head(start)
+        || page.groups().headed_by(block).is_some_and(|group| group.blocks.contains(nodes[last].block as usize))
+    {
+        return start as u32;
+    }
+    let under = (start..=last).find(|&node| !is_head(node) && !nodes[node].inline);
+    let shows_start = |&node: &usize| super::eligibility::first_head(page, nodes[node].block as usize) <= block;
+    under.filter(shows_start).unwrap_or(start) as u32
+}
+
+/// Says how many columns a narrowed table lacks, and leads to its first row so that `focus` shows them.
+fn note_columns(page: &Page, gaps: &Gaps, narrowed: &NarrowedTables, placed: &mut Vec<(usize, u32, Piece)>) {
+    for &(container, kept) in &narrowed.0 {
+        let table = &page.flow.containers[container as usize];
+        let last = (0..gaps.pieces.len()).rfind(|&place| gaps.table_at(page, place) == Some(container));
+        let (Some(last), ContainerKind::Table { columns }) = (last, table.kind) else { continue };
+        let (node, rows) = (page.nodes().of_blocks(table.blocks).start, page.nodes().of_blocks(table.blocks));
+        let mut label = format!("{} of {}", columns - kept.count_ones(), count(columns as usize, "column"));
+        let counts_rows = |(place, first, piece): &(usize, u32, Piece)| {
+            *place == last + 1
+                && rows.contains(*first as usize)
+                && matches!(piece, Piece::More { label, .. } if label.contains(" of "))
+        };
+        if let Some((.., Piece::More { label: of_rows, .. })) =
+            placed.iter().position(counts_rows).map(|at| placed.remove(at))
+        {
+            label = format!("{of_rows}, {label}");
+        }
+        placed.push((last + 1, node, Piece::More { node, label }));
     }
 }

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rust_stemmers::{Algorithm, Stemmer};
 
+use super::literal;
 use crate::base::letters::{accents, fold, is_break, is_combining, is_unspaced};
 use crate::base::{Error, Result};
 use crate::flatten::Extent;
@@ -32,7 +33,7 @@ pub fn stem(word: &str) -> Cow<'_, str> {
 
 /// One way to say a term.
 #[derive(Debug)]
-pub(super) struct Form {
+struct Phrasing {
     /// The phrase, less the ending of its last word.
     root: String,
     /// Where the last word starts.
@@ -45,8 +46,8 @@ pub(super) struct Form {
     weight: f32,
 }
 
-impl Form {
-    pub fn new(phrase: &str, term: usize, weight: f32) -> Option<Self> {
+impl Phrasing {
+    fn new(phrase: &str, term: usize, weight: f32) -> Option<Self> {
         let (typed, folded) = (phrase, fold(phrase));
         let is_english = typed.split_whitespace().next_back().is_some_and(|word| accents(word).next().is_none());
         let phrase = folded.text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
@@ -80,7 +81,7 @@ impl Form {
         }
     }
 
-    /// How well `word`, which starts as this form's last word does, matches it.
+    /// How well `word`, which starts as this phrasing's last word does, matches it.
     fn likeness(&self, word: &str) -> f32 {
         if word == self.word {
             1.0
@@ -105,26 +106,79 @@ pub(super) struct Hit {
 
 #[derive(Debug, Clone)]
 pub(super) struct Matcher {
-    forms: std::sync::Arc<[Form]>,
+    phrasings: std::sync::Arc<[Phrasing]>,
     roots: AhoCorasick,
+    /// The quoted phrases, each with its term and weight.
+    literals: Vec<(String, usize, f32)>,
     pub terms: usize,
 }
 
 impl Matcher {
-    pub fn new(forms: Vec<Form>, terms: usize) -> Result<Self> {
-        const MOST_DFA_FORMS: usize = 500;
+    /// Each term is its phrases, with their weights.
+    pub fn new<'a>(all: impl Iterator<Item = &'a Vec<(String, f32)>>) -> Result<Self> {
+        const MOST_DFA_PHRASINGS: usize = 500;
+        let (mut phrasings, mut literals, mut terms) = (Vec::new(), Vec::new(), 0);
+        for phrases in all {
+            for (phrase, weight) in phrases {
+                match literal::unquote(phrase) {
+                    Some(literal) => literals.push((literal, terms, *weight)),
+                    None => phrasings.extend(Phrasing::new(phrase, terms, *weight)),
+                }
+            }
+            terms += 1;
+        }
         let roots = AhoCorasick::builder()
-            .kind((forms.len() <= MOST_DFA_FORMS).then_some(AhoCorasickKind::DFA))
+            .kind((phrasings.len() <= MOST_DFA_PHRASINGS).then_some(AhoCorasickKind::DFA))
             .prefilter(false)
-            .build(forms.iter().map(|form| &form.root))
+            .build(phrasings.iter().map(|phrasing| &phrasing.root))
             .map_err(|_| Error::Option("the intent has too many terms".into()))?;
-        Ok(Self { forms: forms.into(), roots, terms })
+        Ok(Self { phrasings: phrasings.into(), roots, literals, terms })
+    }
+
+    pub fn is_literal(&self, term: usize) -> bool {
+        self.literals.iter().any(|&(_, own, _)| own == term)
     }
 
     /// The hits in `text`, in order. `spans` are sorted and apart, and a word ends where its span does.
-    pub fn find(&self, text: &str, spans: impl Iterator<Item = Extent>) -> Vec<Hit> {
+    pub fn find(&self, text: &str, spans: impl Iterator<Item = Extent> + Clone) -> Vec<Hit> {
+        let mut hits = self.find_phrasings(text, spans.clone());
+        if !self.literals.is_empty() {
+            self.find_literals(text, &spans.collect::<Vec<_>>(), &mut hits);
+            hits.sort_by_key(|hit| (hit.span, hit.text.end));
+        }
+        hits
+    }
+
+    /// A literal may run from one sentence into the next, and is then a hit in both.
+    fn find_literals(&self, text: &str, spans: &[Extent], hits: &mut Vec<Hit>) {
+        for (literal, term, weight) in &self.literals {
+            for found in literal::find(literal, text) {
+                let first = spans.partition_point(|span| span.end <= found.start);
+                let end = spans.partition_point(|span| span.start < found.end);
+                let touched = spans.get(first..end).unwrap_or_default();
+                let is_joined = |pair: &[Extent]| {
+                    text[..pair[1].start as usize].ends_with([' ', '\n', '\t']) && pair[0].end == pair[1].start
+                };
+                let is_whole = touched
+                    .first()
+                    .zip(touched.last())
+                    .is_some_and(|(&one, &other)| literal::is_whole(text, found, one, other));
+                if is_whole && touched.windows(2).all(is_joined) {
+                    let hit = |span: usize| Hit {
+                        span: span as u32,
+                        term: *term as u32,
+                        strength: *weight,
+                        text: found.intersect(spans[span]),
+                    };
+                    hits.extend((first..end).map(hit));
+                }
+            }
+        }
+    }
+
+    fn find_phrasings(&self, text: &str, spans: impl Iterator<Item = Extent>) -> Vec<Hit> {
         let mut hits = Vec::new();
-        if self.forms.is_empty() {
+        if self.phrasings.is_empty() {
             return hits;
         }
         let folded = fold(text);
@@ -137,16 +191,21 @@ impl Matcher {
             if start < span.start as usize || !is_edge(start) {
                 continue;
             }
-            let form = &self.forms[found.pattern()];
+            let phrasing = &self.phrasings[found.pattern()];
             let ends = (found.end()..=folded.text.len()).take(MOST_ENDING_BYTES).map(|at| (at, folded.origin(at)));
             let mut ends = ends.take_while(|&(_, end)| end <= span.end as usize);
             let Some((word_end, end)) = ends.find(|&(_, end)| text.is_char_boundary(end) && is_edge(end)) else {
                 continue;
             };
-            let likeness = form.likeness(&folded.text[found.start() + form.last..word_end]);
-            let strength = form.weight * likeness * form.agreement(&text[start..root_end]);
+            let likeness = phrasing.likeness(&folded.text[found.start() + phrasing.last..word_end]);
+            let strength = phrasing.weight * likeness * phrasing.agreement(&text[start..root_end]);
             if strength > 0.0 {
-                hits.push(Hit { span: index as u32, term: form.term as u32, strength, text: Extent::new(start, end) });
+                hits.push(Hit {
+                    span: index as u32,
+                    term: phrasing.term as u32,
+                    strength,
+                    text: Extent::new(start, end),
+                });
             }
         }
         hits
@@ -162,7 +221,7 @@ mod tests {
     use super::*;
 
     fn strength(phrase: &str, text: &str) -> f32 {
-        let matcher = Matcher::new(Form::new(phrase, 0, 1.0).into_iter().collect(), 1).unwrap();
+        let matcher = Matcher::new([vec![(phrase.to_owned(), 1.0)]].iter()).unwrap();
         matcher.find(text, std::iter::once(Extent::new(0, text.len()))).first().map_or(0.0, |hit| hit.strength)
     }
 
@@ -193,7 +252,7 @@ mod tests {
     #[test]
     fn a_hit_after_accents_is_where_the_page_has_it() {
         let text = "Việt — e\u{301}té à Zürich, später";
-        let matcher = Matcher::new(Form::new("zurich", 0, 1.0).into_iter().collect(), 1).unwrap();
+        let matcher = Matcher::new([vec![("zurich".to_owned(), 1.0)]].iter()).unwrap();
         let hits = matcher.find(text, std::iter::once(Extent::new(0, text.len())));
         assert_eq!(&text[hits[0].text.range()], "Zürich");
     }

@@ -1,16 +1,23 @@
 //! Chooses what of a page is printed.
 //!
-//! A [`Plan`] first limits the page to what is eligible: what is visible, in focus or main content. A search then
-//! ranks those units. A budget is spent on the best of them, or on the first, and markers stand for the rest.
+//! A [`Plan`] first limits the page to what is eligible: visible, in focus or main content. A search then ranks its
+//! units and groups. A budget is spent on the best of them, or on the first, and a marker shows each gap.
 
-mod budget;
+mod by_rank;
 mod cost;
 mod eligibility;
+mod gaps;
+mod heads;
+mod in_order;
+mod literal;
+mod marker_labels;
 mod markers;
 mod matcher;
 mod panels;
+mod picker;
 mod policy;
 mod rank;
+mod selection;
 mod sentences;
 mod twins;
 mod units;
@@ -20,37 +27,22 @@ use std::sync::{Arc, OnceLock};
 pub use cost::estimate as estimate_tokens;
 pub use matcher::stem;
 pub use policy::{Policy, Task, Term};
+#[cfg(feature = "dev")]
+pub use rank::sample::RankingSample;
+pub use selection::{Piece, Selection};
 pub use sentences::first_end as first_sentence_end;
 
 use crate::base::{Error, Result};
 use crate::content;
-use crate::flatten::Extent;
 use crate::page::Page;
-use crate::view::OptionFilter;
-use crate::view::{Format, RenderOptions};
-use budget::Picker;
+use crate::view::{Format, Joining, OptionFilter, RenderOptions};
 use cost::Costs;
 use eligibility::Eligibility;
+use gaps::Gaps;
+use picker::Picker;
 use rank::Ranking;
 use twins::Twin;
-use units::Unit;
-
-/// What survives, in document order.
-#[derive(Default)]
-pub struct Selection {
-    pub pieces: Vec<Piece>,
-    pub option_filter: OptionFilter,
-    /// Whether a larger budget would have kept more.
-    pub is_cut: bool,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Piece {
-    /// All or part of a block's text. The view prints the nodes that this text touches.
-    Text { block: u32, text: Extent },
-    /// Marks what was left out, from this node on.
-    More { node: u32, label: String },
-}
+use units::Units;
 
 /// What became of a block.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,9 +89,12 @@ pub struct Request<'a> {
 pub struct Plan {
     eligibility: Eligibility,
     /// Only a search or a budget needs them.
-    units: OnceLock<Vec<Unit>>,
+    units: OnceLock<Units>,
     ranking: Option<Ranking>,
+    /// The order in which blocks are printed, where that is not the document's.
+    order: Option<Vec<u32>>,
     option_filter: OptionFilter,
+    joining: Joining,
     render: RenderOptions,
 }
 
@@ -112,15 +107,21 @@ impl Plan {
 
     fn for_node(page: &Page, request: &Request<'_>, focus: Option<usize>) -> Self {
         let (eligibility, units) = (Eligibility::new(page, request, focus), OnceLock::new());
-        let search = request.policy.filter(|policy| policy.task != Task::Read && focus.is_none());
-        let ranking = search.map(|policy| {
-            let units: &Vec<Unit> = units.get_or_init(|| units::cut(page));
-            Ranking::new(page, units, &eligibility, policy, request.render.format)
-        });
+        let (render, search) = (request.render, request.policy.filter(|_| eligibility.is_ranked));
+        let ranking =
+            search.map(|policy| Ranking::new(page, units.get_or_init(|| Units::new(page)), &eligibility, policy));
         let matcher = search.map(|policy| policy.matcher.clone());
         let is_sought = matcher.map(|terms| Arc::new(move |option: &str| terms.is_in(option)) as _);
-        let option_filter = OptionFilter { opened: None, is_sought };
-        Self { eligibility, units, ranking, option_filter, render: request.render }
+        let is_reordered = render.format == Format::Semantic || request.policy.is_some();
+        Self {
+            eligibility,
+            units,
+            joining: ranking.as_ref().map_or(Joining { links: true, cards: false }, |ranking| ranking.joining),
+            ranking,
+            order: is_reordered.then(|| heads::heads_first(page)).flatten(),
+            option_filter: OptionFilter { opened: None, is_sought },
+            render,
+        }
     }
 
     /// Whether a search found nothing, so that the selection is the page's outline.
@@ -128,33 +129,49 @@ impl Plan {
         self.ranking.as_ref().is_some_and(|ranking| ranking.is_outline)
     }
 
+    /// The places, among the policy's terms, of those that are nowhere on the page.
+    pub fn absent_terms(&self) -> &[usize] {
+        self.ranking.as_ref().map_or(&[], |ranking| &ranking.absent_terms)
+    }
+
     /// The best that fits in about `budget` tokens, markers included.
     pub fn select(&self, page: &Page, budget: Option<usize>) -> Selection {
         const TOKENS_PER_OPTION: usize = 6;
-        let has_markers = self.render.format.has_ids();
-        let allowance = budget.filter(|_| has_markers).map(markers::allowance);
-        let room = budget.map(|budget| budget.saturating_sub(allowance.unwrap_or(0)));
-        let opened =
-            self.eligibility.focus.map(|node| (node, room.map_or(usize::MAX, |room| room / TOKENS_PER_OPTION)));
-        let option_filter = OptionFilter { opened, ..self.option_filter.clone() };
-        let (mut pieces, is_cut) = match (&self.ranking, room) {
-            (None, None) => (self.eligibility.pieces(page), false),
-            (ranking, _) => {
-                let units = self.units.get_or_init(|| units::cut(page));
-                let mut picker =
-                    Picker::new(page, &self.eligibility, units, Costs::new(page, self.render, &option_filter), room);
-                match ranking {
-                    Some(ranking) => picker.take_best(ranking),
-                    None => picker.take_in_order(has_markers && self.eligibility.is_overview),
-                }
-                let is_cut = picker.is_full;
-                (picker.into_pieces(), is_cut)
+        let (eligibility, format) = (&self.eligibility, self.render.format);
+        let options =
+            budget.map_or(usize::MAX, |budget| budget.saturating_sub(2 * markers::MORE_TOKENS) / TOKENS_PER_OPTION);
+        let option_filter =
+            OptionFilter { opened: eligibility.focus.map(|node| (node, options)), ..self.option_filter.clone() };
+        let mut selection = Selection { joining: self.joining, ..Selection::default() };
+        let mut spare = None;
+        let pieces = if self.ranking.is_none() && budget.is_none() {
+            eligibility.pieces(page)
+        } else {
+            let units = self.units.get_or_init(|| Units::new(page));
+            let costs = Costs::new(page, self.render, &option_filter, self.joining);
+            let mut picker = Picker::new(page, eligibility, units, costs, budget);
+            match &self.ranking {
+                Some(ranking) => by_rank::take(&mut picker, ranking, format),
+                None => in_order::take(&mut picker, format.has_ids()),
             }
+            let extra = budget.map(|budget| markers::reserve(budget) - markers::MORE_TOKENS);
+            spare = match self.ranking {
+                Some(_) => picker.left().zip(extra).map(|(left, extra)| left.min(extra + markers::MORE_TOKENS)),
+                None => extra.filter(|_| picker.is_full),
+            };
+            (selection.is_cut, selection.spent) = (picker.is_full, picker.spent());
+            selection.narrowed = std::mem::take(&mut picker.narrowed);
+            picker.pieces()
         };
-        if has_markers {
-            pieces = markers::insert(page, &self.eligibility, pieces, allowance);
-        }
-        Selection { pieces, option_filter, is_cut }
+        let may_have_gaps =
+            format.has_ids() || eligibility.is_ranked || selection.is_cut || eligibility.focus.is_some();
+        selection.pieces = if may_have_gaps || self.order.is_some() {
+            let gaps = Gaps::new(page, eligibility, &pieces, self.order.as_deref());
+            markers::insert(page, eligibility, gaps, &selection.narrowed, format, spare)
+        } else {
+            pieces
+        };
+        Selection { option_filter, ..selection }
     }
 
     /// By block: what became of it under `budget`, and its rank from 0 to 1 if there was a search.
@@ -202,10 +219,11 @@ pub fn relevant(page: &Page, policy: &Policy) -> Vec<bool> {
     let plan = Plan::for_node(page, &request, None);
     let mut relevant = vec![false; page.flow.blocks.len()];
     if let Some((ranking, units)) = plan.ranking.as_ref().zip(plan.units.get()).filter(|_| !plan.is_outline()) {
-        let wanted = ranking.picks.iter().filter(|pick| !pick.is_filler);
-        wanted
-            .flat_map(|pick| ranking.bundle(pick))
-            .for_each(|unit| relevant[units[unit as usize].block as usize] = true);
+        for pick in ranking.picks.iter().filter(|pick| !pick.is_filler) {
+            let heads = heads::of_unit(page, units, pick.units.start as usize);
+            let all = pick.units.range().chain(pick.partner.map(|unit| unit as usize)).chain(heads);
+            all.for_each(|unit| relevant[units[unit].block as usize] = true);
+        }
     }
     relevant
 }

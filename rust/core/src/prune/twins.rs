@@ -7,11 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::base::text::has_all_words;
 use crate::dom::Attr;
 use crate::flatten::{BlockKind, ContainerKind, Fold};
+use crate::groups::GroupKind;
 use crate::page::{Page, SemanticNode};
 use crate::semantics::aria::Role;
 
 /// How many nodes apart a picture and its title may be.
 const CARD_NODES: usize = 6;
+/// The same, inside what is known to be one card.
+const MOST_CARD_NODES: usize = 24;
 /// Fewer links than this may be repeated for the sake of the text beside them.
 const LEAST_MENU_LINKS: usize = 3;
 /// A shorter text may well be meant twice, as "Yes" is in a comparison.
@@ -35,6 +38,7 @@ pub(super) fn find(page: &Page, openers: &FxHashMap<u32, u32>, whole: bool) -> V
     let mut finder = Finder { page, nodes, targets, twins: vec![Twin::No; nodes.len()] };
     finder.links_in_one_card();
     finder.captioned_images();
+    finder.repeated_card_names();
     finder.repeated_lines();
     if whole {
         finder.repeated_menus();
@@ -96,9 +100,17 @@ impl<'a> Finder<'a> {
     fn links_in_one_card(&mut self) {
         for later in (0..self.nodes.len()).filter(|&node| !self.targets[node].is_empty()) {
             let same_target = |&node: &usize| self.targets[node] == self.targets[later] && self.twins[node] == Twin::No;
-            let Some(earlier) = (later.saturating_sub(CARD_NODES)..later).rfind(same_target) else { continue };
+            let mut around = self.page.groups().around(self.nodes[later].block as usize).take(2);
+            let card = around
+                .find(|(_, group)| group.kind == GroupKind::Card)
+                .map(|(_, card)| self.page.nodes().of_blocks(card.blocks));
+            let from = later.saturating_sub(
+                card.map_or(0, |card| (later - card.start as usize).min(MOST_CARD_NODES)).max(CARD_NODES),
+            );
+            let Some(earlier) = (from..later).rfind(same_target) else { continue };
             let (first, second) = (self.words(earlier), self.words(later));
-            if (first.is_empty() && !second.is_empty() || first == second && self.nodes[later].inline)
+            let is_name = self.page.groups().headed_by(self.nodes[later].block as usize).is_some();
+            if (first.is_empty() && !second.is_empty() || first == second && (self.nodes[later].inline || is_name))
                 && self.may_stand_for(later, earlier)
             {
                 self.twins[earlier] = Twin::Copy;
@@ -124,6 +136,40 @@ impl<'a> Finder<'a> {
                 && near.any(|other| other != image && self.may_stand_for(other, image) && says_it(other))
             {
                 self.twins[image] = Twin::Copy;
+            }
+        }
+    }
+
+    /// A line or an image in a card that only says the card's name again.
+    fn repeated_card_names(&mut self) {
+        const MOST_ADDED_BYTES: usize = 6;
+        let page = self.page;
+        for card in page.groups().all.iter().filter(|group| group.kind == GroupKind::Card && !group.head.is_empty()) {
+            let head = page.nodes().of_blocks(card.head);
+            let Some(named) = head.range().find(|&node| !self.words(node).is_empty() && self.twins[node] == Twin::No)
+            else {
+                continue;
+            };
+            let name = self.words(named);
+            for node in
+                page.nodes().of_blocks(card.blocks).range().take(MOST_CARD_NODES).filter(|&node| !head.contains(node))
+            {
+                let has_links = || self.nodes.get(node + 1).is_some_and(|next| next.block == self.nodes[node].block);
+                let is_copy = match self.nodes[node].role {
+                    Role::Text | Role::Heading => self.words(node) == name && !has_links(),
+                    Role::Image => {
+                        {
+                            let alt = page.image_text(self.nodes[node].element);
+                            // "Oak chair 2" and "Oak chair photo" say no more than "Oak chair".
+                            let adds_little = alt.len() <= name.len() + MOST_ADDED_BYTES && has_all_words(&alt, name);
+                            self.has_own_line(node) && (adds_little || has_all_words(name, &alt))
+                        }
+                    }
+                    _ => false,
+                };
+                if is_copy && self.fold(named) <= self.fold(node) {
+                    self.twins[node] = Twin::Copy;
+                }
             }
         }
     }

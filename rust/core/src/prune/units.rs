@@ -44,7 +44,37 @@ pub(super) struct Unit {
 }
 
 /// The units of every block, in document order.
-pub(super) fn cut(page: &Page) -> Vec<Unit> {
+pub(super) struct Units {
+    all: Vec<Unit>,
+    /// By block, with one more at the end.
+    first_of_block: Vec<u32>,
+}
+
+impl Units {
+    pub fn new(page: &Page) -> Self {
+        let all = cut(page);
+        let starts = (0..all.len()).filter(|&unit| unit == 0 || all[unit - 1].block != all[unit].block);
+        Self { first_of_block: starts.chain([all.len()]).map(|unit| unit as u32).collect(), all }
+    }
+
+    pub fn of_blocks(&self, blocks: Extent) -> Extent {
+        Extent { start: self.first_of_block[blocks.start as usize], end: self.first_of_block[blocks.end as usize] }
+    }
+
+    pub fn of_block(&self, block: usize) -> Extent {
+        self.of_blocks(Extent::new(block, block + 1))
+    }
+}
+
+impl std::ops::Deref for Units {
+    type Target = [Unit];
+
+    fn deref(&self) -> &[Unit] {
+        &self.all
+    }
+}
+
+fn cut(page: &Page) -> Vec<Unit> {
     let (flow, nodes) = (&page.flow, page.nodes());
     let mut units: Vec<Unit> = Vec::with_capacity(nodes.all.len() + flow.text.len() / 128);
     for (index, block) in flow.blocks.iter().enumerate() {
@@ -73,17 +103,6 @@ pub(super) fn cut(page: &Page) -> Vec<Unit> {
         }
     }
     units
-}
-
-/// The unit that holds the byte at `at`.
-pub(super) fn at(units: &[Unit], at: u32) -> usize {
-    units.partition_point(|unit| unit.text.end <= at).min(units.len().saturating_sub(1))
-}
-
-/// The units of a run of blocks.
-pub(super) fn of_blocks(units: &[Unit], blocks: Extent) -> Extent {
-    let first = |block: u32| units.partition_point(|unit| unit.block < block);
-    Extent::new(first(blocks.start), first(blocks.end))
 }
 
 fn shape_of(node: &SemanticNode, block: BlockKind) -> Shape {

@@ -1,11 +1,12 @@
 //! The JSON format, and what `page.element` returns: each node with the way back to its element.
 
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
 use super::view::nodes_in;
 use super::{Columns, Kind};
 use crate::base::text::{clip, normalise};
-use crate::flatten::{BlockKind, CELL_BREAK, Extent};
+use crate::flatten::{BlockKind, CELL_BREAK, Extent, Fold};
 use crate::page::Page;
 use crate::prune::{Piece, Selection};
 use crate::semantics::aria::{Role, StateValue};
@@ -19,9 +20,8 @@ const ATTRIBUTES: [&str; 7] = ["id", "name", "type", "href", "role", "aria-label
 const MOST_HEADING_CHARS: usize = 100;
 
 pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions, columns: &mut Columns) {
-    let mut describer = Describer::new(page);
-    let mut headings: Vec<(u8, String)> = Vec::new();
-    let mut next_block = 0;
+    let (mut describer, modal) = (Describer::new(page), page.modal());
+    let mut names = FxHashMap::default();
     for piece in &selection.pieces {
         match *piece {
             Piece::More { node, ref label } => {
@@ -29,28 +29,24 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
                 columns.push(Kind::Text, 0, &more.to_string());
             }
             Piece::Text { block, text } => {
-                for passed in next_block..=block as usize {
-                    follow_headings(page, passed, &mut headings);
-                }
-                next_block = next_block.max(block as usize + 1);
+                let headings = page.headings_over(block as usize).into_iter().map(|heading| {
+                    let name = || page.name_of(&page.nodes().all[page.nodes().of_block(heading).start as usize]);
+                    names.entry(heading).or_insert_with(|| clip(&name(), MOST_HEADING_CHARS).into_owned()).clone()
+                });
+                let headings: Value = headings.collect();
+                let is_collapsed = page.flow.container_of(&page.flow.blocks[block as usize]).fold != Fold::Open;
+                let is_blocked = modal.is_some_and(|modal| !modal.blocks.contains(block as usize));
                 for (index, text) in nodes_in(page, block, text, options) {
                     let mut node = describer.describe_part(index, text);
-                    let own = usize::from(page.nodes().all[index].role == Role::Heading);
-                    let above = headings[..headings.len().saturating_sub(own)].iter().map(|(_, name)| name.as_str());
-                    node.insert("headings".into(), above.collect());
+                    node.insert("headings".into(), headings.clone());
+                    node.extend(is_collapsed.then(|| ("collapsed".into(), true.into())));
+                    node.extend(is_blocked.then(|| ("blocked".into(), true.into())));
                     columns.nodes += 1;
                     columns.push(Kind::Text, 0, &Value::Object(node).to_string());
                 }
             }
+            Piece::Cut | Piece::CutRows => {}
         }
-    }
-}
-
-fn follow_headings(page: &Page, block: usize, headings: &mut Vec<(u8, String)>) {
-    if let BlockKind::Heading(level) = page.flow.blocks[block].kind {
-        let name = page.name_of(&page.nodes().all[page.nodes().of_block(block).start as usize]);
-        headings.retain(|&(outer, _)| outer < level);
-        headings.push((level, clip(&name, MOST_HEADING_CHARS).into_owned()));
     }
 }
 
@@ -73,10 +69,12 @@ impl<'a> Describer<'a> {
         let page = self.page;
         let node = &page.nodes().all[index];
         let element = page.dom.node(node.element);
-        let cells = || page.flow.str(text).split(CELL_BREAK).map(normalise).collect::<Vec<_>>();
+        let words = page.flow.marking_struck(&page.flow.blocks[node.block as usize], text);
+        let cells = || words.split(CELL_BREAK).map(normalise).collect::<Vec<_>>();
         let name = match node.role {
             Role::Code => page.flow.str(text).into(),
-            Role::Text => normalise(page.flow.str(text)),
+            Role::Text => normalise(&words),
+            Role::Heading if !page.flow.trim(text).is_empty() => normalise(&words),
             Role::Row => cells().join(" | ").into(),
             _ => page.whole_name_of(node),
         };

@@ -12,7 +12,7 @@ pub use json::Describer;
 pub use plain::words_of;
 pub use structure::structure;
 
-use crate::flatten::{Block, ContainerKind};
+use crate::flatten::{Block, BlockKind, ContainerKind};
 use crate::page::Page;
 use crate::prune::Selection;
 use crate::view::{Format, RenderOptions, USUAL_BLOCK_BYTES};
@@ -95,6 +95,25 @@ impl Columns {
         self.text.push_str(line);
         *end = self.text.len();
         true
+    }
+
+    /// Adds a row, less the columns that its table gave up.
+    fn push_kept_cells(
+        &mut self,
+        selection: &Selection,
+        block: &Block,
+        row: &str,
+        starts_table: Option<usize>,
+        depth: usize,
+    ) {
+        let narrowed = &selection.narrowed;
+        let width = |all: usize| narrowed.columns_of(block).map_or(all, |kept| kept.count_ones() as usize + 1);
+        self.push_row(
+            &narrowed.printed_cells(block, row),
+            block.kind == BlockKind::HeaderRow,
+            starts_table.map(width),
+            depth,
+        );
     }
 
     /// Adds a row. One that starts a table gets a header of the table's full width, empty if there is none.

@@ -16,7 +16,11 @@ pub(super) fn render(page: &Page, selection: &Selection, columns: &mut Columns) 
     let mut tabs = TabLabels::new(flow, selection);
     let mut previous_group = None;
     for piece in &selection.pieces {
-        let &Piece::Text { block, text } = piece else { continue };
+        let &Piece::Text { block, text } = piece else {
+            previous_group = previous_group.filter(|_| *piece == Piece::CutRows);
+            columns.push(if previous_group.is_some() { Kind::Row } else { Kind::Text }, 0, "…");
+            continue;
+        };
         while let Some(tab) = tabs.next_before(block) {
             columns.push(Kind::Text, 0, &normalise(flow.str(tab.label)));
         }
@@ -35,7 +39,8 @@ pub(super) fn render(page: &Page, selection: &Selection, columns: &mut Columns) 
             ContainerKind::Item { .. } if container.blocks.len() == 1 => Some(container.parent),
             _ => None,
         };
-        columns.push(if group.is_some() && group == previous_group { Kind::Row } else { Kind::Text }, 0, line);
+        let kind = if group.is_some() && group == previous_group { Kind::Row } else { Kind::Text };
+        columns.push(kind, 0, &selection.narrowed.printed_cells(block, line));
         previous_group = group;
     }
 }

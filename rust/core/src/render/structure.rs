@@ -9,12 +9,10 @@ use crate::semantics::aria::Role;
 use crate::view::escape;
 
 const MOST_LANDMARKS: usize = 8;
-const BRIEF_LANDMARKS: usize = 2;
 const MOST_NAME_CHARS: usize = 40;
 
-/// One line for each of the page's outermost landmarks, or for the largest where there are many. A brief list, for a
-/// small budget, has only the very largest and no names.
-pub fn structure(page: &Page, is_brief: bool) -> Vec<String> {
+/// One line for each of the page's outermost landmarks, or for the largest where there are many.
+pub fn structure(page: &Page) -> Vec<String> {
     let flow = &page.flow;
     let mut landmarks = Vec::new();
     let mut outer_end = 0;
@@ -29,11 +27,11 @@ pub fn structure(page: &Page, is_brief: bool) -> Vec<String> {
     let rank = |&(role, _, nodes): &(Role, _, usize)| if role == Role::Main { usize::MAX } else { nodes };
     let mut sizes: Vec<usize> = landmarks.iter().map(rank).collect();
     sizes.sort_unstable_by(|a, b| b.cmp(a));
-    let too_small = sizes.get(if is_brief { BRIEF_LANDMARKS } else { MOST_LANDMARKS }).copied().unwrap_or(0);
+    let too_small = sizes.get(MOST_LANDMARKS).copied().unwrap_or(0);
     let describe = |(role, container, nodes): (Role, &crate::flatten::Container, usize)| {
         let mut line = format!("**{}**", role.as_str());
         let name = page.names().name(page.dom.node(container.element), role);
-        if !name.is_empty() && !is_brief {
+        if !name.is_empty() {
             line.push_str(": \"");
             escape(&mut line, &clip(&normalise(&name), MOST_NAME_CHARS), false);
             line.push('"');

@@ -1,42 +1,85 @@
-//! The semantic view: one node a line, with roles and ids.
+//! The semantic view: a line for each node, or for a run of short neighbours of one group.
 
 use super::{Columns, Kind, Tables};
-use crate::flatten::{BlockKind, Extent};
+use crate::flatten::Extent;
 use crate::page::Page;
 use crate::prune::{Piece, Selection};
 use crate::semantics::aria::Role;
-use crate::view::RenderOptions;
-use crate::view::ViewWriter;
+use crate::view::{JoinKey, Joined, RenderOptions, ViewWriter};
 
 pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions, columns: &mut Columns) {
     let mut writer = ViewWriter::new(page, options).filtering(&selection.option_filter);
-    let mut tables = Tables::default();
+    let (mut tables, mut run) = (Tables::default(), Run::default());
     for piece in &selection.pieces {
-        match *piece {
-            Piece::More { node, ref label } => {
-                tables = Tables::default();
-                columns.extend(Kind::Text, 0, "\n", writer.more(node as usize, label));
+        let &Piece::Text { block: index, text } = piece else {
+            tables.0 = tables.0.filter(|_| *piece == Piece::CutRows);
+            match *piece {
+                Piece::More { node, ref label } => run.add_marker(node as usize, label),
+                Piece::CutRows => columns.push(Kind::Row, 0, "…"),
+                _ => run.is_cut = true,
             }
-            Piece::Text { block: index, text } => {
-                let block = &page.flow.blocks[index as usize];
-                for (node, text) in nodes_in(page, index, text, options) {
-                    columns.nodes += 1;
-                    if page.nodes().all[node].inline {
-                        continue;
-                    }
-                    let starts_table = tables.starts(page, block);
-                    let line = writer.line(node, text);
-                    match block.kind.is_row() {
-                        true => columns.push_row(line, block.kind == BlockKind::HeaderRow, starts_table, 0),
-                        false => columns.extend(Kind::Text, 0, "\n", line),
-                    }
-                }
+            continue;
+        };
+        let block = &page.flow.blocks[index as usize];
+        for (node, text) in nodes_in(page, index, text, options) {
+            columns.nodes += 1;
+            if page.nodes().all[node].inline {
+                continue;
             }
+            let starts_table = tables.starts(page, block);
+            let whole = page.nodes().all[node].text;
+            let key = selection.joining.key(page, node).filter(|key| text == whole || matches!(key, JoinKey::Card(_)));
+            if key != run.key || key.is_none() || (run.is_cut && !matches!(key, Some(JoinKey::Card(_)))) {
+                run.end(&mut writer, columns);
+            }
+            run.key = key;
+            if key.is_some() {
+                run.nodes.push(Joined { node, text, follows_cut: run.is_cut || text.start > whole.start });
+                (run.is_cut, run.is_marked) = (text.end < whole.end, false);
+            } else if block.kind.is_row() {
+                columns.push_kept_cells(selection, block, writer.line(node, text), starts_table, 0);
+            } else {
+                columns.extend(Kind::Text, 0, "\n", writer.line(node, text));
+            }
+        }
+    }
+    run.end(&mut writer, columns);
+}
+
+/// The nodes that will share a line.
+#[derive(Default)]
+struct Run<'a> {
+    nodes: Vec<Joined>,
+    key: Option<JoinKey>,
+    /// Whether something is left out after the last.
+    is_cut: bool,
+    /// The `More` markers that follow the line, and whether one of them stands for what is after its last node.
+    markers: Vec<(usize, &'a str)>,
+    is_marked: bool,
+}
+
+impl<'a> Run<'a> {
+    fn add_marker(&mut self, node: usize, label: &'a str) {
+        self.markers.push((node, label));
+        (self.is_cut, self.is_marked) = (true, true);
+    }
+
+    #[inline]
+    fn end(&mut self, writer: &mut ViewWriter<'_>, columns: &mut Columns) {
+        let is_cut = std::mem::take(&mut self.is_cut) & !std::mem::take(&mut self.is_marked);
+        if let Some(key) = self.key.take() {
+            columns.extend(Kind::Text, 0, "\n", writer.joined(&self.nodes, key, is_cut));
+            self.nodes.clear();
+        } else if is_cut {
+            columns.extend(Kind::Text, 0, "\n", "[…]");
+        }
+        for (node, label) in self.markers.drain(..) {
+            columns.extend(Kind::Text, 0, "\n", writer.more(node, label));
         }
     }
 }
 
-/// The nodes that a stretch of a block touches, each with its part of that stretch.
+/// The nodes that are printed for a stretch of a block, each with its part of that stretch.
 pub(super) fn nodes_in(
     page: &Page,
     block: u32,
@@ -44,16 +87,7 @@ pub(super) fn nodes_in(
     options: RenderOptions,
 ) -> impl Iterator<Item = (usize, Extent)> {
     let nodes = page.nodes();
-    let mut range = nodes.of_block(block as usize).range();
-    if page.flow.blocks[block as usize].kind == BlockKind::Paragraph {
-        // A paragraph can hold thousands of nodes, of which each piece wants a few.
-        let all = &nodes.all[range.clone()];
-        let from = all.partition_point(|node| node.text.start < text.start);
-        let line = all[..from].iter().rposition(|node| !node.inline).unwrap_or(0);
-        range = range.start + line..range.start + all.partition_point(|node| node.text.start < text.end);
-    }
-    range
-        .filter(move |&index| options.images || nodes.all[index].role != Role::Image)
-        .map(move |index| (index, nodes.all[index].text.intersect(text)))
-        .filter(|(_, part)| !part.is_empty())
+    nodes
+        .touching(&page.flow, block as usize, text)
+        .filter(move |&(index, _)| options.images || nodes.all[index].role != Role::Image)
 }

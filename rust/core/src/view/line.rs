@@ -1,9 +1,12 @@
 //! One node as a line of the view.
 
+use smallvec::SmallVec;
+
+use super::joining::{JoinKey, Joined, SEPARATOR};
 use super::{Break, OptionFilter, RenderOptions, USUAL_BLOCK_BYTES, runs, script_sign};
 use crate::base::bytes::ByteSet;
 use crate::base::text::normalise;
-use crate::flatten::{BlockKind, Extent, InlineSink, MarkKind};
+use crate::flatten::{BlockKind, ContainerKind, Extent, InlineSink, MarkKind};
 use crate::page::{MarkUse, Page};
 use crate::semantics::aria::{Role, State, StateValue};
 
@@ -65,10 +68,15 @@ impl<'a> ViewWriter<'a> {
 
     /// The node at `index`, cut to `text` if it is made of text. A row is its cells, separated by tabs.
     pub fn line(&mut self, index: usize, text: Extent) -> &str {
+        self.out.clear();
+        self.append(index, text);
+        &self.out
+    }
+
+    fn append(&mut self, index: usize, text: Extent) {
         let flow = &self.page.flow;
         let node = &self.page.nodes().all[index];
         let block = &flow.blocks[node.block as usize];
-        self.out.clear();
         self.in_cell = node.role == Role::Row;
         match (node.role, block.kind) {
             _ if node.mark.is_some() => self.control(index),
@@ -94,26 +102,94 @@ impl<'a> ViewWriter<'a> {
                 if self.out.len() == self.run_start {
                     escape(&mut self.out, &self.page.name_of(node), false);
                 }
+                self.out.extend((text.end < node.text.end).then_some('…'));
                 self.out.push('"');
                 self.id(index);
                 self.out.push(']');
             }
             _ => {
                 self.out.push_str("[Text: \"");
-                if let Some(number) = flow
-                    .item_number(node.block as usize)
-                    .filter(|_| self.numbered && text.start <= flow.trim(block.text).start)
-                {
-                    self.out.push_str(itoa::Buffer::new().format(number));
-                    self.out.push_str(". ");
-                }
+                self.item_number(index, text);
                 self.out.extend((text.start > node.text.start).then_some('…'));
                 self.inline(index, text);
                 self.out.extend((text.end < node.text.end).then_some('…'));
                 self.out.push_str("\"]");
             }
         }
+    }
+
+    /// Nodes that have one key. They are one line, except for a
+    /// link that has states to print. A card's line shows a cut at its end too.
+    pub fn joined(&mut self, run: &[Joined], key: JoinKey, is_end_cut: bool) -> &str {
+        let (page, nodes) = (self.page, &self.page.nodes().all);
+        let is_link = |at: usize| nodes[run[at].node].role == Role::Link;
+        let is_prose = |at: usize| {
+            let is_item = matches!(
+                page.flow.container_of(&page.flow.blocks[nodes[run[at].node].block as usize]).kind,
+                ContainerKind::Item { .. }
+            );
+            !is_item && page.flow.str(run[at].text).ends_with(['.', '?', '!', '。'])
+        };
+        let may_join_links = !self.options.urls && run.len() > 1;
+        let plain_name = |at: usize| {
+            let name = (may_join_links && is_link(at)).then(|| page.name_of(&nodes[run[at].node]));
+            name.filter(|name| page.states_of(&nodes[run[at].node], name).is_empty())
+        };
+        let names: SmallVec<[_; 16]> = (0..run.len()).map(plain_name).collect();
+        self.out.clear();
+        self.in_cell = false;
+        let mut start = 0;
+        while start < run.len() {
+            let end = (start..run.len()).find(|&at| is_link(at) && names[at].is_none()).unwrap_or(run.len());
+            self.out.push_str(if start == 0 {
+                ""
+            } else if run[start].follows_cut {
+                "\n[…]\n"
+            } else {
+                "\n"
+            });
+            if end <= start + 1 {
+                self.append(run[start].node, run[start].text);
+                start += 1;
+                continue;
+            }
+            for at in start..end {
+                self.out.push_str(match run[at] {
+                    _ if at == start => "[Text: \"",
+                    Joined { follows_cut: true, .. } => " … ",
+                    // Their brackets set two links apart.
+                    _ if is_link(at - 1) && is_link(at) => " ",
+                    // Sentences keep the break between their paragraphs.
+                    _ if is_prose(at - 1) => "\\n",
+                    _ => SEPARATOR,
+                });
+                let Some(name) = &names[at] else {
+                    self.item_number(run[at].node, run[at].text);
+                    self.inline(run[at].node, run[at].text);
+                    continue;
+                };
+                self.out.push('[');
+                escape(&mut self.out, name, false);
+                self.out.extend(["](#", itoa::Buffer::new().format(page.id_of(run[at].node)), ")"]);
+            }
+            if is_end_cut && end == run.len() && matches!(key, JoinKey::Card(_)) {
+                self.out.push_str(" …\"]");
+                return &self.out;
+            }
+            self.out.push_str("\"]");
+            start = end;
+        }
+        self.out.push_str(if is_end_cut { "\n[…]" } else { "" });
         &self.out
+    }
+
+    /// The number of the item that a text opens.
+    fn item_number(&mut self, index: usize, text: Extent) {
+        let (flow, node) = (&self.page.flow, &self.page.nodes().all[index]);
+        let is_start = || self.numbered && text.start <= flow.trim(flow.blocks[node.block as usize].text).start;
+        if let Some(number) = flow.item_number(node.block as usize).filter(|_| is_start()) {
+            self.out.extend([itoa::Buffer::new().format(number), ". "]);
+        }
     }
 
     pub fn more(&mut self, index: usize, label: &str) -> &str {

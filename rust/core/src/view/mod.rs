@@ -1,9 +1,11 @@
 //! A node's line in the semantic view, which is also what the node costs, and the options of every format.
 
+mod joining;
 mod line;
 mod option_filter;
 mod runs;
 
+pub use joining::{JoinKey, Joined, Joining};
 pub use line::{ViewWriter, escape};
 pub use option_filter::OptionFilter;
 pub use runs::{Break, runs, script_sign, skipped_cells};

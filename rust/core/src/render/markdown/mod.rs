@@ -24,7 +24,16 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
     let mut tables = Tables::default();
     let mut tabs = TabLabels::new(flow, selection);
     for piece in &selection.pieces {
-        let &Piece::Text { block, text } = piece else { continue };
+        let &Piece::Text { block, text } = piece else {
+            if *piece == Piece::CutRows && tables.0.is_some() {
+                columns.push(Kind::Row, nesting.open.len(), "…");
+            } else {
+                tables = Tables::default();
+                let depth = nesting.open_around(0, columns);
+                columns.extend(Kind::Text, depth, "\n\n", "…");
+            }
+            continue;
+        };
         while let Some(tab) = tabs.next_before(block) {
             let mut around = flow.containers_around(&flow.blocks[tab.panel.start as usize]);
             let outside = around.find(|(_, container)| container.blocks.start < tab.panel.start);
@@ -66,7 +75,7 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
             BlockKind::HeaderRow | BlockKind::Row => {
                 let skipped = crate::view::skipped_cells(page, block, text);
                 let row = if skipped.is_empty() { written } else { &(skipped + written) };
-                columns.push_row(row, block.kind == BlockKind::HeaderRow, starts_table, depth);
+                columns.push_kept_cells(selection, block, row, starts_table, depth);
             }
         }
     }

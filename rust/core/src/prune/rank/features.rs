@@ -1,0 +1,341 @@
+//! What the model sees of a unit: the request, its own text and matches, its neighbours, and the groups around it.
+//!
+//! No feature is a word of the page or of the request, so the model carries over to subjects that it has not seen.
+
+use super::group_matches::{self, GroupMatch};
+use super::input::RankInput;
+use super::matches::{Coverage, Matches, UnitMatch};
+use super::prices::Offer;
+use super::rows::{self, RowPlace};
+use crate::base::forest::FeatureRow;
+use crate::base::scale::{capped, fraction, log, share};
+use crate::dom::Attr;
+use crate::flatten::{BlockKind, Extent};
+use crate::groups::GroupKind;
+use crate::prune::Policy;
+use crate::prune::units::Shape;
+use crate::semantics::values::ValueKinds;
+
+/// How much of a text is looked at to tell its kind.
+const SAMPLE_BYTES: usize = 96;
+/// A line no longer than this may be a label for what follows.
+const LABEL_BYTES: usize = 90;
+
+/// What a unit's text is like, or the sum of that over units.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    bytes: u32,
+    capitals: u32,
+    digits: u32,
+    links: u32,
+    values: u32,
+    worth: u32,
+    matched: u32,
+}
+
+/// What comes before or after a unit.
+#[derive(Clone, Copy, Default)]
+struct Surroundings {
+    /// The matches on each side, faded by their distance.
+    before: u8,
+    after: u8,
+    /// The last short line that matched well, which may be a heading that nothing marks as one.
+    label: u32,
+}
+
+pub(super) struct Features<'a> {
+    input: &'a RankInput<'a>,
+    matches: &'a Matches,
+    groups: Vec<GroupMatch>,
+    /// Of the units before each, and then of all.
+    totals: Vec<Totals>,
+    surroundings: Vec<Surroundings>,
+    rows: Vec<RowPlace>,
+    /// By unit, for an offer's price or name: which it is, and the worth of the name.
+    offers: Vec<(u8, u8)>,
+    /// By unit: the worth of it and its heads together.
+    with_heads: Vec<u8>,
+    request: [u8; 13],
+    best_with_heads: u8,
+    best_head: u8,
+    most_rows: u32,
+}
+
+impl<'a> Features<'a> {
+    pub fn new(input: &'a RankInput<'a>, matches: &'a Matches, policy: &Policy, offers: &[Offer]) -> Self {
+        let (count, page_groups) = (input.units.len(), input.page.groups());
+        let groups = group_matches::find(input, matches);
+        let path = |unit: usize| groups[page_groups.of_block[input.block(unit)] as usize].path;
+        let with_heads: Vec<u8> = (0..count).map(|unit| matches.of_unit[unit].coverage.or(path(unit)).sum()).collect();
+        let totals = totals(input, matches, policy.values);
+        let mut of_offers = vec![(0, 0); if offers.is_empty() { 0 } else { count }];
+        for offer in offers {
+            let worth = offer.name.map_or(0, |name| matches.of_unit[name].worth);
+            offer.name.into_iter().for_each(|name| of_offers[name] = (1, worth));
+            offer
+                .price
+                .range()
+                .for_each(|price| of_offers[price] = (2 + u8::from(offer.is_own), worth.max(of_offers[price].1)));
+        }
+        let tables = page_groups.all.iter().filter(|group| group.kind == GroupKind::Table);
+        let answers = policy.answers.bits();
+        let request = [
+            policy.task as u8,
+            capped(policy.subjects),
+            share(matches.absent_terms.len() as u32, policy.subjects as u32),
+            matches.best,
+            matches.of_unit.iter().map(|unit| unit.strength).max().unwrap_or(0),
+            matches.title.sum(),
+            log(count as u32),
+            log(totals[count].matched),
+            if policy.values.is_empty() { 0 } else { 1 + log(totals[count].values) },
+            u8::from(policy.values.intersects(ValueKinds::CONTACT)) * 2
+                + u8::from(policy.values.contains(ValueKinds::QUANTITY)),
+            answers & 1,
+            answers >> 1 & 1,
+            answers >> 2 & 1,
+        ];
+        Self {
+            input,
+            matches,
+            surroundings: surroundings(input, matches),
+            rows: rows::places(input, matches, policy),
+            offers: of_offers,
+            best_with_heads: with_heads.iter().copied().max().unwrap_or(0),
+            best_head: groups.iter().map(|group| group.head.worth).max().unwrap_or(0),
+            most_rows: tables.map(|table| table.blocks.len() as u32).max().unwrap_or(0),
+            groups,
+            totals,
+            with_heads,
+            request,
+        }
+    }
+
+    pub fn write(&self, unit: usize, row: &mut FeatureRow) {
+        row.len = 0;
+        row.put(self.request);
+        self.write_text(unit, row);
+        self.write_matches(unit, row);
+        self.write_heads(unit, row);
+        self.write_runs(unit, row);
+    }
+
+    fn write_text(&self, unit: usize, row: &mut FeatureRow) {
+        let (input, own) = (self.input, self.sum(Extent::new(unit, unit + 1)));
+        let (block, words, shape) = (input.block(unit), input.words(unit), input.shape(unit));
+        let of_block = input.units.of_block(block);
+        let ending = match words.bytes().next_back() {
+            Some(b'.' | b'!') => 0,
+            Some(b':') => 2,
+            Some(b'?') => 3,
+            _ => 1,
+        };
+        let link = (shape == Shape::Link)
+            .then(|| input.page.dom.node(input.page.nodes().all[input.units[unit].node as usize].element));
+        let leads_within =
+            link.and_then(|link| link.attr(Attr::Href)).is_some_and(|href| href.len() > 1 && href.starts_with('#'));
+        let level = if let Shape::Heading(level) = shape { level } else { 0 };
+        let is_header = input.page.flow.blocks[block].kind == BlockKind::HeaderRow;
+        row.put(
+            [Shape::Text, Shape::Row, Shape::Code, Shape::Link, Shape::Button, Shape::Field, Shape::Image]
+                .map(|other| u8::from(shape == other)),
+        );
+        row.put([
+            level,
+            is_header.into(),
+            ending,
+            leads_within.into(),
+            log(own.bytes),
+            own.capitals as u8,
+            own.digits as u8,
+        ]);
+        row.put([own.links as u8, own.values as u8, input.zone(unit) as u8, input.fold(unit) as u8]);
+        row.put([fraction(input.page.scores()[block]), share(unit as u32, input.units.len() as u32), log(unit as u32)]);
+        row.put([log(unit as u32 - of_block.start), log(of_block.len() as u32)]);
+    }
+
+    fn write_matches(&self, unit: usize, row: &mut FeatureRow) {
+        let (matches, input) = (self.matches, self.input);
+        let at = |other: usize| matches.of_unit.get(other).copied().unwrap_or_default();
+        let (own, before, after) = (at(unit), at(unit.wrapping_sub(1)), at(unit + 1));
+        let relative = |worth: u8| share(worth.into(), matches.best.into());
+        row.put([
+            own.worth,
+            relative(own.worth),
+            own.coverage.count(),
+            own.strength,
+            own.hint_strength,
+            own.rarity,
+            own.share,
+            own.pairs,
+        ]);
+        // What the title has is true of the whole page, and singles nothing out.
+        row.put([own.coverage.or(matches.title).sum().saturating_sub(matches.title.sum())]);
+        row.put([
+            relative(before.worth),
+            before.share,
+            relative(after.worth),
+            relative(at(unit.wrapping_sub(2)).worth),
+        ]);
+        let path = self.groups[input.page.groups().of_block[input.block(unit)] as usize].path;
+        let near = own.coverage.or(before.coverage).or(after.coverage);
+        let with_heads = self.with_heads[unit];
+        row.put([
+            with_heads,
+            share(with_heads.into(), self.best_with_heads.into()),
+            near.sum(),
+            near.or(path).sum(),
+            near.or(path).or(matches.title).sum(),
+        ]);
+        let Surroundings { before: faded_before, after: faded_after, label } = self.surroundings[unit];
+        let label_match = at(label as usize);
+        let since = self.sum(Extent::new((label as usize + 1).min(unit), unit));
+        row.put([relative(faded_before), relative(faded_after), relative(label_match.worth), label_match.share]);
+        row.put([log((unit as u32).saturating_sub(label)), log(since.bytes)]);
+        row.put([log(self.sum(Extent::new(unit.saturating_sub(1), unit)).bytes)]);
+        let (offer, name_worth) = self.offers.get(unit).copied().unwrap_or_default();
+        let RowPlace { in_named_column, in_any_column, from_best } =
+            self.rows.get(input.block(unit)).copied().unwrap_or_default();
+        row.put([offer, relative(name_worth), in_named_column, in_any_column, from_best, from_best.abs_diff(128)]);
+    }
+
+    fn write_heads(&self, unit: usize, row: &mut FeatureRow) {
+        let all = &self.input.page.groups().all;
+        let innermost = self.input.page.groups().of_block[self.input.block(unit)] as usize;
+        let outer = |index: usize| self.groups[all[index].parent as usize].headed as usize;
+        let mut nearest = self.groups[innermost].headed as usize;
+        let is_head = self.groups[nearest].head_units.contains(unit);
+        row.put([all[innermost].kind as u8, is_head.into(), self.groups[innermost].path.sum()]);
+        nearest = if is_head { outer(nearest) } else { nearest };
+        for index in [nearest, outer(nearest)] {
+            let GroupMatch { head, head_units, units, .. } = self.groups[index];
+            let UnitMatch { worth, strength, share: matched, rarity, pairs, .. } = head;
+            let distance = (unit as u32).abs_diff(head_units.end);
+            row.put([
+                all[index].kind as u8,
+                worth,
+                share(worth.into(), self.best_head.into()),
+                strength,
+                matched,
+                rarity,
+                pairs,
+            ]);
+            row.put([log(distance), log(self.sum(units).bytes), log(self.sum(head_units).bytes)]);
+        }
+    }
+
+    /// The item, the list and the section that it is in, each as a whole.
+    fn write_runs(&self, unit: usize, row: &mut FeatureRow) {
+        let (input, groups) = (self.input, self.input.page.groups());
+        let block = input.block(unit);
+        let innermost = &self.groups[groups.of_block[block] as usize];
+        let (list, index) = (&self.groups[innermost.list as usize], innermost.list as usize);
+        let item = groups.all[index]
+            .item_of(block)
+            .map_or(Extent::new(block, block + 1), |item| groups.all[index].items[item]);
+        let item_units = input.units.of_blocks(item);
+        let near = item_units.intersect(Extent::new(unit.saturating_sub(4), unit + 5));
+        let in_item =
+            self.matches.of_unit[near.range()].iter().fold(Coverage::default(), |all, own| all.or(own.coverage));
+        let with_heads = in_item.or(innermost.path).sum();
+        row.put([
+            in_item.sum(),
+            share(with_heads.into(), self.best_with_heads.into()),
+            log(item_units.len() as u32),
+            log(unit as u32 - item_units.start),
+        ]);
+        let blocks = groups.all[index].blocks;
+        let is_table = groups.all[index].kind == GroupKind::Table;
+        row.put([groups.all[index].kind as u8, if is_table { share(blocks.len() as u32, self.most_rows) } else { 0 }]);
+        row.put([
+            list.head.worth,
+            list.head.coverage.count(),
+            log(block as u32 - blocks.start.max(groups.all[index].head.end).min(block as u32)),
+            log(blocks.end - 1 - block as u32),
+        ]);
+        for run in [list, &self.groups[innermost.section as usize]] {
+            let (sum, count) = (self.sum(run.units), run.units.len() as u32);
+            let mean = |total: u32| (total / count.max(1)) as u8;
+            row.put([
+                log(count),
+                log(sum.bytes / count.max(1)),
+                mean(sum.capitals),
+                mean(sum.digits),
+                share(sum.links, count),
+                share(sum.values, count),
+            ]);
+            row.put([
+                run.whole.or(run.path).sum(),
+                share(run.best.into(), self.matches.best.into()),
+                share(sum.matched, count),
+                mean(sum.worth),
+            ]);
+            row.put([share(self.matches.of_unit[unit].worth.into(), run.best.into())]);
+        }
+    }
+
+    fn sum(&self, units: Extent) -> Totals {
+        let (from, to) = (self.totals[units.start as usize], self.totals[units.end as usize]);
+        Totals {
+            bytes: to.bytes - from.bytes,
+            capitals: to.capitals.wrapping_sub(from.capitals),
+            digits: to.digits.wrapping_sub(from.digits),
+            links: to.links - from.links,
+            values: to.values - from.values,
+            worth: to.worth.wrapping_sub(from.worth),
+            matched: to.matched - from.matched,
+        }
+    }
+}
+
+fn totals(input: &RankInput<'_>, matches: &Matches, kinds: ValueKinds) -> Vec<Totals> {
+    let mut sum = Totals::default();
+    let mut totals = Vec::with_capacity(input.units.len() + 1);
+    totals.push(sum);
+    for unit in 0..input.units.len() {
+        let words = input.words(unit);
+        let sample = &words.as_bytes()[..words.len().min(SAMPLE_BYTES)];
+        let count = |test: fn(&u8) -> bool| sample.iter().filter(|&byte| test(byte)).count() as u32;
+        sum.bytes += words.len() as u32;
+        sum.capitals =
+            sum.capitals.wrapping_add(share(count(u8::is_ascii_uppercase), 2 * count(|&byte| byte == b' ') + 2).into());
+        sum.digits = sum.digits.wrapping_add(share(count(u8::is_ascii_digit), sample.len() as u32).into());
+        sum.links += u32::from(input.shape(unit) == Shape::Link || input.has_links(unit));
+        sum.values += u32::from(!kinds.is_empty() && (kinds.is_in(words) || links_to(input, unit, kinds)));
+        sum.worth = sum.worth.wrapping_add(matches.of_unit[unit].worth.into());
+        sum.matched += u32::from(matches.of_unit[unit].strength > 0);
+        totals.push(sum);
+    }
+    totals
+}
+
+/// Whether a link dials a number or writes a letter, where one of those is wanted.
+fn links_to(input: &RankInput<'_>, unit: usize, kinds: ValueKinds) -> bool {
+    let link = (input.shape(unit) == Shape::Link).then(|| &input.page.nodes().all[input.units[unit].node as usize]);
+    link.and_then(|link| input.page.dom.node(link.element).attr(Attr::Href)).is_some_and(|href| {
+        (kinds.contains(ValueKinds::PHONE) && href.starts_with("tel:"))
+            || (kinds.contains(ValueKinds::EMAIL) && href.starts_with("mailto:"))
+    })
+}
+
+fn surroundings(input: &RankInput<'_>, matches: &Matches) -> Vec<Surroundings> {
+    let fade = |worth: u8| (u32::from(worth) * 13 / 16) as u8;
+    let mut all = vec![Surroundings { label: u32::MAX, ..Surroundings::default() }; input.units.len()];
+    let mut label_worth = 0.0;
+    for unit in 1..all.len() {
+        let (own, shape) = (matches.of_unit[unit - 1], input.shape(unit - 1));
+        all[unit].before = fade(all[unit - 1].before).max(own.worth);
+        let is_label = input.units[unit - 1].text.len() <= LABEL_BYTES || input.words(unit - 1).ends_with(':');
+        let worth = if is_label && shape != Shape::Link { f32::from(own.worth) } else { 0.0 };
+        label_worth *= if shape.is_heading() { 0.5 } else { 0.97 };
+        (all[unit].label, label_worth) =
+            if worth > label_worth { (unit as u32 - 1, worth) } else { (all[unit - 1].label, label_worth) };
+        if label_worth < 1.0 {
+            (all[unit].label, label_worth) = (u32::MAX, 0.0);
+        }
+    }
+    for unit in (1..all.len()).rev() {
+        all[unit - 1].after = fade(all[unit].after).max(matches.of_unit[unit].worth);
+    }
+    all
+}

@@ -1,0 +1,167 @@
+"""What belongs together stays together: in a view, in heading paths and in the places of a diff."""
+
+import json
+
+import pytest
+
+import semdom
+from views import lines, shown
+
+FILLER = "".join(
+    f"<h2>Chapter {number}</h2><p>{f'Rain fell on hill {number} and the river rose all night. ' * 6}</p>"
+    for number in range(12)
+)
+INSURERS = [f"{name} {kind}" for name in ("Alder", "Birch", "Cedar", "Elm", "Fir") for kind in ("Gold", "Care", "One")]
+LEAD_IN = "The insurance that we accept:"
+LISTS = {
+    "marked up": f"<p>{LEAD_IN}</p><ul>{''.join(f'<li>{name}' for name in INSURERS)}</ul>",
+    "like siblings": f"<p>{LEAD_IN}</p><div>{''.join(f'<div class=i>{name}</div>' for name in INSURERS)}</div>",
+    "lines": f"<p><b>{LEAD_IN}</b></p><p>{'<br>'.join(INSURERS)}</p>",
+    "links": f"<p>{LEAD_IN}</p><ul>{''.join(f'<li><a href=/{at}>{name}</a>' for at, name in enumerate(INSURERS))}</ul>",
+    "columns": f"<p>{LEAD_IN}</p>"
+    + "".join(f"<div><ul>{''.join(f'<li>{name}' for name in INSURERS[at : at + 5])}</ul></div>" for at in (0, 5, 10)),
+}
+
+
+def plans(team="$19"):
+    cards = (("$4", "Solo"), (team, "Team"), ("$90", "Fleet"))
+    return "".join(f"<div><div>{price}/month</div><h3>{name}</h3><p>For {name} use.</p></div>" for price, name in cards)
+
+
+def headings(html):
+    return {node["name"]: node["headings"] for node in json.loads(semdom.convert(html, format="json"))["nodes"]}
+
+
+@pytest.mark.parametrize("intent", ["What insurance plans do they accept?", "is Elm Care accepted?"])
+@pytest.mark.parametrize("html", LISTS.values(), ids=LISTS)
+def test_a_list_that_fits_is_whole_and_has_its_lead_in(html, intent):
+    view = shown(semdom.convert(f"{FILLER}<h2>Visits</h2>{html}{FILLER}", intent=intent, max_tokens=300))
+    assert [each for each in (LEAD_IN, *INSURERS) if each not in view] == []
+
+
+def test_a_list_that_does_not_fit_says_how_much_is_missing():
+    items = "".join(f"<li>Insurer number {number}" for number in range(200))
+    view = semdom.convert(f"<p>{LEAD_IN}</p><ul>{items}</ul>", intent="which insurance?", max_tokens=200)
+    kept = view.count("Insurer number")
+    assert LEAD_IN in view
+    assert kept > 10
+    assert f'[More: "{200 - kept} of 200 items"' in view
+
+
+def test_a_definition_comes_with_its_term():
+    terms = "".join(f"<dt>option-{number}<dd><p>Sets a size.<p>It needs valve {number}." for number in range(80))
+    view = shown(semdom.convert(f"<dl>{terms}</dl>", intent='"valve 41"'))
+    assert view == '[Text: "option-41"]\n[…]\n[Text: "It needs valve 41."]'
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"intent": "find pricing"},
+        {"intent": "find pricing", "format": "markdown"},
+        {"intent": "price", "format": "text"},
+    ],
+)
+def test_a_cards_name_comes_before_its_price(options):
+    output = semdom.convert(plans(), **options)
+    places = [output.index(each) for each in ("Solo", "$4/", "Team", "$19/", "Fleet", "$90/")]
+    assert places == sorted(places)
+
+
+def test_markdown_with_no_intent_keeps_the_order_of_the_page():
+    assert semdom.convert(plans(), format="markdown").startswith("$4/month\n\n### Solo")
+
+
+def test_focus_on_a_cards_name_shows_all_of_the_card():
+    assert (
+        shown(semdom.convert(plans(), focus=5))
+        == '[…]\n[Heading(3): "Team", id=5]\n[Text: "$19/month · For Team use."]'
+    )
+
+
+def test_a_price_above_its_name_is_under_that_name():
+    assert headings(plans())["$19/month"] == ["Team"]
+    assert '(in "Team")' in str(semdom.diff(plans(), plans("$21")))
+
+
+def test_many_cards_are_a_line_each_and_keep_their_names():
+    card = "<li><a href=/{0}>Racer {0}</a><p>Road shoes</p><p>Was $400. Now only ${0}.50</p><button>Add</button>"
+    view = semdom.convert(f"<ul>{''.join(map(card.format, range(100, 160)))}</ul>", intent="find pricing")
+    priced = [line for line in lines(view) if "$" in line]
+    assert len(priced) > 15
+    assert all(f"Racer {number}" in line and f"${number}.50" in line for number, line in enumerate(priced, 100))
+    assert f'[More: "{60 - len(priced)} of 60 items"' in view
+
+
+@pytest.mark.parametrize(
+    "call_out",
+    [
+        "<div class=admonition><h4>Tip</h4><p>Back up.</p></div>",
+        "<div><h4>Tip</h4><p>Back up.</p></div>",
+        "<aside><h2>Tip</h2><p>Back up.</p></aside>",
+        "<blockquote><h2>Tip</h2><p>Back up.</p></blockquote>",
+    ],
+)
+def test_a_call_out_titles_nothing_after_it(call_out):
+    found = headings(f"<h2>Install</h2><p>Unpack it.</p>{call_out}<p>Then restart.</p>")
+    assert (found["Back up."][-1], found["Then restart."]) == ("Tip", ["Install"])
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "<div><h2>Hours</h2></div>",
+        "<header><h2>Hours</h2><p>All year</p></header>",
+        "<div><h2>Hours</h2><p>All year</p></div>",
+    ],
+)
+def test_a_heading_in_a_wrapper_titles_what_follows_the_wrapper(title):
+    assert headings(f"<section>{title}<p>We open at nine.</p></section>")["We open at nine."] == ["Hours"]
+
+
+def test_a_footer_is_under_no_heading_of_the_article():
+    assert headings("<h1>Tides</h1><h2>Spring</h2><p>High.</p><footer><p>Harbour Ltd</p></footer>")["Harbour Ltd"] == []
+
+
+def table(rows):
+    body = "".join(
+        f"<tr><td>{number + 1}<td>Runner{chr(97 + number % 26)}{chr(97 + number // 26)}<td>{100 + number * 37 % 61} s"
+        "<td>A long remark about the weather and the state of the track on that day"
+        for number in range(rows)
+    )
+    return f"<table><tr><th>Rank<th>Athlete<th>Time<th>Remarks{body}</table>"
+
+
+def test_a_table_that_does_not_fit_keeps_the_named_row_its_neighbours_and_its_ends():
+    view = semdom.convert(table(200), intent="which athlete came after Runnerkd?", max_tokens=200)
+    wanted = ("| Athlete |", "Runneraa", "Runnerjd", "Runnerkd", "Runnerld", "Runnerrh", "| … |", " of 200 rows")
+    assert [each for each in wanted if each not in view] == []
+
+
+@pytest.mark.parametrize("format", ["semantic", "markdown", "text"])
+def test_a_table_gives_up_columns_before_rows_and_says_so(format):
+    output = semdom.convert(table(24), intent="which athlete has the best time?", max_tokens=400, format=format)
+    header = next(line for line in output.splitlines() if "Athlete" in line)
+    assert output.count("Runner") == 24
+    assert ("Time" in header, "Remarks" in header, "…" in header) == (True, False, True)
+    assert format != "semantic" or ' of 4 columns", id=1]' in output
+
+
+def test_a_table_that_fits_is_whole():
+    assert shown(semdom.convert(table(5), intent="what is the time of Runnerba?")) == shown(semdom.convert(table(5)))
+
+
+def test_short_texts_of_one_group_share_a_line_and_stay_apart_in_json():
+    html = "<h2>Sizes</h2><ul><li>Small<li>Large</ul><ul><li><a href=/a>Fit</a><li><a href=/b>Care</a><li>Ask us</ul>"
+    assert lines(semdom.convert(html))[1:] == ['[Text: "Small · Large · [Fit](#4) [Care](#5) · Ask us"]']
+    assert list(headings(html)) == ["Sizes", "Small", "Large", "Fit", "Care", "Ask us"]
+
+
+def test_a_link_with_a_state_keeps_its_own_line():
+    html = "<nav><a href=/a>A</a> <a href=/b>B</a> <a href=/c aria-current=page>C</a> <a href=/d>D</a></nav>"
+    assert lines(semdom.convert(html)) == [
+        '[Text: "[A](#1) [B](#2)"]',
+        '[Link: "C", id=3, current]',
+        '[Link: "D", id=4]',
+    ]
