@@ -1,5 +1,3 @@
-import base64
-import gzip
 import json
 import re
 
@@ -10,7 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import semdom
-from markup import documents, texts
+from markup import documents
 from semdom import tokens
 from views import explore, ids, lines, markers, shown
 
@@ -35,23 +33,6 @@ MENU = (
     "<nav><button aria-controls=m aria-expanded=false>Menu</button><ul id=m hidden><li><a href=/m>Deep</a></ul></nav>"
 )
 PAGE = semdom.parse(f"<title>Long</title>{MENU}<main>{''.join(map(section, range(5)))}</main>")
-
-
-@pytest.fixture(scope="module")
-def o200k(data):
-    """tiktoken's own encoding, from its published pattern and ranks."""
-    from tiktoken_ext import openai_public
-
-    with gzip.open(data / "o200k_base.tiktoken.gz") as file:
-        ranks = {base64.b64decode(token): int(rank) for token, rank in map(bytes.split, file)}
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(openai_public, "load_tiktoken_bpe", lambda *_, **__: ranks)
-        return tiktoken.Encoding(**openai_public.o200k_base())
-
-
-@given(st.one_of(st.text(), texts, documents, st.just("<|endoftext|>")))
-def test_counts_equal_tiktokens(o200k, text):
-    assert tokens.count(text) == len(o200k.encode_ordinary(text))
 
 
 @given(documents, st.sampled_from(FORMATS), st.sampled_from(INTENTS), st.integers(1, 250), st.booleans())

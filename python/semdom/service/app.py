@@ -17,7 +17,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from semdom import addresses, tokens
+from semdom import addresses
 from semdom._core import VERSION
 from semdom.errors import SemdomError
 from semdom.fetching.download import Download
@@ -89,7 +89,6 @@ class _Service:
     @asynccontextmanager
     async def lifespan(self, _: Starlette) -> AsyncIterator[None]:
         asyncio.get_running_loop().set_default_executor(DaemonThreads())
-        self._workers.submit(tokens.count, "Loads the vocabulary before a request waits for it.")
         with notices.routed_by_thread(), self._workers:
             yield
             await self._loader.aclose()

@@ -5,7 +5,6 @@ use semdom_core::{ChunkOptions, Format, Page, Printer, RenderOptions, Selection,
 
 use crate::page::Columns;
 use crate::prune::Plan;
-use crate::tokens::o200k_tokens;
 
 /// The fields of `semdom.Chunk`.
 type Chunk = (String, Vec<String>, Option<String>, usize, Option<u32>);
@@ -31,7 +30,7 @@ impl Printer for PythonPrinter<'_> {
             Some(count) => {
                 Python::attach(|py| texts.iter().map(|text| count.call1(py, (text,))?.extract(py)).collect())
             }
-            None => Ok(texts.iter().map(|text| o200k_tokens(text)).collect()),
+            None => Ok(texts.iter().map(|text| semdom_tokens::count(text)).collect()),
         }
     }
 }
