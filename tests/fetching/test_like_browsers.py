@@ -33,11 +33,6 @@ def test_early_hints_are_passed_over(web):
     assert text(web.serve(raw(hints * 2 + b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Late"))) == "Late"
 
 
-def test_a_malformed_header_is_named(web):
-    with pytest.raises(semdom.FetchError, match="a malformed header, which only a browser accepts"):
-        text(web.serve(raw(b"HTTP/1.1 200 OK\r\nBad Name: 1\r\n\r\n<p>Here")))
-
-
 def test_a_pasted_url_and_pasted_headers(web):
     web.serve("<p>Here", "/a/bc")
     assert text(web.url("/a\\b\nc"), headers={"Content-Length": "5"}) == "Here"

@@ -40,8 +40,6 @@ def cause_of(error: BaseException) -> str:
         reason = os.strerror(error.errno)  # asyncio words these its own way, with the address.
     elif isinstance(error, zlib.error):
         reason = "the answer's compression is damaged"
-    elif str(error).startswith("illegal header line"):
-        reason = "the answer has a malformed header, which only a browser accepts: set render to always"
     elif "without sending complete message body" in str(error):
         reason = "the answer was cut off"
     else:

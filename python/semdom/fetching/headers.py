@@ -9,7 +9,7 @@ from email.message import Message
 from semdom import addresses
 from semdom.errors import OptionError
 
-_TOKEN = r"[\w!#$%&'*+.^`|~-]+"
+TOKEN = r"[\w!#$%&'*+.^`|~-]+"
 _NOT_CREDENTIALS = ("accept", "accept-language", "from", "user-agent")
 # A longer delay is there so that the page can be read.
 _MOST_REFRESH_SECONDS = 1
@@ -20,7 +20,7 @@ def checked_headers(headers: Mapping[str, str]) -> dict[str, str]:
     if not isinstance(headers, Mapping):
         raise OptionError(f"headers must be a mapping, not {type(headers).__name__}")
     for name, value in headers.items():
-        if not isinstance(name, str) or not re.fullmatch(_TOKEN, name, re.ASCII):
+        if not isinstance(name, str) or not re.fullmatch(TOKEN, name, re.ASCII):
             raise OptionError(f"{name!r} is not a header name")
         if not isinstance(value, str) or re.search("[\0\r\n\v\f\ud800-\udfff]", value):
             raise OptionError(f"the header {name} must be one line of text")
@@ -37,7 +37,7 @@ def content_type(header: str) -> tuple[str, str | None]:
     media_type, charset = "", None
     for value in re.findall(r'(?:[^,"]|"(?:[^"\\]|\\.)*"?)+', header):
         name = value.partition(";")[0].strip().lower()
-        if name != "*/*" and re.fullmatch(f"{_TOKEN}/{_TOKEN}", name):
+        if name != "*/*" and re.fullmatch(f"{TOKEN}/{TOKEN}", name):
             parameters = Message()
             parameters["Content-Type"] = value
             media_type, charset = name, parameters.get_content_charset(charset if name == media_type else None)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+import struct
 import zlib
 from collections.abc import Callable, Mapping
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import NamedTuple
 from urllib.parse import urljoin
 
@@ -15,12 +16,18 @@ from semdom import addresses
 from semdom.errors import FetchError, LimitError, OptionError
 from semdom.fetching.errors import NotAPageError, StatusError, cause_of
 from semdom.fetching.headers import content_type, has_credentials
+from semdom.fetching.repair import repair_answers
 from semdom.fetching.transport import REQUEST_ERRORS, USER_AGENT
 
 MOST_REDIRECTS = 20
 _MEDIA = re.compile(r"image/(?!svg)|audio/|video/|font/|application/(?:pdf|zip|wasm)$")
 # They come along when headers are copied from a browser, and a GET has no body.
 _BODY_HEADERS = ("content-length", "transfer-encoding")
+# A cookie goes back as it came, whatever its encoding.
+_BYTE_FOR_BYTE = "latin-1"
+_GZIP_START = b"\x1f\x8b"
+# Each member copies the rest of the answer.
+_MOST_GZIP_MEMBERS = 256
 
 UrlRule = Callable[[str], bool]
 
@@ -66,8 +73,11 @@ class Requester:
         headers = httpx2.Headers({"User-Agent": USER_AGENT, "Accept": accept, "Accept-Encoding": "gzip"})
         if addresses.may_share_headers(self._url, url):
             headers.update(self._headers)
-        request = httpx2.Request("GET", _as_browsers_read(url), headers=headers, cookies=self._cookies)
+        request = httpx2.Request("GET", _as_browsers_read(url), headers=headers, extensions={"trace": repair_answers})
+        request.headers.encoding = _BYTE_FOR_BYTE
+        self._cookies.set_cookie_header(request)
         response = await self._http.send(request, stream=True)
+        response.headers.encoding = _BYTE_FOR_BYTE
         self._cookies.extract_cookies(response)
         return response
 
@@ -115,9 +125,21 @@ async def _read(url: str, response: httpx2.Response, max_bytes: int) -> Answer:
 
 
 def _decompress(data: bytes, max_bytes: int) -> bytes:
-    """Up to one byte past the limit."""
-    stream = zlib.decompressobj(zlib.MAX_WBITS | 32)
-    body = stream.decompress(data, max_bytes + 1)
-    if not stream.eof and len(body) <= max_bytes:
-        raise ValueError("the answer was cut off")
-    return body
+    """Up to one byte past the limit. Gzip may have several members, and deflate may lack its zlib wrapper."""
+    is_wrapped = data.startswith(_GZIP_START) or (data[0] & 15 == 8 and int.from_bytes(data[:2], "big") % 31 == 0)
+    members: list[bytes] = []
+    room = max_bytes + 1
+    while room and (not members or data.startswith(_GZIP_START)):
+        if len(members) == _MOST_GZIP_MEMBERS:
+            raise ValueError(f"the answer's gzip has over {_MOST_GZIP_MEMBERS} members")
+        stream = zlib.decompressobj(zlib.MAX_WBITS | 32 if is_wrapped else -zlib.MAX_WBITS)
+        members.append(member := stream.decompress(data, room))
+        room -= len(member)
+        if room and not stream.eof:
+            # Some servers leave out gzip's checksum. Only a stream that lacks nothing else ends on being given it.
+            with suppress(zlib.error):
+                stream.decompress(struct.pack("<II", zlib.crc32(member), len(member)))
+            if not stream.eof or not data.startswith(_GZIP_START):
+                raise ValueError("the answer was cut off")
+        data = stream.unused_data
+    return b"".join(members)

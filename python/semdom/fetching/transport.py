@@ -98,7 +98,8 @@ class _GuardedTransport(httpx2.AsyncBaseTransport):
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         url = request.url
         target = httpcore2.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
-        answer = await self._pool.handle_async_request(httpcore2.Request("GET", target, headers=request.headers.raw))
+        sent = httpcore2.Request("GET", target, headers=request.headers.raw, extensions=request.extensions)
+        answer = await self._pool.handle_async_request(sent)
         return httpx2.Response(
             answer.status, headers=answer.headers, stream=_Body(answer), extensions=answer.extensions
         )
