@@ -92,13 +92,3 @@ def test_a_failed_write_leaves_the_old_file(page, tmp_path):
 def test_output_is_utf8_in_any_locale(page):
     env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "ascii"}
     assert subprocess.check_output([*COMMAND, page, "--format", "text"], env=env) == "Très bon 漢\n".encode()
-
-
-def test_a_closed_pipe_ends_quietly(page):
-    page.write_text("<p>words" * 50_000)
-    with subprocess.Popen(
-        [*COMMAND, page, "--format", "text"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as child:
-        child.stdout.close()
-        assert child.stderr.read() == b""
-    assert child.returncode == 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import gc
+import sys
 import warnings
 from importlib import import_module
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import click
 
 from semdom import OptionError, SemdomError, SemdomWarning, __version__
-from semdom.cli.streams import CommandError, discard_output
+from semdom.cli.streams import INTERRUPTED, CommandError, discard, replace_closed_streams, tell
 
 # In the order of `--help`. Each names a module of this package that has a `command`.
 COMMANDS = [
@@ -37,17 +38,25 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"semdom.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
+    def main(self, *arguments: Any, **keywords: Any) -> Any:
+        replace_closed_streams()
+        try:
+            return super().main(*arguments, **keywords)
+        except OSError as error:  # What click prints itself, such as help to a full disk.
+            discard(sys.stdout)
+            tell(f"Error: {error}")
+            sys.exit(1)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("always", SemdomWarning)
-                warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
+                warnings.showwarning = lambda message, *_, **__: tell(f"Warning: {message}")
                 return super().invoke(ctx)
         except SemdomError as error:
             raise CommandError(str(error), 2 if isinstance(error, OptionError) else 1) from None
-        except BrokenPipeError:
-            discard_output()  # The reader has what it wanted.
-            ctx.exit(0)
+        except KeyboardInterrupt:  # click would exit with 1, which from `diff` means that the pages differ.
+            raise CommandError("interrupted", INTERRUPTED) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

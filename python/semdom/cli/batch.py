@@ -13,7 +13,7 @@ import semdom
 from semdom.batch.settings import DEFAULT_SHARD_SIZE, NetworkOptions, OutputKind
 from semdom.cli.flags import Command, option_flags
 from semdom.cli.progress import ProgressDisplay, summarise
-from semdom.cli.streams import CommandError
+from semdom.cli.streams import INTERRUPTED, CommandError, tell
 from semdom.records import KINDS
 
 
@@ -101,10 +101,10 @@ def command(inputs: tuple[str, ...], out: str, quiet: bool, **options: Any) -> N
     try:
         summary = semdom.convert_batch(inputs, out, progress=None if quiet else display.show, **options)
     except KeyboardInterrupt:
-        raise CommandError("interrupted: the same command will go on from the last shard", 130) from None
+        raise CommandError("interrupted: the same command will go on from the last shard", INTERRUPTED) from None
     finally:
         display.clear()
     if summary.failed or not quiet:
-        click.echo(summarise(summary, out, options["as_"], noun), err=True)
+        tell(summarise(summary, out, options["as_"], noun))
     if summary.failed:
         sys.exit(3)

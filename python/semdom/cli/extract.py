@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from semdom.cli.flags import fetch_flags, option_flags, output_flag
-from semdom.cli.streams import read_page, write
+from semdom.cli.streams import read_page, tell, write
 from semdom.options import ParseOptions
 from semdom.records import KINDS
 from semdom.records.formats import as_csv, as_jsonl, as_table
@@ -45,6 +45,6 @@ def command(kind: str, source: str, layout: str | None, output: Path | None, **f
     elif layout == "table":
         write(as_table(KINDS[kind], records, shutil.get_terminal_size((120, 24)).columns), output)
         if not records:
-            click.echo(f"The page has no {kind}.", err=True)
+            tell(f"The page has no {kind}.")
     else:
         write(as_jsonl(records), output)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from semdom import addresses
-from semdom.cli.streams import write
+from semdom.cli.streams import tell, write
 
 
 @click.command("hook")
@@ -49,7 +49,7 @@ def command(context: click.Context, settings: bool, intent: str | None, max_toke
         else:
             output = hook.redirect_call(event, service=addresses.checked(via), token=os.environ.get("SEMDOM_TOKEN"))
     except Exception as error:
-        click.echo(f"semdom hook: the result is unchanged: {type(error).__name__}: {error}", err=True)
+        tell(f"semdom hook: the result is unchanged: {type(error).__name__}: {error}")
         return
     if output:
         write(json.dumps(output) + "\n", None)
@@ -61,7 +61,7 @@ def _check_service(via: str, given: dict[str, str]) -> None:
     if "?" in via or "#" in via:
         raise click.UsageError("--via takes the service's address, with no query")
     if addresses.origin(addresses.checked(via))[0] != "https":
-        click.echo("Warning: WebFetch reaches only public hosts, over https", err=True)
+        tell("Warning: WebFetch reaches only public hosts, over https")
 
 
 def _settings(event: str, flags: dict[str, str]) -> dict[str, Any]:

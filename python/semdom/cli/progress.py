@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import click
+from semdom.cli.streams import tell
 
 if TYPE_CHECKING:
     from semdom import BatchSummary
@@ -43,7 +43,7 @@ class ProgressDisplay:
         else:
             self._next_line = now.seconds + _SECONDS_BETWEEN_LINES
             line = "{percentage:.0f}%, {remaining} left, " + counts
-            click.echo(tqdm.format_meter(done, elapsed=now.seconds, bar_format=line, **shape), err=True)
+            tell(tqdm.format_meter(done, elapsed=now.seconds, bar_format=line, **shape))
 
     def clear(self) -> None:
         if self._bar is not None:

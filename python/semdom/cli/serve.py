@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from semdom.cli.flags import declared_flags
+from semdom.cli.streams import tell
 from semdom.extras import check_installed
 from semdom.service.options import ServiceOptions
 
@@ -30,4 +31,4 @@ def command(token: str | None, **flags: Any) -> None:
         check_installed("playwright", "--render", "live")
     from semdom.service.server import serve
 
-    serve(options, lambda url: click.echo(f"Listening on {url}", err=True))
+    serve(options, lambda url: tell(f"Listening on {url}"))

@@ -4,12 +4,15 @@ import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import click
 
 from semdom import InputError, Page, parse
 from semdom.options import FetchOptions, ParseOptions, RenderOptions
+
+# What shells report for Ctrl-C.
+INTERRUPTED = 130
 
 
 class CommandError(click.ClickException):
@@ -18,6 +21,18 @@ class CommandError(click.ClickException):
     def __init__(self, message: str, exit_code: int = 1) -> None:
         super().__init__(" ".join(message.splitlines()))
         self.exit_code = exit_code  # type: ignore[misc, unused-ignore]
+
+    def show(self, file: IO[Any] | None = None) -> None:
+        tell(f"Error: {self.message}")
+
+
+def replace_closed_streams() -> None:
+    """Or the next file to be opened would take the stream's number. Reading input and writing output still fail."""
+    for name, mode, access in (("stdin", "r", os.O_WRONLY), ("stdout", "w", os.O_RDONLY), ("stderr", "w", os.O_WRONLY)):
+        if getattr(sys, name) is None:
+            descriptor = os.open(os.devnull, access)
+            os.set_inheritable(descriptor, True)
+            setattr(sys, name, os.fdopen(descriptor, mode, errors="replace"))
 
 
 def render_options(flags: Mapping[str, Any]) -> dict[str, Any]:
@@ -37,6 +52,8 @@ def read_page(argument: str, flags: Mapping[str, Any]) -> Page:
         return fetch(argument, headers=flags["headers"], **_among(flags, FetchOptions.declared), **options)
     try:
         return parse(sys.stdin.buffer if argument == "-" else Path(argument), **options)
+    except OSError as error:
+        raise InputError(f"cannot read standard input: {error.strerror}") from None
     except InputError as error:
         if argument != "-" and str(Path(argument)) in str(error):
             raise
@@ -51,27 +68,43 @@ def _among(flags: Mapping[str, Any], declared: Mapping[str, object]) -> dict[str
 
 
 def write(text: str, path: Path | None) -> None:
-    """Write UTF-8 with Unix line ends, whatever the locale."""
+    """Write UTF-8 with Unix line ends, whatever the locale. A reader that has gone has what it wanted."""
     data = text.encode()
     try:
         if path is None or str(path) == "-":
-            sys.stdout.buffer.write(data)
-            sys.stdout.buffer.flush()
+            _print(data)
         elif path.exists() and not path.is_file():
             path.write_bytes(data)  # A device or a pipe must not be replaced.
         else:
             _replace(path.resolve(), data)
     except BrokenPipeError:
-        raise
+        pass
     except OSError as error:
-        if path is None:
-            discard_output()
         raise CommandError(f"cannot write {path or 'to standard output'}: {error.strerror}") from None
 
 
-def discard_output() -> None:
+def tell(line: str) -> None:
+    """Write to standard error. The work and its exit status are the same if nobody listens there."""
+    try:
+        click.echo(line, err=True)
+    except OSError:
+        discard(sys.stderr)
+
+
+def discard(stream: IO[str]) -> None:
     """After a failed write, or Python would try the same bytes again at exit, and print a second error."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _print(data: bytes) -> None:
+    rest = memoryview(data)
+    try:
+        while rest:  # Under PYTHONUNBUFFERED, a disk that fills takes a part and raises nothing.
+            rest = rest[sys.stdout.buffer.write(rest) :]
+        sys.stdout.buffer.flush()
+    except OSError:
+        discard(sys.stdout)
+        raise
 
 
 def _replace(path: Path, data: bytes) -> None:

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from semdom import addresses
 from semdom.errors import InputError, SemdomWarning
 from semdom.options import InputFormat, ParseOptions
-from semdom.page import Page, is_known_charset, parse_quietly, sources
+from semdom.page import Page, is_known_charset, parse_quietly, sources, why_empty
 
 _HTML_START = re.compile(rb"(?is)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+)?html")
 # Markup, a snapshot, gzip, UTF-16 or the first header of MHTML.
@@ -61,7 +61,7 @@ def parse_download(
 
 
 def warn_about(found: Download, page: Page, select: str | None) -> None:
-    """Warn of the stylesheets that failed, and of a selector that matched nothing."""
-    unmatched = [f"nothing visible matches {select!r}"] if select is not None and page._core.is_empty else []
-    for message in (*found.warnings, *unmatched):
+    """Warn of the stylesheets that failed, and of an empty page. What to say of a script's shell is the caller's."""
+    is_empty = page._core.is_empty and (select is not None or not page._core.is_script_shell)
+    for message in (*found.warnings, *([why_empty(page)] if is_empty else [])):
         warnings.warn(message, SemdomWarning, stacklevel=3)

@@ -144,6 +144,15 @@ def parse_quietly(
     return _build(source, options, stylesheet_at)
 
 
+def why_empty(page: Page) -> str:
+    """The warning for a page that has nothing to print."""
+    if not page._content or page._content.isspace():
+        return "the input is empty"
+    if page._options.select is not None:
+        return f"nothing visible matches {page._options.select!r}"
+    return "the page is empty: nothing on it is visible"
+
+
 def check_options(options: Mapping[str, object]) -> None:
     """Raise for any option of `convert` that would fail on every page, such as a bad selector or rules file."""
     parsing, rendering = split(options)
@@ -192,10 +201,9 @@ def _build(source: Source, options: ParseOptions, stylesheet_at: Callable[[str],
 
 def _parse(source: Source, options: ParseOptions) -> Page:
     page = _build(source, options)
-    if options.select is not None:
-        if page._core.is_empty:
-            warnings.warn(f"nothing visible matches {options.select!r}", SemdomWarning, stacklevel=3)
-    elif page._core.is_script_shell:
+    if options.select is None and page._core.is_script_shell:
         message = "the page is an empty shell that scripts fill, so it needs a browser: convert its URL instead"
         warnings.warn(message, SemdomWarning, stacklevel=3)
+    elif page._core.is_empty:
+        warnings.warn(why_empty(page), SemdomWarning, stacklevel=3)
     return page

@@ -107,7 +107,7 @@ class Folder:
         """A name that no other page has, and no file of the user's. `mark` should be the page's own."""
         path = stem + ending
         for attempt in count(2):
-            if not (self.ledger.is_taken(path) or os.path.lexists(f"{self._out}/{path}")):
+            if not (self.ledger.is_taken(path) or os.path.lexists(f"{self._out}/{names.on_disk(path)}")):
                 break
             path = f"{stem}~{mark}{ending}" if attempt == 2 else f"{stem}~{mark}~{attempt}{ending}"
         return path
@@ -170,7 +170,7 @@ class Folder:
         """Safe to repeat."""
         folders = set()
         for staged, path in moves:
-            target = self._out / path
+            target = self._out / names.on_disk(path)
             if staged is None:
                 target.unlink(missing_ok=True)
                 if path.startswith(f"{names.ERRORS}/") and target.parent.is_dir() and not any(target.parent.iterdir()):

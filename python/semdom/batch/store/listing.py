@@ -177,7 +177,7 @@ def forget_listing_errors(ledger: Ledger) -> None:
 
 def restore_deleted_files(ledger: Ledger, out: str) -> None:
     """Make stale this run's inputs that have lost a page's file."""
-    ledger.db.create_function("is_missing", 1, lambda path: not os.path.lexists(f"{out}/{path}"))
+    ledger.db.create_function("is_missing", 1, lambda path: not os.path.lexists(f"{out}/{names.on_disk(path)}"))
     with ledger.transaction():
         ledger.db.execute(
             f"UPDATE inputs SET state = 'stale' WHERE {_IS_LISTED} AND EXISTS (SELECT 1 FROM outputs "

@@ -1,5 +1,6 @@
 """Where `--as files` puts a page. Ids come from the input, so they are never trusted as paths."""
 
+import os
 import re
 
 _ENDINGS = {"semantic": ".md", "markdown": ".md", "text": ".txt", "json": ".json"}
@@ -35,6 +36,15 @@ def stem(input_name: str, id: str, position: int, ending: str) -> str:
         for depth, folder in enumerate(folders)
     ]
     return "/".join([*folders, name])
+
+
+def on_disk(path: str) -> str:
+    """The path itself, or its UTF-8 bytes where the locale has no way to spell it."""
+    try:
+        os.fsencode(path)
+    except UnicodeEncodeError:
+        return os.fsdecode(path.encode())
+    return path
 
 
 def _safe(part: str) -> str:
