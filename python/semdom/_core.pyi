@@ -3,6 +3,7 @@ from os import PathLike
 from typing import Any, Literal, TypeAlias, final
 
 VERSION: str
+HIGHEST_MAX_BYTES: int
 SNAPSHOT_VERSION: int
 COMPUTED_STYLES: list[str]
 # The values in `Columns.kinds`, in rising order. `render::Kind` in the core describes them.

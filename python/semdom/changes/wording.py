@@ -28,7 +28,7 @@ def node_change(row: _ChangeRow, live: bool) -> Change:
         if not live and role not in _WITHOUT_ID and name and all(edit.field not in ("name", "text") for edit in edits):
             where = f"{quote(clip(name, _MOST_NAME_CHARS))} {place}".rstrip()
     elif role == "row":
-        line = f"{kind.capitalize()} row: {tables.row(node)}"
+        line = f"{kind.capitalize()} row: {tables.rows(node)}"
     else:
         line = f"{kind.capitalize()}: {node}"
     return Change(kind, role, id, name, edits, place, with_place(line, where), is_announcement)

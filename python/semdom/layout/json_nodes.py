@@ -20,5 +20,8 @@ def lay_out(page: _core.Page, columns: _core.Columns, header: Header) -> str:
         "metadata": page.metadata(),
     }
     opening = json.dumps(head, ensure_ascii=False, separators=(",", ":")).removesuffix("}")
-    nodes = ",\n".join(columns.texts)
-    return f'{opening},"nodes":[\n{nodes}\n]}}\n'
+    # The ends go on before the one join, since the whole can be hundreds of megabytes.
+    lines = [*columns.texts] or [""]
+    lines[0] = f'{opening},"nodes":[\n{lines[0]}'
+    lines[-1] += "\n]}\n"
+    return ",\n".join(lines)

@@ -63,7 +63,7 @@ def lay_out(columns: _core.Columns) -> str:
 
 def _block(kind: int, text: str) -> str:
     if kind == ROW:
-        return tables.row(text)
+        return tables.rows(text)
     if kind == HEADER_ROW:
         return tables.header(text)
     if kind == CODE:

@@ -1,10 +1,12 @@
 """GitHub tables, without the padding that would only cost tokens."""
 
 
-def row(cells: str) -> str:
-    """A row from cells that are separated by tabs."""
-    return "|" + "".join([f" {cell} |" if cell else " |" for cell in cells.split("\t")])
+def rows(cells: str) -> str:
+    """A row for each line, whose cells are separated by tabs."""
+    table = "| " + cells.replace("\t", " | ").replace("\n", " |\n| ") + " |"
+    # An empty cell has one space. Neighbours share a bar, so one pass reaches only every other.
+    return table.replace("|  |", "| |").replace("|  |", "| |")
 
 
 def header(cells: str) -> str:
-    return row(cells) + "\n|" + " --- |" * (cells.count("\t") + 1)
+    return rows(cells) + "\n|" + " --- |" * (cells.count("\t") + 1)

@@ -44,6 +44,6 @@ def _node_lines(columns: _core.Columns) -> list[str]:
     if HEADER_ROW not in columns.kinds:
         return columns.texts
     return [
-        tables.row(text) if kind == ROW else tables.header(text) if kind == HEADER_ROW else text
+        tables.rows(text) if kind == ROW else tables.header(text) if kind == HEADER_ROW else text
         for kind, text in zip(columns.kinds, columns.texts, strict=True)
     ]

@@ -182,7 +182,7 @@ def _build(source: Source, options: ParseOptions, stylesheet_at: Callable[[str],
         source, options = sources.from_scrapy(source, options)
     if options.input_format is None and (by_name := sources.format_of_source(source)):
         options = ParseOptions(**vars(options) | {"input_format": by_name})
-    content, folder = sources.read(source, options.max_bytes)
+    content, folder = sources.read(source, min(options.max_bytes, _core.HIGHEST_MAX_BYTES))
     core = _core.Page(
         content,
         options.url,
@@ -204,6 +204,7 @@ def _parse(source: Source, options: ParseOptions) -> Page:
     if options.select is None and page._core.is_script_shell:
         message = "the page is an empty shell that scripts fill, so it needs a browser: convert its URL instead"
         warnings.warn(message, SemdomWarning, stacklevel=3)
-    elif page._core.is_empty:
+    # A caller who holds the markup can see that it is empty, and one who names a file cannot.
+    elif page._core.is_empty and (options.select is not None or not isinstance(source, (str, bytes))):
         warnings.warn(why_empty(page), SemdomWarning, stacklevel=3)
     return page

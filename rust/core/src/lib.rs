@@ -24,7 +24,7 @@ mod style;
 mod view;
 
 pub use base::text::normalise;
-pub use base::{Error, Result, Shared};
+pub use base::{Error, HIGHEST_MAX_BYTES, Limits, Result, Shared};
 pub use chunks::{Chunk, ChunkOptions, Printer, chunks};
 pub use content::{Lean, Options as ContentOptions};
 pub use diff::{Change, ChangeKind, Edit, Field, Side, diff};
@@ -35,7 +35,7 @@ pub use read::cdp::FORMAT_VERSION as SNAPSHOT_VERSION;
 pub use read::decode::{decode, encoding_named};
 pub use read::{Input, InputFormat, ReadOptions};
 pub use records::{Place, Records};
-pub use render::{Columns, Describer, Kind, render, structure};
+pub use render::{Columns, Kind, describe, render, structure};
 pub use report::{Entry, entries, markup};
 pub use style::Selector;
 pub use view::{Format, RenderOptions, escape};

@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use semdom_core::{ChunkOptions, Format, Page, Printer, RenderOptions, Selection, render};
 
+use crate::errors::to_python;
 use crate::page::Columns;
 use crate::prune::Plan;
 
@@ -19,7 +20,7 @@ impl Printer for PythonPrinter<'_> {
     type Error = PyErr;
 
     fn print(&mut self, selection: &Selection, options: RenderOptions) -> PyResult<String> {
-        let columns = render(self.page, selection, options);
+        let columns = render(self.page, selection, options).map_err(to_python)?;
         Python::attach(|py| {
             self.lay_out.call1(py, (Columns::new(py, &columns)?, options.format == Format::Text))?.extract(py)
         })

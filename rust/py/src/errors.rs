@@ -12,6 +12,6 @@ pub fn to_python(error: Error) -> PyErr {
     match error {
         Error::Input(_) => InputError::new_err(message),
         Error::Option(_) => OptionError::new_err(message),
-        Error::TooLarge { .. } => LimitError::new_err(message),
+        Error::TooLarge(_) => LimitError::new_err(message),
     }
 }

@@ -36,6 +36,9 @@ mod _core {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_export]
+    const HIGHEST_MAX_BYTES: usize = semdom_core::HIGHEST_MAX_BYTES;
+
+    #[pymodule_export]
     const SNAPSHOT_VERSION: u32 = semdom_core::SNAPSHOT_VERSION;
 
     #[pymodule_export]

@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyDict, PyList};
-use semdom_core::{
-    Describer, Input, InputFormat, Kind, Page as CorePage, ParseOptions, ReadOptions, Shared, normalise,
-};
+use semdom_core::{Input, InputFormat, Kind, Limits, Page as CorePage, ParseOptions, ReadOptions, Shared, normalise};
 
 use crate::errors::to_python;
 
@@ -44,7 +42,7 @@ impl Page {
         };
         let format = InputFormat::from_name(input_format).unwrap_or_default();
         let (folder, root) = (folder.as_deref(), root.as_deref());
-        let read = ReadOptions { format, encoding, max_bytes: Some(max_bytes) };
+        let read = ReadOptions { format, encoding, limits: Limits::new(max_bytes) };
         let ask = stylesheet_at.map(|callback| {
             move |url: &str| Python::attach(|py| callback.bind(py).call1((url,)).and_then(|text| text.extract()).ok())
         });
@@ -122,7 +120,7 @@ impl Page {
     }
 
     fn element(&self, py: Python<'_>, id: u32) -> Option<String> {
-        py.detach(|| self.0.node_with_id(id).map(|node| Describer::new(&self.0).describe(node)))
+        py.detach(|| self.0.node_with_id(id).map(|node| semdom_core::describe(&self.0, node)))
     }
 }
 

@@ -78,7 +78,7 @@ impl Plan {
             let selection = self.plan.select(page, budget);
             (render(page, &selection, self.options), selection.is_cut, selection.spent)
         });
-        Ok((Columns::new(py, &columns)?, is_cut, spent))
+        Ok((Columns::new(py, &columns.map_err(to_python)?)?, is_cut, spent))
     }
 
     fn fates(&self, py: Python<'_>, budget: Option<usize>) -> Vec<(&'static str, Option<f32>)> {

@@ -10,6 +10,7 @@ pub enum Error {
     /// The caller asked for something that does not exist, such as an unknown encoding.
     #[error("{0}")]
     Option(String),
-    #[error("the page is larger than the limit of {limit} bytes; raise it with max_bytes (--max-bytes)")]
-    TooLarge { limit: usize },
+    /// The page is over one of its [`Limits`](super::Limits).
+    #[error("{0}")]
+    TooLarge(String),
 }

@@ -3,22 +3,25 @@
 use std::num::NonZeroU32;
 
 use super::{AttributeList, ClassLists, Dom, ElementSummary, Namespace, NodeData, NodeId, NodeKind, Scope, Span, Tag};
-use crate::base::Shared;
+use crate::base::{Limits, Quantity, Shared};
 
 impl Dom {
     /// A tree that holds only its root.
-    pub(crate) fn new(source: Shared<str>) -> Self {
-        let expected = expected_nodes(&source);
+    pub(crate) fn new(source: Shared<str>, limits: Limits) -> Self {
+        let most_size = limits.most(Quantity::Nodes);
+        let nodes = expected_nodes(&source, most_size);
+        let expected = nodes.min(source.len() / 24);
         let mut dom = Self {
             source,
             stored: String::with_capacity(expected * 6),
-            nodes: Vec::with_capacity(expected),
+            nodes: Vec::with_capacity(nodes),
             attributes: Vec::with_capacity(expected),
             deferred: Vec::new(),
             class_lists: ClassLists::with_capacity((expected / 16).min(400)),
-            elements: Vec::with_capacity(expected / 2),
+            elements: Vec::with_capacity(nodes / 2),
             owners: Vec::new(),
             overflowed: false,
+            most_size,
             quirks: false,
             capture: None,
             moves: Default::default(),
@@ -170,12 +173,12 @@ impl Dom {
 }
 
 /// Enough for most pages, since growing a table copies it and leaves the old one in memory for a while.
-fn expected_nodes(source: &str) -> usize {
+fn expected_nodes(source: &str, most: usize) -> usize {
     const SMALL_PAGE_NODES: usize = 1 << 16;
     match source.len() / 24 {
         guess @ ..=SMALL_PAGE_NODES => guess,
         // A huge page may be all text, so it has to earn its room.
-        guess => (memchr::memchr_iter(b'<', source.as_bytes()).count() * 3 / 2).min(guess * 2),
+        _ => (memchr::memchr_iter(b'<', source.as_bytes()).count() * 2).min(most + SMALL_PAGE_NODES),
     }
 }
 

@@ -124,6 +124,7 @@ pub struct Dom {
     owners: Vec<NodeId>,
     /// Whether a string was refused because no span could address it.
     overflowed: bool,
+    most_size: usize,
     quirks: bool,
     capture: Option<Box<Capture>>,
     moves: moves::Moves,
@@ -142,6 +143,17 @@ impl Dom {
 
     pub fn node_count(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// Nodes and attributes, which is what its memory depends on.
+    #[inline]
+    pub(crate) fn size(&self) -> usize {
+        self.nodes.len() + self.attributes.len()
+    }
+
+    #[inline]
+    pub(crate) fn is_over_limit(&self) -> bool {
+        self.size() > self.most_size
     }
 
     pub fn element_count(&self) -> usize {

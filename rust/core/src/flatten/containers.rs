@@ -5,7 +5,7 @@ use super::{Step, Walker};
 use crate::dom::{Dom, Node, NodeId, Tag};
 use crate::semantics::aria::Role;
 
-pub(super) fn empty_flow(dom: &Dom) -> Flow {
+pub(super) fn empty_flow(dom: &Dom, most_size: usize) -> Flow {
     let root = Container {
         kind: ContainerKind::Root,
         element: NodeId::ROOT,
@@ -14,13 +14,13 @@ pub(super) fn empty_flow(dom: &Dom) -> Flow {
         fold: Fold::Open,
     };
     // Generous, since room that is never written to costs nothing, and growing means copying.
-    let guess = dom.element_count();
+    let guess = dom.element_count().min(most_size + 1);
     let mut containers = Vec::with_capacity(guess / 2 + 1);
     containers.push(root);
     Flow {
         text: String::with_capacity(if dom.is_captured() { guess * 32 } else { dom.source().len() }),
         blocks: Vec::with_capacity(guess),
-        sources: Vec::with_capacity(guess),
+        sources: Vec::with_capacity(dom.element_count()),
         marks: Vec::with_capacity(guess),
         containers,
         hidden: Vec::new(),

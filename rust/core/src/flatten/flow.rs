@@ -197,6 +197,12 @@ pub struct HiddenNode {
 }
 
 impl Flow {
+    /// Blocks and marks, which is what the memory of later stages depends on.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.blocks.len() + self.marks.len()
+    }
+
     pub fn str(&self, text: Extent) -> &str {
         &self.text[text.range()]
     }

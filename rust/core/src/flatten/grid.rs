@@ -56,7 +56,7 @@ impl<'a> Walker<'a> {
         // What is in the grid besides its rows, such as a pager, follows the table.
         let first = self.steps.len();
         self.steps.extend(others.into_iter().rev().map(Step::One));
-        let is_planned = placed.is_some_and(|(rows, columns)| self.plan_rows(grid, Vec::new(), &rows, columns));
+        let is_planned = placed.is_some_and(|(rows, columns)| self.plan_rows(grid, Vec::new(), rows, columns));
         if is_planned {
             self.skipped.extend(body.map(Node::id));
         } else {
@@ -208,18 +208,18 @@ fn common_count(lines: &[Line]) -> Option<usize> {
 
 /// Gives each cell its column, by its number, its order or its left edge.
 /// `None` if the rows have no columns in common.
-fn place_cells(lines: Vec<Line<'_>>) -> Option<(Vec<TableRow<'_>>, usize)> {
+fn place_cells(lines: Vec<Line<'_>>) -> Option<(Vec<TableRow>, usize)> {
     let all = || lines.iter().flat_map(|line| &line.cells);
     let are_numbered = all().all(|&(cell, _)| number(cell, "aria-colindex").is_some());
     if !are_numbered && let Some(columns) = common_count(&lines) {
         let rows = lines.into_iter().map(|Line { row, is_header, cells, .. }| {
             let cells = cells.into_iter().enumerate().map(|(column, (element, _))| Cell {
-                element,
+                element: element.id(),
                 is_header,
                 column,
                 columns: 1,
             });
-            TableRow { element: row, group: row, cells: cells.collect() }
+            TableRow { element: row.id(), group: row.id(), cells: cells.collect() }
         });
         return Some((rows.collect(), columns));
     }
@@ -245,13 +245,13 @@ fn place_cells(lines: Vec<Line<'_>>) -> Option<(Vec<TableRow<'_>>, usize)> {
         };
         let cells = line.cells.iter().rev().map(|cell| {
             let (column, columns) = place(cell);
-            Cell { element: cell.0, is_header: line.is_header, column, columns }
+            Cell { element: cell.0.id(), is_header: line.is_header, column, columns }
         });
         let mut cells: Vec<_> = cells.collect();
         cells.sort_by_key(|cell| cell.column);
         // A pinned copy is drawn over its original, and comes later.
         cells.dedup_by_key(|cell| cell.column);
-        TableRow { element: line.row, group: line.row, cells }
+        TableRow { element: line.row.id(), group: line.row.id(), cells }
     });
     Some((rows.collect(), starts.len()))
 }

@@ -26,6 +26,7 @@ pub use flow::{
 pub use inline::InlineSink;
 pub use lists::{DONE, NOT_DONE};
 
+use crate::base::{Limits, Quantity, Result};
 use crate::dom::{Dom, Node, NodeId, NodeKind};
 use crate::semantics::aria::References;
 use crate::style::{Hidden, Styles, Visibility};
@@ -38,15 +39,17 @@ pub struct FlattenOptions {
     pub select: Option<Vec<NodeId>>,
     pub exclude: Vec<NodeId>,
     pub include_hidden: bool,
+    pub limits: Limits,
 }
 
-pub fn flatten(dom: &Dom, styles: &Styles, references: &References, options: &FlattenOptions) -> Flow {
+pub fn flatten(dom: &Dom, styles: &Styles, references: &References, options: &FlattenOptions) -> Result<Flow> {
+    let most_size = options.limits.most(Quantity::Blocks);
     let mut walker = Walker {
         styles,
         references,
         include_hidden: options.include_hidden,
         skipped: options.exclude.iter().copied().chain(code::toolbar_labels(dom)).collect(),
-        writer: FlowWriter::new(containers::empty_flow(dom)),
+        writer: FlowWriter::new(containers::empty_flow(dom, most_size), most_size),
         next: None,
         steps: Vec::with_capacity(64),
         inherited: Inherited::default(),
@@ -68,7 +71,8 @@ pub fn flatten(dom: &Dom, styles: &Styles, references: &References, options: &Fl
         }
     }
     walker.close_container();
-    Flow { tabs: tabs::pair(dom, references, &walker.writer.flow, &walker.tabs), ..walker.writer.flow }
+    options.limits.check(Quantity::Blocks, walker.writer.flow.size())?;
+    Ok(Flow { tabs: tabs::pair(dom, references, &walker.writer.flow, &walker.tabs), ..walker.writer.flow })
 }
 
 struct Walker<'a> {
@@ -130,7 +134,7 @@ impl<'a> Walker<'a> {
     fn walk(&mut self, root: Node<'a>) {
         self.writer.element = root.id();
         self.steps.push(Step::One(root));
-        while let Some(step) = self.steps.pop() {
+        while let Some(step) = self.steps.pop().filter(|_| !self.writer.is_over_limit()) {
             match step {
                 Step::Leave(exit) => self.leave(&exit),
                 Step::Siblings(node) => self.next = Some(node),

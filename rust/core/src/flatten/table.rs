@@ -4,7 +4,7 @@ use super::writer::Gap;
 use super::{BlockKind, ContainerKind, Extent, Fold};
 use super::{Exit, Step, Walker};
 use crate::base::text;
-use crate::dom::{Attr, Node, Tag};
+use crate::dom::{Attr, Dom, Node, NodeId, Tag};
 use crate::semantics::aria::{self, Role};
 use crate::semantics::html::{heading_rank, integer};
 use crate::style::Hidden;
@@ -17,6 +17,8 @@ pub(super) enum TableStep<'a> {
         table: Node<'a>,
         columns: usize,
     },
+    /// The rest of the body. Each row is planned when its turn comes, since steps take much more room than rows.
+    Rows(&'a Dom, Box<std::vec::IntoIter<TableRow>>),
     StartRow(Node<'a>, BlockKind),
     EndRow,
     /// Moves right by this many columns.
@@ -29,15 +31,15 @@ pub(super) enum TableStep<'a> {
     Cell(Node<'a>),
 }
 
-pub(super) struct TableRow<'a> {
-    pub element: Node<'a>,
+pub(super) struct TableRow {
+    pub element: NodeId,
     /// The `thead`, `tbody` or the like, past which no cell spans.
-    pub group: Node<'a>,
-    pub cells: Vec<Cell<'a>>,
+    pub group: NodeId,
+    pub cells: Vec<Cell>,
 }
 
-pub(super) struct Cell<'a> {
-    pub element: Node<'a>,
+pub(super) struct Cell {
+    pub element: NodeId,
     pub is_header: bool,
     pub column: usize,
     pub columns: usize,
@@ -45,7 +47,7 @@ pub(super) struct Cell<'a> {
 
 struct TableParts<'a> {
     captions: Vec<Node<'a>>,
-    rows: Vec<TableRow<'a>>,
+    rows: Vec<TableRow>,
     hidden: Vec<(Node<'a>, Hidden)>,
 }
 
@@ -62,12 +64,12 @@ impl<'a> Walker<'a> {
     /// Plans the steps that write a data table. False for a table that only lays out other content.
     pub(super) fn plan_table(&mut self, table: Node<'a>) -> bool {
         let Some(TableParts { captions, mut rows, hidden }) = self.read_rows(table) else { return false };
-        let columns = place_cells(&mut rows);
+        let columns = place_cells(table.dom(), &mut rows);
         // A first row that is one cell across the table is its title.
         let has_title =
             columns > 1 && rows.len() > 2 && matches!(&rows[0].cells[..], [only] if only.columns == columns);
-        let title = has_title.then(|| rows.remove(0).element);
-        let is_planned = self.plan_rows(table, captions.into_iter().chain(title).collect(), &rows, columns);
+        let title = has_title.then(|| table.dom().node(rows.remove(0).element));
+        let is_planned = self.plan_rows(table, captions.into_iter().chain(title).collect(), rows, columns);
         for (node, reason) in hidden.into_iter().filter(|_| is_planned) {
             self.note_hidden(node, reason);
         }
@@ -79,39 +81,44 @@ impl<'a> Walker<'a> {
         &mut self,
         table: Node<'a>,
         captions: Vec<Node<'a>>,
-        rows: &[TableRow<'a>],
+        rows: Vec<TableRow>,
         columns: usize,
     ) -> bool {
-        let header_rows = count_header_rows(rows);
-        if !is_data(rows, columns, header_rows > 0) {
+        let dom = table.dom();
+        let header_rows = count_header_rows(dom, &rows);
+        if !is_data(dom, &rows, columns, header_rows > 0) {
             return false;
         }
         let first = self.steps.len();
         self.steps.extend(captions.into_iter().map(Step::One));
         self.steps.push(Step::Table(TableStep::Open { table, columns }));
-        let (header, body) = rows.split_at(header_rows);
-        self.plan_header(header, columns);
-        for row in body {
-            self.steps.push(Step::Table(TableStep::StartRow(row.element, BlockKind::Row)));
-            let mut column = 0;
-            for cell in &row.cells {
-                self.steps.extend([
-                    Step::Table(TableStep::Advance(cell.column - column)),
-                    Step::Table(TableStep::Cell(cell.element)),
-                ]);
-                column = cell.column;
-            }
-            self.steps.push(Step::Table(TableStep::EndRow));
-        }
-        self.steps.push(Step::CloseContainer);
+        self.plan_header(dom, &rows[..header_rows], columns);
+        let mut body = Box::new(rows.into_iter());
+        body.by_ref().take(header_rows).for_each(drop);
+        self.steps.extend([Step::Table(TableStep::Rows(dom, body)), Step::CloseContainer]);
         self.steps[first..].reverse();
         true
     }
 
+    fn plan_row(&mut self, dom: &'a Dom, row: &TableRow) {
+        let first = self.steps.len();
+        self.steps.push(Step::Table(TableStep::StartRow(dom.node(row.element), BlockKind::Row)));
+        let mut column = 0;
+        for cell in &row.cells {
+            self.steps.extend([
+                Step::Table(TableStep::Advance(cell.column - column)),
+                Step::Table(TableStep::Cell(dom.node(cell.element))),
+            ]);
+            column = cell.column;
+        }
+        self.steps.push(Step::Table(TableStep::EndRow));
+        self.steps[first..].reverse();
+    }
+
     /// Markdown has one header row, so each column's headers are joined, top to bottom.
-    fn plan_header(&mut self, rows: &[TableRow<'a>], columns: usize) {
+    fn plan_header(&mut self, dom: &'a Dom, rows: &[TableRow], columns: usize) {
         let Some(first) = rows.first() else { return };
-        self.steps.push(Step::Table(TableStep::StartRow(first.element, BlockKind::HeaderRow)));
+        self.steps.push(Step::Table(TableStep::StartRow(dom.node(first.element), BlockKind::HeaderRow)));
         let mut cells: Vec<_> = rows.iter().map(|row| row.cells.iter().peekable()).collect();
         for column in 0..columns {
             self.steps.push(Step::Table(TableStep::Advance(usize::from(column > 0))));
@@ -120,7 +127,7 @@ impl<'a> Walker<'a> {
                 match cells.peek() {
                     Some(cell) if cell.column == column => self.steps.extend([
                         Step::Table(TableStep::StartShared),
-                        Step::One(cell.element),
+                        Step::One(dom.node(cell.element)),
                         Step::Table(TableStep::EndShared(row)),
                     ]),
                     Some(cell) if cell.column < column && rows.len() > 1 => {
@@ -139,6 +146,12 @@ impl<'a> Walker<'a> {
         match step {
             TableStep::Open { table, columns } => {
                 self.open_container(ContainerKind::Table { columns: columns as u32 }, table, Fold::Open);
+            }
+            TableStep::Rows(dom, mut rows) => {
+                if let Some(row) = rows.next() {
+                    self.steps.push(Step::Table(TableStep::Rows(dom, rows)));
+                    self.plan_row(dom, &row);
+                }
             }
             TableStep::StartRow(row, kind) => {
                 let mut exit = self.exit_here();
@@ -169,7 +182,7 @@ impl<'a> Walker<'a> {
 
     /// The captions and the visible rows, in the order they are drawn. None if anything else would be lost.
     fn read_rows(&self, table: Node<'a>) -> Option<TableParts<'a>> {
-        let (mut captions, mut rows, mut hidden) = (Vec::new(), Vec::<TableRow<'a>>::new(), Vec::new());
+        let (mut captions, mut rows, mut hidden) = (Vec::new(), Vec::<TableRow>::new(), Vec::new());
         let mut row_end = None;
         let mut in_row = false;
         let mut next = table.first_child();
@@ -192,14 +205,15 @@ impl<'a> Walker<'a> {
                 (Tag::Td | Tag::Th, _) | (_, Role::Cell | Role::ColumnHeader | Role::RowHeader) => {
                     let is_header = node.tag() == Tag::Th || role == Role::ColumnHeader;
                     rows.last_mut().filter(|_| in_row)?.cells.push(Cell {
-                        element: node,
+                        element: node.id(),
                         is_header,
                         column: 0,
                         columns: 1,
                     });
                 }
                 (Tag::Tr, _) | (_, Role::Row) => {
-                    rows.push(TableRow { element: node, group: node.parent()?, cells: Vec::new() });
+                    let cells = Vec::with_capacity(rows.last().map_or(0, |row| row.cells.len()));
+                    rows.push(TableRow { element: node.id(), group: node.parent()?.id(), cells });
                     (in_row, row_end) = (true, next);
                     next = node.first_child().or(next);
                 }
@@ -209,7 +223,7 @@ impl<'a> Walker<'a> {
             }
         }
         rows.retain(|row| !row.cells.is_empty());
-        rows.sort_by_key(|row| match row.group.tag() {
+        rows.sort_by_key(|row| match table.dom().node(row.group).tag() {
             Tag::Thead => 0,
             Tag::Tfoot => 2,
             _ => 1,
@@ -219,12 +233,12 @@ impl<'a> Walker<'a> {
 }
 
 /// Gives each cell its column and returns how many there are. Columns in which no cell starts are left out.
-fn place_cells(rows: &mut [TableRow<'_>]) -> usize {
+fn place_cells(dom: &Dom, rows: &mut [TableRow]) -> usize {
     let cells: usize = rows.iter().map(|row| row.cells.len()).sum();
     let widest = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-    let has_span = |cell: &Cell<'_>| cell.element.has_attr(Attr::Colspan) || cell.element.has_attr(Attr::Rowspan);
+    let has_span = |cell: &Cell| dom.node(cell.element).has_any_attr(&[Attr::Colspan, Attr::Rowspan]);
     if rows.iter().flat_map(|row| &row.cells).any(has_span)
-        && let Some(columns) = place_spanning_cells(rows, 16 * cells + 1000)
+        && let Some(columns) = place_spanning_cells(dom, rows, 16 * cells + 1000)
     {
         return columns;
     }
@@ -235,7 +249,7 @@ fn place_cells(rows: &mut [TableRow<'_>]) -> usize {
 }
 
 /// <https://html.spec.whatwg.org/#forming-a-table>. Gives up past `most_slots`, so that output stays in proportion.
-fn place_spanning_cells(rows: &mut [TableRow<'_>], most_slots: usize) -> Option<usize> {
+fn place_spanning_cells(dom: &Dom, rows: &mut [TableRow], most_slots: usize) -> Option<usize> {
     // Authors write a huge colspan to mean "the rest of the row".
     let most_span = rows.iter().map(|row| row.cells.len()).max()?.max(24);
     // For each column, the first row that no earlier cell covers.
@@ -251,7 +265,8 @@ fn place_spanning_cells(rows: &mut [TableRow<'_>], most_slots: usize) -> Option<
             while free_from.get(column).is_some_and(|&free| free > index) {
                 column += 1;
             }
-            let span = |key| integer(cell.element, key).and_then(|span| usize::try_from(span).ok()).unwrap_or(1);
+            let span =
+                |key| integer(dom.node(cell.element), key).and_then(|span| usize::try_from(span).ok()).unwrap_or(1);
             let end_row = if span(Attr::Rowspan) == 0 { usize::MAX } else { index + span(Attr::Rowspan) };
             (cell.column, cell.columns) = (column, span(Attr::Colspan).clamp(1, most_span));
             column += cell.columns;
@@ -273,21 +288,22 @@ fn place_spanning_cells(rows: &mut [TableRow<'_>], most_slots: usize) -> Option<
     Some(starts.len())
 }
 
-fn count_header_rows(rows: &[TableRow<'_>]) -> usize {
-    let texts = |cell: Node<'_>| -> (usize, usize) {
+fn count_header_rows(dom: &Dom, rows: &[TableRow]) -> usize {
+    let texts = |cell: NodeId| -> (usize, usize) {
+        let cell = dom.node(cell);
         let texts = cell.descendants().take(20).filter(|node| node.text().is_some_and(|text| !text.trim().is_empty()));
         let is_bold = |text: Node<'_>| {
             text.ancestors().take_while(|&n| n != cell).any(|n| matches!(n.tag(), Tag::B | Tag::Strong))
         };
         texts.fold((0, 0), |(all, bold), text| (all + 1, bold + usize::from(is_bold(text))))
     };
-    let is_header = |row: &&TableRow<'_>| {
-        let is_corner = |(index, cell): (usize, &Cell<'_>)| index == 0 && texts(cell.element).0 == 0;
-        row.group.tag() == Tag::Thead
+    let is_header = |row: &&TableRow| {
+        let is_corner = |(index, cell): (usize, &Cell)| index == 0 && texts(cell.element).0 == 0;
+        dom.node(row.group).tag() == Tag::Thead
             || (row.cells.iter().any(|cell| cell.is_header)
                 && row.cells.iter().enumerate().all(|cell| cell.1.is_header || is_corner(cell)))
     };
-    let is_bold = |row: &TableRow<'_>| {
+    let is_bold = |row: &TableRow| {
         let (all, bold) = row.cells.iter().map(|cell| texts(cell.element)).fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
         all > 1 && all == bold
     };
@@ -299,12 +315,12 @@ fn count_header_rows(rows: &[TableRow<'_>]) -> usize {
     }
 }
 
-fn is_data(rows: &[TableRow<'_>], columns: usize, has_header: bool) -> bool {
+fn is_data(dom: &Dom, rows: &[TableRow], columns: usize, has_header: bool) -> bool {
     let cells = || rows.iter().flat_map(|row| &row.cells);
     let is_declared = has_header || cells().any(|cell| cell.is_header);
     let is_grid = rows.len() > 1 && columns > 1;
     (is_grid || (has_header && (rows.len() > 1 || columns > 1)))
-        && cells().all(|cell| fits_in_cell(cell.element, is_declared))
+        && cells().all(|cell| fits_in_cell(dom.node(cell.element), is_declared))
 }
 
 /// Whether content is small and plain enough for a cell. A table with headers gets more benefit of the doubt.

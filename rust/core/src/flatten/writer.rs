@@ -66,10 +66,11 @@ pub struct FlowWriter {
     open: Vec<OpenMark>,
     /// How many of `open`, from the outermost, have been started since they were last suspended.
     started: usize,
+    most_size: usize,
 }
 
 impl FlowWriter {
-    pub fn new(flow: Flow) -> Self {
+    pub fn new(flow: Flow, most_size: usize) -> Self {
         Self {
             flow,
             kind: BlockKind::Paragraph,
@@ -82,7 +83,14 @@ impl FlowWriter {
             gap: Gap::None,
             open: Vec::new(),
             started: 0,
+            most_size,
         }
+    }
+
+    /// From then on no text is written, and the flow is fit only to be refused.
+    #[inline]
+    pub fn is_over_limit(&self) -> bool {
+        self.flow.size() > self.most_size
     }
 
     pub fn gap(&mut self, gap: Gap) {
@@ -98,7 +106,7 @@ impl FlowWriter {
     }
 
     pub fn text(&mut self, mut text: &str) {
-        loop {
+        while !self.is_over_limit() {
             let words = text.trim_ascii_start();
             if words.len() < text.len() {
                 self.gap(Gap::Space);

@@ -22,6 +22,10 @@ impl Base {
         Self(base.filter(|url| is_usable(url) && is_followable(url.as_str())).or(page.filter(is_usable)))
     }
 
+    pub fn bytes(&self) -> usize {
+        self.0.as_ref().map_or(0, |url| url.as_str().len())
+    }
+
     pub fn resolve<'a>(&self, href: &'a str) -> Cow<'a, str> {
         let Some(base) = self.0.as_ref().filter(|_| !href.starts_with("https://") && !href.starts_with("http://"))
         else {

@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 pub use ids::Registry;
 pub use nodes::{MarkUse, Nodes, SemanticNode};
 
-use crate::base::{Result, text};
+use crate::base::{Limits, Quantity, Result, text};
 use crate::content;
 use crate::dom::{Attr, Dom, Namespace, Scope, Tag};
 use crate::flatten::{self, Container, Extent, FlatPage, FlattenOptions, Flow, MarkKind};
@@ -21,6 +21,7 @@ use crate::groups::Groups;
 use crate::read::{self, Input, ReadOptions, stylesheets};
 use crate::semantics::aria::{Names, References};
 use crate::semantics::metadata::{self, Metadata};
+use crate::style::selector::Paths;
 use crate::style::{self, Selector, Styles};
 use links::Base;
 
@@ -50,6 +51,7 @@ pub struct Page {
     pub title: String,
     /// The address and text of each stylesheet that came from outside the source, to parse the page again elsewhere.
     pub linked_sheets: Vec<(String, String)>,
+    pub limits: Limits,
     base: Base,
     /// Whether a browser saved the page with its images, and pointed each `src` at the copy.
     has_saved_images: bool,
@@ -58,6 +60,7 @@ pub struct Page {
     metadata: OnceLock<Metadata>,
     nodes: OnceLock<Nodes>,
     groups: OnceLock<Groups>,
+    paths: OnceLock<Paths>,
     ids: OnceLock<Option<ids::LiveIds>>,
     content: OnceLock<content::Scores>,
     openers: OnceLock<rustc_hash::FxHashSet<crate::dom::NodeId>>,
@@ -69,7 +72,7 @@ impl Page {
         let select = options.select.map(Selector::parse).transpose()?;
         let exclude = options.exclude.map(Selector::parse).transpose()?;
         let document = read::read(input, &options.read)?;
-        let dom = document.dom;
+        let (dom, limits) = (document.dom, options.read.limits);
         let has_saved_images = options.url.is_none() && read::saved_from(&dom).is_some();
         let url = options.url.map(str::to_owned).or(document.url);
         let (title, base_href) = title_and_base(&dom);
@@ -94,8 +97,11 @@ impl Page {
             select: select.map(|selector| selector.select(&dom)),
             exclude: exclude.map(|selector| selector.select(&dom)).unwrap_or_default(),
             include_hidden: options.include_hidden,
+            limits,
         };
-        let flow = flatten::flatten(&dom, &styles, &references, &flatten_options);
+        let flow = flatten::flatten(&dom, &styles, &references, &flatten_options)?;
+        // Each link and image may repeat the base.
+        limits.check(Quantity::OutputBytes, flow.marks.len().saturating_mul(base.bytes()))?;
         let (nodes, content, openers, tex_delimiters) = Default::default();
         Ok(Self {
             dom,
@@ -104,6 +110,7 @@ impl Page {
             url,
             title,
             linked_sheets: linked_sheets.into_inner(),
+            limits,
             base,
             has_saved_images,
             is_all_content: document.is_all_content,
@@ -111,6 +118,7 @@ impl Page {
             metadata: OnceLock::new(),
             nodes,
             groups: OnceLock::new(),
+            paths: OnceLock::new(),
             ids: OnceLock::new(),
             content,
             openers,
@@ -125,6 +133,11 @@ impl Page {
 
     pub fn groups(&self) -> &Groups {
         self.groups.get_or_init(|| Groups::new(&self.dom, &self.styles, &self.flow))
+    }
+
+    /// A selector that matches this element and no other.
+    pub fn selector_of(&self, element: crate::dom::NodeId) -> String {
+        self.paths.get_or_init(|| Paths::new(&self.dom)).unique(&self.dom, element)
     }
 
     /// For each block, the probability that it is main content.

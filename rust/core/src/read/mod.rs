@@ -19,12 +19,8 @@ use encoding_rs::Encoding;
 use rustc_hash::FxHashMap;
 
 use crate::base::text::escape_html;
-use crate::base::{Error, Result, Shared};
+use crate::base::{Error, HIGHEST_MAX_BYTES, Limits, Quantity, Result, Shared};
 use crate::dom::{Dom, NodeKind};
-
-pub const DEFAULT_MAX_BYTES: usize = 100_000_000;
-/// Spans have 32 bits, and decoding can triple a page.
-const HIGHEST_MAX_BYTES: usize = 1_000_000_000;
 
 #[derive(Debug, Clone)]
 pub enum Input {
@@ -54,22 +50,22 @@ impl InputFormat {
 pub struct ReadOptions<'a> {
     pub format: InputFormat,
     pub encoding: Option<&'a str>,
-    /// The limit after decompression; `None` is [`DEFAULT_MAX_BYTES`].
-    pub max_bytes: Option<usize>,
+    pub limits: Limits,
 }
 
 pub fn read(input: Input, options: &ReadOptions) -> Result<Document> {
-    let limit = options.max_bytes.unwrap_or(DEFAULT_MAX_BYTES).min(HIGHEST_MAX_BYTES);
+    let limits = options.limits;
     let encoding = options.encoding.map(decode::encoding_named).transpose()?;
     let document = match input {
-        Input::Bytes(bytes) if bytes.len() <= limit => {
-            read_bytes(bytes.try_map(|bytes| gzip::unwrap(bytes, limit))?, encoding, options.format, limit)
+        Input::Bytes(bytes) if bytes.len() <= limits.most(Quantity::Bytes) => {
+            read_bytes(bytes.try_map(|bytes| gzip::unwrap(bytes, limits))?, encoding, options.format, limits)
         }
-        Input::Text(text) if text.len() <= limit => {
-            read_text(text.map(|text| Cow::Borrowed(text.trim_start_matches('\u{FEFF}'))), options.format, limit)
+        Input::Text(text) if text.len() <= limits.most(Quantity::Bytes) => {
+            read_text(text.map(|text| Cow::Borrowed(text.trim_start_matches('\u{FEFF}'))), options.format, limits)
         }
-        _ => Err(Error::TooLarge { limit }),
+        _ => Err(limits.exceeded(Quantity::Bytes)),
     }?;
+    limits.check(Quantity::Nodes, document.dom.size())?;
     if document.dom.overflowed() {
         return Err(Error::Input("the page holds more than 4 GB of text once decoded".into()));
     }
@@ -80,34 +76,34 @@ fn read_bytes(
     bytes: Shared<[u8]>,
     encoding: Option<&'static Encoding>,
     format: InputFormat,
-    limit: usize,
+    limits: Limits,
 ) -> Result<Document> {
     // An archive's parts each have their own encoding, and may be binary.
     if format == InputFormat::Html && mhtml::is_archive(&bytes) {
-        return mhtml::read(&bytes, encoding);
+        return mhtml::read(&bytes, encoding, limits);
     }
     binary::refuse(&bytes, encoding)?;
-    read_text(bytes.map(|bytes| decode::decode(bytes, encoding)), format, limit)
+    read_text(bytes.map(|bytes| decode::decode(bytes, encoding)), format, limits)
 }
 
-fn read_text(text: Shared<str>, format: InputFormat, limit: usize) -> Result<Document> {
+fn read_text(text: Shared<str>, format: InputFormat, limits: Limits) -> Result<Document> {
     if format != InputFormat::Html && !is_whole_html_document(&text) {
-        return read_prose(&text, format);
+        return read_prose(&text, format, limits);
     }
     if cdp::looks_like_json(&text) {
         return match cdp::reply_data(&text).filter(|data| mhtml::is_archive(data.as_bytes())) {
-            Some(archive) => mhtml::read(archive.as_bytes(), None),
-            None => cdp::read(&text, limit),
+            Some(archive) => mhtml::read(archive.as_bytes(), None, limits),
+            None => cdp::read(&text, limits),
         };
     }
     if mhtml::is_archive(text.as_bytes()) {
-        return mhtml::read(text.as_bytes(), None);
+        return mhtml::read(text.as_bytes(), None, limits);
     }
-    let dom = html::parse(text);
+    let dom = html::parse_with_frames(text, limits, |_| None);
     Ok(Document { url: saved_from(&dom), dom, stylesheets: FxHashMap::default(), is_all_content: false })
 }
 
-fn read_prose(text: &str, format: InputFormat) -> Result<Document> {
+fn read_prose(text: &str, format: InputFormat, limits: Limits) -> Result<Document> {
     let markup = match format {
         InputFormat::Markdown => markdown::to_html(text),
         _ => format!("<pre>\n{}</pre>", escape_html(text)),
@@ -115,7 +111,8 @@ fn read_prose(text: &str, format: InputFormat) -> Result<Document> {
     if markup.len() > HIGHEST_MAX_BYTES {
         return Err(Error::Input("the text takes more than 1 GB once it is written as HTML".into()));
     }
-    Ok(Document { dom: html::parse(markup), url: None, stylesheets: FxHashMap::default(), is_all_content: true })
+    let dom = html::parse_with_frames(markup.into(), limits, |_| None);
+    Ok(Document { dom, url: None, stylesheets: FxHashMap::default(), is_all_content: true })
 }
 
 /// Servers and file names are often wrong about this.

@@ -1,16 +1,19 @@
 //! The JSON format, and what `page.element` returns: each node with the way back to its element.
 
+use std::ops::Not;
+
 use rustc_hash::FxHashMap;
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::view::nodes_in;
 use super::{Columns, Kind};
 use crate::base::text::{clip, normalise};
+use crate::base::{Quantity, Result};
 use crate::flatten::{BlockKind, CELL_BREAK, Extent, Fold};
 use crate::page::Page;
 use crate::prune::{Piece, Selection};
 use crate::semantics::aria::{Role, StateValue};
-use crate::style::selector::Paths;
 use crate::view::RenderOptions;
 
 /// The attributes that identify an element. `value` is not one, as it may be a secret.
@@ -19,8 +22,24 @@ const ATTRIBUTES: [&str; 7] = ["id", "name", "type", "href", "role", "aria-label
 /// Every node repeats its headings, so they must be short for output to stay in proportion.
 const MOST_HEADING_CHARS: usize = 100;
 
-pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions, columns: &mut Columns) {
-    let (mut describer, modal) = (Describer::new(page), page.modal());
+#[derive(Serialize)]
+struct JsonNode<'a> {
+    id: u32,
+    role: &'static str,
+    name: String,
+    state: Map<String, Value>,
+    attributes: Map<String, Value>,
+    selector: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    headings: Option<&'a [String]>,
+    #[serde(skip_serializing_if = "Not::not")]
+    collapsed: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    blocked: bool,
+}
+
+pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions, columns: &mut Columns) -> Result<()> {
+    let modal = page.modal();
     let mut names = FxHashMap::default();
     for piece in &selection.pieces {
         match *piece {
@@ -33,40 +52,36 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
                     let name = || page.name_of(&page.nodes().all[page.nodes().of_block(heading).start as usize]);
                     names.entry(heading).or_insert_with(|| clip(&name(), MOST_HEADING_CHARS).into_owned()).clone()
                 });
-                let headings: Value = headings.collect();
-                let is_collapsed = page.flow.container_of(&page.flow.blocks[block as usize]).fold != Fold::Open;
-                let is_blocked = modal.is_some_and(|modal| !modal.blocks.contains(block as usize));
+                let headings: Vec<_> = headings.collect();
+                let collapsed = page.flow.container_of(&page.flow.blocks[block as usize]).fold != Fold::Open;
+                let blocked = modal.is_some_and(|modal| !modal.blocks.contains(block as usize));
                 for (index, text) in nodes_in(page, block, text, options) {
-                    let mut node = describer.describe_part(index, text);
-                    node.insert("headings".into(), headings.clone());
-                    node.extend(is_collapsed.then(|| ("collapsed".into(), true.into())));
-                    node.extend(is_blocked.then(|| ("blocked".into(), true.into())));
+                    let node =
+                        JsonNode { headings: Some(&headings), collapsed, blocked, ..JsonNode::new(page, index, text) };
                     columns.nodes += 1;
-                    columns.push(Kind::Text, 0, &Value::Object(node).to_string());
+                    columns.push(Kind::Text, 0, &node.to_json());
+                    // A selector is as long as its element is deep, so JSON can be far larger than the page.
+                    page.limits.check(Quantity::OutputBytes, columns.text.len())?;
                 }
             }
             Piece::Cut | Piece::CutRows => {}
         }
     }
+    Ok(())
 }
 
-pub struct Describer<'a> {
-    page: &'a Page,
-    paths: Paths<'a>,
+/// The node at `index` as a JSON object.
+pub fn describe(page: &Page, index: usize) -> String {
+    JsonNode::new(page, index, page.nodes().all[index].text).to_json()
 }
 
-impl<'a> Describer<'a> {
-    pub fn new(page: &'a Page) -> Self {
-        Self { page, paths: Paths::new(&page.dom) }
+impl JsonNode<'_> {
+    fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("every key is a string")
     }
 
-    /// The node at `index` as a JSON object.
-    pub fn describe(&mut self, index: usize) -> String {
-        Value::Object(self.describe_part(index, self.page.nodes().all[index].text)).to_string()
-    }
-
-    fn describe_part(&mut self, index: usize, text: Extent) -> Map<String, Value> {
-        let page = self.page;
+    /// The part `text` of the node at `index`, without what depends on its place in the page.
+    fn new(page: &Page, index: usize, text: Extent) -> Self {
         let node = &page.nodes().all[index];
         let element = page.dom.node(node.element);
         let words = page.flow.marking_struck(&page.flow.blocks[node.block as usize], text);
@@ -101,14 +116,16 @@ impl<'a> Describer<'a> {
         let keys =
             ATTRIBUTES.into_iter().filter(|_| node.role != Role::Text || element.child_elements().nth(8).is_none());
         let attributes: Map<_, _> = keys.filter_map(|key| Some((key.into(), value_of(key)?.into()))).collect();
-        let fields = [
-            ("id", page.id_of(index).into()),
-            ("role", node.role.as_str().into()),
-            ("name", name.into()),
-            ("state", state.into()),
-            ("attributes", attributes.into()),
-            ("selector", self.paths.unique(node.element).into()),
-        ];
-        fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+        Self {
+            id: page.id_of(index),
+            role: node.role.as_str(),
+            name: name.into_owned(),
+            state,
+            attributes,
+            selector: page.selector_of(node.element),
+            headings: None,
+            collapsed: false,
+            blocked: false,
+        }
     }
 }

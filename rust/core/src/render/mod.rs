@@ -7,11 +7,12 @@ mod structure;
 mod tabs;
 mod view;
 
-pub use json::Describer;
+pub use json::describe;
 #[cfg(feature = "dev")]
 pub use plain::words_of;
 pub use structure::structure;
 
+use crate::base::Result;
 use crate::flatten::{Block, BlockKind, ContainerKind};
 use crate::page::Page;
 use crate::prune::Selection;
@@ -30,6 +31,7 @@ pub enum Kind {
     Rule = 3,
     /// Starts a table. Cells are separated by tabs.
     HeaderRow = 4,
+    /// More rows of the table, one a line.
     Row = 5,
     /// More items of the bullet list that is open at this depth, one a line. All but the first have `- ` before them.
     Bullets = 6,
@@ -127,12 +129,12 @@ impl Columns {
                 self.push(Kind::HeaderRow, depth, &"\t".repeat(columns.saturating_sub(1)));
                 self.push(Kind::Row, depth, row);
             }
-            None => self.push(Kind::Row, depth, row),
+            None => self.extend(Kind::Row, depth, "\n", row),
         }
     }
 }
 
-pub fn render(page: &Page, selection: &Selection, options: RenderOptions) -> Columns {
+pub fn render(page: &Page, selection: &Selection, options: RenderOptions) -> Result<Columns> {
     let entries = selection.pieces.len();
     // Markup and addresses add less than this to nearly every page.
     let bytes = page.flow.text.len().min(entries.saturating_mul(USUAL_BLOCK_BYTES)) + entries * 128;
@@ -142,9 +144,9 @@ pub fn render(page: &Page, selection: &Selection, options: RenderOptions) -> Col
         Format::Semantic => view::render(page, selection, options, &mut columns),
         Format::Markdown => markdown::render(page, selection, options, &mut columns),
         Format::Text => plain::render(page, selection, &mut columns),
-        Format::Json => json::render(page, selection, options, &mut columns),
+        Format::Json => json::render(page, selection, options, &mut columns)?,
     }
-    columns
+    Ok(columns)
 }
 
 /// Follows which table the rows are in.

@@ -39,8 +39,12 @@ pub(super) fn render(page: &Page, selection: &Selection, columns: &mut Columns) 
             ContainerKind::Item { .. } if container.blocks.len() == 1 => Some(container.parent),
             _ => None,
         };
-        let kind = if group.is_some() && group == previous_group { Kind::Row } else { Kind::Text };
-        columns.push(kind, 0, &selection.narrowed.printed_cells(block, line));
+        let line = selection.narrowed.printed_cells(block, line);
+        if group.is_some() && group == previous_group {
+            columns.extend(Kind::Row, 0, "\n", &line);
+        } else {
+            columns.push(Kind::Text, 0, &line);
+        }
         previous_group = group;
     }
 }

@@ -22,7 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use table::StringTable;
 
 use super::document::{Document, is_address};
-use crate::base::{Error, Result};
+use crate::base::{Error, Limits, Quantity, Result};
 use crate::dom::{self, COMPUTED_STYLES, Dom, Listeners, SavedIds, SourceKey};
 
 /// The newest version of semdom's own saved form, which is written under the key `semdom`.
@@ -47,9 +47,9 @@ struct Snapshot<'a> {
 }
 
 /// `limit` bounds the page's text, which can far exceed the file's because nodes share their strings.
-pub(crate) fn read(json: &str, limit: usize) -> Result<Document> {
+pub(crate) fn read(json: &str, limits: Limits) -> Result<Document> {
     let snapshot = Snapshot::parse(json)?;
-    let mut dom = snapshot.build(limit)?;
+    let mut dom = snapshot.build(limits)?;
     dom.limit_depth();
     dom.set_interaction(&clickable::find(&dom), modal::find(&dom));
     let page = &snapshot.captures[0];
@@ -108,8 +108,8 @@ impl<'a> Snapshot<'a> {
         self.ids.as_ref().map_or(Ok(()), SavedIds::check).map_err(damaged)
     }
 
-    fn build(&self, limit: usize) -> Result<Dom> {
-        let (mut dom, mut facts) = (Dom::new(String::new().into()), dom::Capture::default());
+    fn build(&self, limits: Limits) -> Result<Dom> {
+        let (mut dom, mut facts) = (Dom::new(String::new().into(), limits), dom::Capture::default());
         let mut tables: Vec<_> =
             self.captures.iter().map(|capture| StringTable::new(self.json, &capture.strings)).collect();
         let names = self.style_names.as_deref().unwrap_or_default();
@@ -117,7 +117,7 @@ impl<'a> Snapshot<'a> {
             COMPUTED_STYLES.iter().map(|known| names.iter().position(|name| name == known)).collect();
         let page = &self.captures[0];
         let page_base = page.documents[0].base_url.map(|url| page.strings.get(self.json, url)).unwrap_or_default();
-        let mut room = limit;
+        let mut room = limits.most(Quantity::Bytes);
 
         let joined: FxHashMap<_, _> = (self.owners.iter().zip(1..))
             .map(|(&(ref frame_id, backend_node_id), capture)| (SourceKey { frame_id, backend_node_id }, capture))
@@ -140,7 +140,7 @@ impl<'a> Snapshot<'a> {
                 page_base: &page_base,
                 room: &mut room,
             };
-            for (element, content) in builder.build(owner).ok_or(Error::TooLarge { limit })? {
+            for (element, content) in builder.build(owner).ok_or_else(|| limits.exceeded(Quantity::Bytes))? {
                 match (content, facts.source_key(element).and_then(|key| joined.get(&key))) {
                     (Some(index), _) => waiting.push_back((capture, index, Some(element))),
                     (None, Some(&capture)) => waiting.push_back((capture, 0, Some(element))),

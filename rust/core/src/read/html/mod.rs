@@ -16,18 +16,18 @@ use build::Builder;
 pub use dump::dump;
 use tokenize::{Ahead, Tokenizer};
 
-use crate::base::Shared;
+use crate::base::{Limits, Shared};
 use crate::dom::{Attr, Dom, MAX_DEPTH, Namespace, Node, NodeId, NodeKind, Tag};
 
 /// Parses a page into the tree that a browser renders, with shadow trees, `srcdoc` frames and streamed parts in place.
 pub fn parse(source: impl Into<Shared<str>>) -> Dom {
-    parse_with_frames(source.into(), |_| None)
+    parse_with_frames(source.into(), Limits::default(), |_| None)
 }
 
 /// Parses a page into the tree that the HTML standard's tests describe: shadow roots stay templates, frames stay
 /// empty, and nesting has no limit.
 pub fn parse_light_tree(source: String) -> Dom {
-    let (mut dom, mut budget, pending) = parse_page(source.into(), false);
+    let (mut dom, mut budget, pending) = parse_page(source.into(), Limits::default(), false);
     selected_content::fill(&mut dom, &pending.selected_contents, &mut budget);
     dom
 }
@@ -35,7 +35,7 @@ pub fn parse_light_tree(source: String) -> Dom {
 /// Every start tag as a detached element, even those inside scripts, as the prescan for an encoding sees them.
 pub(crate) fn start_tags(source: String) -> Dom {
     let source = Shared::from(source);
-    let (mut dom, mut tokenizer) = (Dom::new(source.clone()), Tokenizer::new(&source, 0));
+    let (mut dom, mut tokenizer) = (Dom::new(source.clone(), Limits::default()), Tokenizer::new(&source, 0));
     loop {
         match tokenizer.ahead() {
             Ahead::StartTag => {
@@ -51,14 +51,19 @@ pub(crate) fn start_tags(source: String) -> Dom {
     }
 }
 
-/// Like [`parse`], but asks `load` for the markup of each frame element that has no `srcdoc`.
-pub(crate) fn parse_with_frames(source: Shared<str>, mut load: impl FnMut(Node) -> Option<String>) -> Dom {
-    let (mut dom, mut budget, pending) = parse_page(source, true);
+/// Like [`parse`], but asks `load` for the markup of each frame element that has no `srcdoc`. It stops once
+/// the tree is over its limit.
+pub(crate) fn parse_with_frames(
+    source: Shared<str>,
+    limits: Limits,
+    mut load: impl FnMut(Node) -> Option<String>,
+) -> Dom {
+    let (mut dom, mut budget, pending) = parse_page(source, limits, true);
     let is_shallow = pending.depth_bound <= MAX_DEPTH;
     let nodes_as_parsed = dom.node_count();
     let (mut has_shadow_trees, mut templates) = (false, Vec::new());
     let mut documents = VecDeque::from([pending]);
-    while let Some(pending) = documents.pop_front() {
+    while let Some(pending) = documents.pop_front().filter(|_| !dom.is_over_limit()) {
         selected_content::fill(&mut dom, &pending.selected_contents, &mut budget);
         has_shadow_trees |= shadow::attach(&mut dom, &pending.templates);
         templates.extend(pending.templates);
@@ -115,10 +120,10 @@ impl CopyBudget {
     }
 }
 
-fn parse_page(source: Shared<str>, as_rendered: bool) -> (Dom, CopyBudget, Pending) {
+fn parse_page(source: Shared<str>, limits: Limits, as_rendered: bool) -> (Dom, CopyBudget, Pending) {
     let mut budget = CopyBudget(CopyBudget::ALLOWANCE);
     budget.earn(source.len());
-    let mut dom = Dom::new(source.clone());
+    let mut dom = Dom::new(source.clone(), limits);
     let mut builder = Builder::new(&mut dom, NodeId::ROOT, Tokenizer::new(&source, 0), &mut budget);
     builder.as_rendered = as_rendered;
     let pending = builder.run();

@@ -12,7 +12,7 @@ use url::Url;
 
 use super::document::{Document, is_address};
 use super::{decode, html};
-use crate::base::{Error, Result};
+use crate::base::{Error, Limits, Result};
 use crate::dom::{Attr, Node};
 
 /// Every relative address copies the base, so a huge one would multiply the archive.
@@ -34,7 +34,7 @@ pub(crate) fn is_archive(bytes: &[u8]) -> bool {
 }
 
 /// `encoding` is what the caller says the page's own part is in.
-pub(crate) fn read(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Document> {
+pub(crate) fn read(bytes: &[u8], encoding: Option<&'static Encoding>, limits: Limits) -> Result<Document> {
     let bytes = with_line_feeds(bytes);
     let message = message(&bytes);
     let (start, recorded_url) = (message.parameter("start"), message.header("snapshot-content-location"));
@@ -66,7 +66,7 @@ pub(crate) fn read(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<
     }
     // Each part is given out once, so frames cannot form a cycle or multiply the page.
     let load = |frame: Node| frames[*frame_at.get(&absolute(frame.attr(Attr::Src)?, page_base.as_ref()))?].take();
-    let dom = html::parse_with_frames(text(&parts[root], encoding)?.into(), load);
+    let dom = html::parse_with_frames(text(&parts[root], encoding)?.into(), limits, load);
     Ok(Document { dom, url, stylesheets, is_all_content: false })
 }
 

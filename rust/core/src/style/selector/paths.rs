@@ -26,39 +26,28 @@ struct Place {
     /// Its number in document order, and that of its last descendant.
     order: u32,
     last: u32,
-    nth_child: u32,
-    nth_of_type: u32,
+    /// Its number among the siblings of its type, or 0 if it is the only one. Without a portable tag, among them all.
+    nth: u32,
 }
 
 /// An index of a page's names, from which each selector takes time in proportion to its own length.
-pub struct Paths<'a> {
-    dom: &'a Dom,
+pub struct Paths {
     places: Vec<Place>,
     /// The elements that bear each mark, by their order. Marks that collide merely look less unique than they are.
     bearers: FxHashMap<u64, Vec<u32>>,
-    /// How many children of an element have a tag name.
-    siblings: FxHashMap<(Family, &'a str), u32>,
-    /// The mark that no other element of the tree bears.
-    own_marks: Vec<Option<Mark<'a>>>,
+    /// The selectors of the elements that bear a mark which no other element of their tree does.
+    anchors: FxHashMap<NodeId, String>,
 }
 
-/// A parent element, or the top of a tree.
-type Family = (Scope, Option<NodeId>);
-
-impl<'a> Paths<'a> {
-    pub fn new(dom: &'a Dom) -> Self {
-        // Other tools will look for the element in the markup.
-        let dom = dom.as_saved().unwrap_or(dom);
-        let mut paths = Self {
-            dom,
-            places: vec![Place::default(); dom.node_count()],
-            bearers: FxHashMap::default(),
-            siblings: FxHashMap::default(),
-            own_marks: vec![None; dom.node_count()],
-        };
-        let mut all: Vec<Node> = elements(dom).collect();
-        for (&element, order) in all.iter().zip(1..) {
-            paths.places[element.id().index()] = Place { order, last: order, ..Place::default() };
+impl Paths {
+    pub fn new(dom: &Dom) -> Self {
+        let dom = as_saved(dom);
+        let places = vec![Place::default(); dom.node_count()];
+        let mut paths = Self { places, bearers: FxHashMap::default(), anchors: FxHashMap::default() };
+        let mut all = Vec::with_capacity(dom.element_count());
+        for (element, order) in elements(dom).zip(1..) {
+            all.push(element.id());
+            paths.places[element.id().index()] = Place { order, last: order, nth: 0 };
             for mark in marks(element) {
                 let bearers = paths.bearers.entry(mark.key(element.scope())).or_default();
                 if bearers.last() != Some(&order) {
@@ -66,32 +55,44 @@ impl<'a> Paths<'a> {
                 }
             }
         }
-        for &element in all.iter().rev() {
-            paths.own_marks[element.id().index()] = paths.unique_mark(element, 0, u32::MAX);
+        for element in all.iter().rev().map(|&id| dom.node(id)) {
+            if let Some(mark) = paths.unique_mark(element, 0, u32::MAX) {
+                paths.anchors.insert(element.id(), mark.to_css(element));
+            }
             if let Some(parent) = element.parent() {
                 let last = paths.place(element).last.max(paths.place(parent).last);
                 paths.places[parent.id().index()].last = last;
             }
         }
-        // Slots reorder a host's children, and selectors count them as they were written.
-        all.sort_by_key(|element| {
-            element.parent().filter(|parent| parent.scope() != element.scope()).map(|_| element.id())
-        });
-        let mut children: FxHashMap<Family, u32> = FxHashMap::default();
-        for element in all {
-            let nth_child = children.entry(family(element)).or_default();
-            let nth_of_type = paths.siblings.entry((family(element), element.name())).or_default();
-            (*nth_child, *nth_of_type) = (*nth_child + 1, *nth_of_type + 1);
-            let place = &mut paths.places[element.id().index()];
-            (place.nth_child, place.nth_of_type) = (*nth_child, *nth_of_type);
-        }
+        paths.number_siblings(dom, all);
         paths
+    }
+
+    fn number_siblings(&mut self, dom: &Dom, mut all: Vec<NodeId>) {
+        // A parent element, or the top of a tree.
+        let family = |&id: &NodeId| (dom.node(id).scope().0, scopes::parent(dom.node(id)).map(Node::id));
+        // Slots reorder a host's children, and selectors count them as they were written.
+        let if_slotted = |&id: &NodeId| {
+            let element = dom.node(id);
+            element.parent().filter(|parent| parent.scope() != element.scope()).map(|_| id)
+        };
+        all.sort_by_cached_key(|id| (family(id), if_slotted(id)));
+        let name = |&id: &NodeId| dom.node(id).name();
+        for siblings in all.chunk_by_mut(|one, next| family(one) == family(next)) {
+            siblings.iter().zip(1..).for_each(|(id, nth)| self.places[id.index()].nth = nth);
+            siblings.sort_by_key(name);
+            for of_type in siblings.chunk_by(|one, next| name(one) == name(next)) {
+                for (id, nth) in of_type.iter().zip(1..).filter(|&(&id, _)| !portable_tag(dom.node(id)).is_empty()) {
+                    self.places[id.index()].nth = if of_type.len() == 1 { 0 } else { nth };
+                }
+            }
+        }
     }
 
     /// A selector for this element (for any other node, its parent's): by id, then test id, then a short stable path.
     /// Inside a shadow tree or a frame, it follows the selector of the host and ` >>> `.
-    pub fn unique(&self, node: NodeId) -> String {
-        let node = self.dom.node(node);
+    pub fn unique(&self, dom: &Dom, node: NodeId) -> String {
+        let node = as_saved(dom).node(node);
         let element = std::iter::once(node).chain(node.ancestors()).find(|node| node.is_element());
         let hosts = std::iter::successors(element, |&element| scopes::host(element));
         // Flattening leaves trees within trees as deep as they were written.
@@ -100,19 +101,19 @@ impl<'a> Paths<'a> {
         if segments.is_empty() { ":root".into() } else { segments.join(&format!(" {PIERCE} ")) }
     }
 
-    fn within_tree(&self, element: Node<'a>) -> String {
+    fn within_tree(&self, element: Node) -> String {
         let lineage = std::iter::successors(Some(element), |&node| scopes::parent(node));
-        let anchor = lineage.clone().find_map(|node| Some((node, self.own_marks[node.id().index()]?)));
+        let anchor = lineage.clone().find_map(|node| Some((node, self.anchors.get(&node.id())?)));
         let mut steps = Vec::new();
         for node in lineage {
-            if let Some((anchor, anchor_mark)) = anchor {
+            if let Some((anchor, anchor_css)) = anchor {
                 if node == anchor {
-                    steps.push(anchor_mark.to_css(anchor));
+                    steps.push(anchor_css.clone());
                     break;
                 }
                 let place = self.place(anchor);
                 if let Some(mark) = self.unique_mark(node, place.order + 1, place.last) {
-                    steps.push(format!("{} {}", anchor_mark.to_css(anchor), mark.to_css(node)));
+                    steps.push(format!("{anchor_css} {}", mark.to_css(node)));
                     break;
                 }
             }
@@ -129,21 +130,21 @@ impl<'a> Paths<'a> {
         steps.join(" > ")
     }
 
-    fn among_siblings(&self, element: Node<'a>) -> String {
+    fn among_siblings(&self, element: Node) -> String {
         let (place, tag) = (self.place(element), portable_tag(element));
-        if !tag.is_empty() && self.siblings.get(&(family(element), element.name())) == Some(&1) {
+        if place.nth == 0 {
             return tag.into();
         }
         let parent = scopes::parent(element).map(|parent| self.place(parent));
         match parent.and_then(|parent| self.unique_mark(element, parent.order + 1, parent.last)) {
             Some(mark) => mark.to_css(element),
-            None if tag.is_empty() => format!(":nth-child({})", place.nth_child),
-            None => format!("{tag}:nth-of-type({})", place.nth_of_type),
+            None if tag.is_empty() => format!(":nth-child({})", place.nth),
+            None => format!("{tag}:nth-of-type({})", place.nth),
         }
     }
 
     /// The best stable mark that no other element from `first` to `last` bears.
-    fn unique_mark(&self, element: Node<'a>, first: u32, last: u32) -> Option<Mark<'a>> {
+    fn unique_mark<'a>(&self, element: Node<'a>, first: u32, last: u32) -> Option<Mark<'a>> {
         marks(element).find(|mark| {
             let bearers = self.bearers.get(&mark.key(element.scope())).map_or(&[][..], Vec::as_slice);
             let start = bearers.partition_point(|&order| order < first);
@@ -156,8 +157,9 @@ impl<'a> Paths<'a> {
     }
 }
 
-fn family(element: Node) -> Family {
-    (element.scope(), scopes::parent(element).map(Node::id))
+/// Other tools will look for the element in the markup.
+fn as_saved(dom: &Dom) -> &Dom {
+    dom.as_saved().unwrap_or(dom)
 }
 
 /// An element's marks, best first.

@@ -83,7 +83,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn run(mut self) -> Pending {
-        loop {
+        while !self.dom.is_over_limit() {
             let in_foreign = self.open.current().content != Content::Html;
             let is_as_in_body = !in_foreign && matches!(self.mode, Mode::InBody | Mode::InCell);
             match self.tokenizer.ahead() {
@@ -111,9 +111,10 @@ impl<'a> Builder<'a> {
                         self.dispatch(token);
                     }
                 }
-                Ahead::Eof => return self.finish(),
+                Ahead::Eof => break,
             }
         }
+        self.finish()
     }
 
     /// <https://html.spec.whatwg.org/multipage/parsing.html#tree-construction-dispatcher>
