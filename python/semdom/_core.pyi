@@ -34,6 +34,7 @@ class Page:
     url: str | None
     raw_nodes: int
     is_empty: bool
+    style_limit: str | None
     is_script_shell: bool
     has_modal: bool
     def __new__(

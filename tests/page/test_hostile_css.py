@@ -21,6 +21,9 @@ CASES = {
     "endless brackets": lambda: page("p" + ":not(" * 50_000 + "a" + ")" * 50_000 + "{display:none}"),
     "later siblings": lambda: page("u~i{display:none}", "<div>" + "<i></i>" * 100_000 + "<u></u></div>"),
     "has, deep": lambda: page("div:has(div u){display:none}", "<u></u>" + "<div>" * 500 + "<i></i>" * 20_000),
+    "has, deep, in nth-child": lambda: page("div:nth-child(1 of :has(u)){display:none}", "<div>" * 500 + "<u></u>"),
+    "longest search": lambda: page("i~" * 63 + "i{display:none}", "<i></i>" * 1000),
+    "endless calc": lambda: page("p{height:" + "calc(" * 100_000 + "1px" + ")" * 100_000 + "}"),
     "universal rules": lambda: page("".join(f":not(.n{n}){{color:red}}" for n in range(20_000)), "<i></i>" * 20_000),
     "one huge rule": lambda: page("i{" + "color:var(--a);" * 50_000 + "}", "<i></i>" * 50_000),
     "endless blocks": lambda: page("@media all{" * 100_000),
@@ -56,4 +59,5 @@ def test_imports_that_multiply(tmp_path):
     for level in range(8):
         (tmp_path / f"{level}.css").write_text(f'@import "{level + 1}.css";' * 50)
     (tmp_path / "page.html").write_text("<link rel=stylesheet href=0.css><p>shown")
-    assert semdom.convert(tmp_path / "page.html", format="text").strip() == "shown"
+    with pytest.warns(semdom.SemdomWarning, match="hidden text may show"):
+        assert semdom.convert(tmp_path / "page.html", format="text").strip() == "shown"

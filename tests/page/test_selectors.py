@@ -43,7 +43,7 @@ def test_select(selector, words):
         ("p!", "out of place"),
         ("a[href=/x]", "quotes"),
         ("p:contains(x)", "pseudo-class"),
-        ("p " * 100, "too many"),
+        ("p " * 100, "more than 64"),
     ],
 )
 def test_a_bad_selector_is_named_with_its_fault(selector, fault):

@@ -196,6 +196,9 @@ def _build(source: Source, options: ParseOptions, stylesheet_at: Callable[[str],
         options.max_bytes,
         stylesheet_at,
     )
+    if core.style_limit and not options.include_hidden:
+        message = f"hidden text may show, since the stylesheets were not applied in full: {core.style_limit}"
+        warnings.warn(message, SemdomWarning, stacklevel=4)
     return Page(core, content, options)
 
 

@@ -11,6 +11,6 @@ libfuzzer_sys::fuzz_target!(|css: &str| {
     let dom = html::parse(format!("<link rel=stylesheet href=a.css>{BODY}<p style=\"{inline}\">w"));
     resolve_styles(&dom, &|_| Some(css.to_owned()));
     if let Ok(selector) = style::Selector::parse(css) {
-        selector.select(&dom);
+        _ = selector.select(&dom);
     }
 });

@@ -72,6 +72,11 @@ impl Page {
     }
 
     #[getter]
+    fn style_limit(&self) -> Option<&'static str> {
+        self.0.style_limit()
+    }
+
+    #[getter]
     fn is_script_shell(&self) -> bool {
         self.0.is_script_shell()
     }

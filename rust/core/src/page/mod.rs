@@ -94,8 +94,8 @@ impl Page {
         let styles = style::resolve(&dom, &load);
         let references = References::new(&dom, &styles);
         let flatten_options = FlattenOptions {
-            select: select.map(|selector| selector.select(&dom)),
-            exclude: exclude.map(|selector| selector.select(&dom)).unwrap_or_default(),
+            select: select.map(|selector| selector.select(&dom)).transpose()?,
+            exclude: exclude.map(|selector| selector.select(&dom)).transpose()?.unwrap_or_default(),
             include_hidden: options.include_hidden,
             limits,
         };
@@ -185,6 +185,11 @@ impl Page {
     pub fn modal(&self) -> Option<&Container> {
         let element = self.dom.modal()?;
         self.flow.containers.iter().find(|container| container.element == element)
+    }
+
+    /// Why some rules were not applied, if the sheets went beyond a limit.
+    pub fn style_limit(&self) -> Option<&'static str> {
+        self.styles.limit_reached
     }
 
     /// Whether the page is only a shell that its scripts would fill.

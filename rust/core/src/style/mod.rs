@@ -17,7 +17,7 @@ pub use value::{Display, Hidden, Style, Visibility};
 
 use crate::dom::{Dom, Node, NodeId};
 pub use crate::style::selector::Selector;
-use crate::style::selector::matching::MatchBudget;
+use crate::style::selector::{Limit, MatchBudget};
 use captured::Captured;
 use cascade::{Cascade, Sheets};
 
@@ -26,16 +26,20 @@ use cascade::{Cascade, Sheets};
 pub struct Styles {
     styles: Vec<Style>,
     openers: FxHashMap<NodeId, NodeId>,
+    /// Why some rules were not applied, if the sheets went beyond a limit.
+    pub limit_reached: Option<&'static str>,
 }
 
 /// `load` gives the text of the saved stylesheet at a `link` or `@import` address.
 pub fn resolve(dom: &Dom, load: &dyn Fn(&str) -> Option<String>) -> Styles {
-    let (sheets, budget) = (Sheets::of_page(dom, load), MatchBudget::for_page(dom));
+    let budget = MatchBudget::for_page(dom);
+    let sheets = Sheets::of_page(dom, load, &budget);
     let mut cascade = Cascade::new(dom, &sheets, &budget);
-    match dom.viewport() {
+    let styles = match dom.viewport() {
         Some(_) => judge::judge(dom, &mut Captured::new(dom, cascade)),
         None => judge::judge(dom, &mut cascade),
-    }
+    };
+    Styles { limit_reached: budget.limit_reached().map(Limit::reason), ..styles }
 }
 
 impl Styles {

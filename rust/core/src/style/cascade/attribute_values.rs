@@ -8,7 +8,7 @@ use memchr::memmem::Finder;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::dom::{Attr, Dom, NodeId, Scope};
-use crate::style::selector::matching::MatchBudget;
+use crate::style::selector::MatchBudget;
 
 pub struct AttributeValues<'a> {
     dom: &'a Dom,
@@ -23,6 +23,63 @@ pub struct AttributeValues<'a> {
 struct Column {
     text: String,
     ends: Vec<(usize, NodeId)>,
+    scans: usize,
+    /// Every position in the text, sorted by the [`window`] there. Empty until the column has been scanned often.
+    positions: Vec<u32>,
+}
+
+/// Sorting a column's positions takes about as long as this many scans.
+const SCANS_BEFORE_SORTING: usize = 256;
+const WINDOW_BYTES: usize = 8;
+
+impl Column {
+    /// Where the value at this position ends, and whose it is.
+    fn value_at(&self, position: usize) -> (usize, NodeId) {
+        self.ends[self.ends.partition_point(|&(end, _)| end <= position)]
+    }
+
+    fn scan(&mut self, part: &str, budget: &MatchBudget) -> Vec<NodeId> {
+        self.scans += 1;
+        let (finder, mut from, mut holders) = (Finder::new(part), 0, Vec::new());
+        if budget.spend(self.text.len() / 128) {
+            while let Some(offset) = finder.find(&self.text.as_bytes()[from..]) {
+                let (end, holder) = self.value_at(from + offset);
+                holders.push(holder);
+                from = end;
+            }
+        }
+        holders
+    }
+
+    /// As [`Self::scan`], but it looks only where the rarest window of `part` occurs.
+    fn look_up(&mut self, part: &str, budget: &MatchBudget) -> Vec<NodeId> {
+        let (text, part) = (self.text.as_bytes(), part.as_bytes());
+        let width = part.len().min(WINDOW_BYTES);
+        if self.positions.is_empty() {
+            self.positions.extend(0..text.len() as u32);
+            self.positions.sort_unstable_by_key(|&position| window(&text[position as usize..], WINDOW_BYTES));
+        }
+        let occurrences = |offset: usize| {
+            let (wanted, at) = (window(&part[offset..], width), |position| window(&text[position as usize..], width));
+            let rest = &self.positions[self.positions.partition_point(|&position| at(position) < wanted)..];
+            (offset, &rest[..rest.partition_point(|&position| at(position) == wanted)])
+        };
+        let rarest = (0..=part.len() - width).map(occurrences).min_by_key(|(_, found)| found.len());
+        let (offset, found) = rarest.filter(|(_, found)| budget.spend(found.len())).unwrap_or_default();
+        let starts = found.iter().filter_map(|&position| (position as usize).checked_sub(offset));
+        let mut holders: Vec<_> =
+            starts.filter(|&start| text[start..].starts_with(part)).map(|start| self.value_at(start).1).collect();
+        holders.sort_unstable_by_key(|holder| holder.index());
+        holders.dedup();
+        holders
+    }
+}
+
+/// The first `width` bytes, as a number that sorts as they do.
+fn window(bytes: &[u8], width: usize) -> u64 {
+    let first = bytes.first_chunk().copied();
+    let first = first.unwrap_or_else(|| std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0)));
+    u64::from_be_bytes(first) >> (8 * (WINDOW_BYTES - width))
 }
 
 impl<'a> AttributeValues<'a> {
@@ -36,16 +93,9 @@ impl<'a> AttributeValues<'a> {
             return self.bearers(scope, name);
         }
         let key = (scope, name.to_owned());
-        let column = self.columns.remove(&key).unwrap_or_else(|| self.column(scope, name));
-        let mut holders = Vec::new();
-        if self.budget.spend(column.text.len() / 16) {
-            let (finder, mut from) = (Finder::new(part), 0);
-            while let Some(offset) = finder.find(&column.text.as_bytes()[from..]) {
-                let (end, holder) = column.ends[column.ends.partition_point(|&(end, _)| end <= from + offset)];
-                holders.push(holder);
-                from = end;
-            }
-        }
+        let mut column = self.columns.remove(&key).unwrap_or_else(|| self.column(scope, name));
+        let search = if column.scans < SCANS_BEFORE_SORTING { Column::scan } else { Column::look_up };
+        let holders = search(&mut column, part, self.budget);
         self.columns.insert(key, column);
         holders
     }

@@ -12,7 +12,7 @@ use crate::base::bytes::ByteSet;
 use crate::style::css::{self, closing_bracket, lowercase};
 use crate::style::facts::Facts;
 use crate::style::properties::{self, PropertyReader};
-use crate::style::selector::matching::MatchBudget;
+use crate::style::selector::MatchBudget;
 
 /// Variables can refer to each other in a circle, or double in length at each step.
 const MAX_SUBSTITUTIONS: u8 = 16;

@@ -12,8 +12,8 @@ use super::blocks::BlockId;
 use super::keys::Key;
 use crate::dom::Node;
 use crate::style::css::Layer;
-use crate::style::selector::matching::{MatchBudget, Matcher};
-use crate::style::selector::syntax::{self, List};
+use crate::style::selector::matching::{Compiled, Matcher};
+use crate::style::selector::{Limit, MatchBudget, syntax};
 
 /// A selector or a stage of one.
 pub struct Rule<'a> {
@@ -47,7 +47,7 @@ pub struct RuleDeclarations {
 pub enum Test<'a> {
     Nothing { specificity: u32 },
     Unparsed(Cow<'a, str>),
-    Parsed(List),
+    Parsed(Compiled),
     Invalid,
 }
 
@@ -56,17 +56,22 @@ impl Test<'_> {
     #[inline(always)]
     pub fn run(&mut self, matcher: &mut Matcher, element: Node, host: Option<Node>) -> Option<u32> {
         if let Self::Unparsed(text) = self {
-            *self = syntax::parse(text).map_or(Self::Invalid, Self::Parsed);
+            *self = Self::parse(text, matcher.budget);
         }
         match self {
             Self::Nothing { specificity } => Some(*specificity),
-            Self::Parsed(list) => list
-                .slice()
-                .first()
-                .filter(|selector| matcher.matches(selector, element, host))
-                .map(|selector| selector.specificity()),
+            Self::Parsed(selector) => matcher.matches(selector, element, host).then(|| selector.specificity()),
             _ => None,
         }
+    }
+
+    #[inline(never)]
+    fn parse(text: &str, budget: &MatchBudget) -> Self {
+        let list = syntax::parse(text);
+        if matches!(list, Err(syntax::TOO_LONG | syntax::TOO_DEEP)) {
+            budget.skip(Limit::Selector);
+        }
+        list.ok().and_then(|list| list.slice().first().map(Compiled::new)).map_or(Self::Invalid, Self::Parsed)
     }
 }
 

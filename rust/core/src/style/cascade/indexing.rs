@@ -14,7 +14,7 @@ use super::sheets::{Sheet, Sheets, join};
 use crate::base::bytes::ByteSet;
 use crate::dom::Scope;
 use crate::style::css::{self, Layer, Layers};
-use crate::style::selector::matching::MatchBudget;
+use crate::style::selector::{Limit, MatchBudget};
 
 const MAX_IMPORT_DEPTH: usize = 8;
 const EXPECTED_RULES: usize = 512;
@@ -96,10 +96,9 @@ struct IndexBuilder<'a, 'b> {
 impl<'a> IndexBuilder<'a, '_> {
     fn read_saved(&mut self, href: String, layer: Layer) {
         let Some(text) = self.sheets.saved(&href) else { return };
-        if self.open_sheets.len() < MAX_IMPORT_DEPTH
-            && !self.open_sheets.contains(&href)
-            && self.budget.spend(100 + text.len() / 4)
-        {
+        if self.open_sheets.len() >= MAX_IMPORT_DEPTH {
+            self.budget.skip(Limit::Imports);
+        } else if !self.open_sheets.contains(&href) && self.budget.spend(100 + text.len() / 4) {
             self.open_sheets.push(href);
             css::read(text, layer, self);
             self.open_sheets.pop();
@@ -235,5 +234,9 @@ impl<'a> css::Sink<'a> for IndexBuilder<'a, '_> {
 
     fn spend(&self, steps: usize) -> bool {
         self.budget.spend(steps)
+    }
+
+    fn skip(&self) {
+        self.budget.skip(Limit::Nesting);
     }
 }

@@ -11,7 +11,7 @@ use super::numbering::Numbering;
 use crate::base::bytes::Words;
 use crate::dom::{Attr, ClassListId, Dom, Node, Scope, Tag};
 use crate::style::css::lowercase;
-use crate::style::selector::matching::MatchBudget;
+use crate::style::selector::MatchBudget;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum KeyName<'a> {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::dom::{Attr, Dom, Node, NodeId, Scope, Tag};
 use crate::style::css;
+use crate::style::selector::{Limit, MatchBudget};
 
 pub enum Sheet<'a> {
     Inline(Cow<'a, str>),
@@ -26,7 +27,7 @@ const MAX_SAVED_SHEETS: usize = 256;
 const MAX_SAVED_BYTES: usize = 50_000_000;
 
 impl<'a> Sheets<'a> {
-    pub fn of_page(dom: &'a Dom, load: &dyn Fn(&str) -> Option<String>) -> Self {
+    pub fn of_page(dom: &'a Dom, load: &dyn Fn(&str) -> Option<String>, budget: &MatchBudget) -> Self {
         let mut sheets = Self::default();
         let mut wanted = Vec::new();
         for element in dom.elements_among([Tag::Style, Tag::Link], []) {
@@ -41,7 +42,12 @@ impl<'a> Sheets<'a> {
         wanted.reverse();
         while let Some(href) = wanted.pop() {
             sheets.saved.entry(href).or_insert_with_key(|href| {
-                let text = (loaded < MAX_SAVED_SHEETS && bytes < MAX_SAVED_BYTES).then(|| load(href)).flatten();
+                let text = if loaded < MAX_SAVED_SHEETS && bytes < MAX_SAVED_BYTES {
+                    load(href)
+                } else {
+                    budget.skip(Limit::Sheets);
+                    None
+                };
                 loaded += usize::from(text.is_some());
                 bytes += text.as_ref().map_or(0, String::len);
                 sheets.some_missing |= text.is_none() && !href.contains("font");

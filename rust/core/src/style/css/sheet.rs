@@ -30,6 +30,8 @@ pub trait Sink<'a> {
     fn layers(&mut self) -> &mut Layers;
     /// Asks for some steps of work. False once there are none left.
     fn spend(&self, steps: usize) -> bool;
+    /// Notes that a rule was left out for its size.
+    fn skip(&self);
 }
 
 pub fn read<'a>(text: &'a str, layer: Layer, sink: &mut impl Sink<'a>) {
@@ -89,8 +91,10 @@ impl<'a, S: Sink<'a>> SheetReader<'a, '_, S> {
             // Outside a style rule, a stray semicolon spoils the rule after it.
             let is_spoilt = context.selectors.is_none() && !before.is_empty() && !trim(before).starts_with('@');
             let copied = context.selectors.map_or(0, |selectors| selectors.len());
-            if is_spoilt || context.depth >= MAX_NESTING || !self.sink.spend(copied) {
+            if is_spoilt {
                 self.braces.skip_block();
+            } else if context.depth >= MAX_NESTING || !self.sink.spend(copied) {
+                self.give_up_block();
             } else {
                 self.inner_block(trim(prelude), Context { depth: context.depth + 1, ..context });
             }
@@ -128,8 +132,13 @@ impl<'a, S: Sink<'a>> SheetReader<'a, '_, S> {
         };
         match &selectors {
             Some(selectors) => self.block(Context { selectors: Some(selectors), ..context }),
-            None => self.braces.skip_block(),
+            None => self.give_up_block(),
         }
+    }
+
+    fn give_up_block(&mut self) {
+        self.sink.skip();
+        self.braces.skip_block();
     }
 
     /// Declarations within a style rule, and `@import` or `@layer` statements outside one.

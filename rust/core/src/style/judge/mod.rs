@@ -30,7 +30,11 @@ pub trait FactSource<'a> {
 
 pub fn judge<'a>(dom: &'a Dom, source: &mut impl FactSource<'a>) -> Styles {
     let mut judge = Judge {
-        styles: Styles { styles: vec![Style::default(); dom.node_count()], openers: FxHashMap::default() },
+        styles: Styles {
+            styles: vec![Style::default(); dom.node_count()],
+            openers: FxHashMap::default(),
+            limit_reached: None,
+        },
         wrappers: Wrappers::new(dom),
         controls: Controls::new(dom),
         pending: Vec::with_capacity(32),

@@ -1,6 +1,5 @@
 //! Matching selectors against our tree, within a budget of work.
 
-use std::cell::Cell;
 use std::iter::{once, successors};
 use std::ptr::{NonNull, without_provenance_mut};
 
@@ -13,36 +12,33 @@ use selectors::matching::{ElementSelectorFlags, matches_selector};
 use selectors::parser::Selector;
 use selectors::{Element, OpaqueElement};
 
+use super::budget::{Limit, MatchBudget};
 use super::scopes;
+use super::search::{Answers, Chain, Search};
 use super::syntax::{Dialect, Name, NoPseudoElement, State};
 use crate::base::bytes::Words;
 use crate::dom::{Attr, Dom, Namespace, Node, Tag};
 
-/// Steps of work that are left. Some selectors take quadratic or exponential time, and a page may hold any of them.
-#[derive(Debug)]
-pub struct MatchBudget(Cell<usize>);
+/// One selector of a list, ready to match. It must outlive any [`Matcher`] that has seen it.
+#[derive(Debug, Clone)]
+pub struct Compiled {
+    selector: Selector<Dialect>,
+    chain: Option<Chain>,
+}
 
-impl MatchBudget {
-    /// Far more than any real page needs, and still in proportion to this one.
-    pub fn for_page(dom: &Dom) -> Self {
-        Self(Cell::new(10_000_000 + 100 * dom.node_count() + dom.source().len()))
+impl Compiled {
+    pub fn new(selector: &Selector<Dialect>) -> Self {
+        Self { selector: selector.clone(), chain: Chain::of(selector) }
     }
 
-    /// Takes some steps, and says whether there were enough.
-    #[inline]
-    pub fn spend(&self, steps: usize) -> bool {
-        self.0.set(self.0.get().saturating_sub(steps));
-        !self.is_spent()
-    }
-
-    #[inline]
-    pub fn is_spent(&self) -> bool {
-        self.0.get() == 0
+    pub fn specificity(&self) -> u32 {
+        self.selector.specificity()
     }
 }
 
 pub struct Matcher<'a> {
-    budget: &'a MatchBudget,
+    pub budget: &'a MatchBudget,
+    answers: Answers,
     caches: SelectorCaches,
     quirks: QuirksMode,
 }
@@ -50,13 +46,14 @@ pub struct Matcher<'a> {
 impl<'a> Matcher<'a> {
     pub fn new(dom: &Dom, budget: &'a MatchBudget) -> Self {
         let quirks = if dom.is_quirks() { QuirksMode::Quirks } else { QuirksMode::NoQuirks };
-        Self { budget, caches: SelectorCaches::default(), quirks }
+        Self { budget, answers: Answers::default(), caches: SelectorCaches::default(), quirks }
     }
 
     /// `host` is the host of the shadow tree that the selector belongs to. Nothing matches once the budget is spent.
     #[inline(never)]
-    pub fn matches(&mut self, selector: &Selector<Dialect>, node: Node, host: Option<Node>) -> bool {
-        let budget = self.budget;
+    pub fn matches(&mut self, compiled: &Compiled, node: Node, host: Option<Node>) -> bool {
+        let Compiled { selector, chain } = compiled;
+        let (budget, subject) = (self.budget, Subject { node, budget: self.budget, descents: 0 });
         let mut context = MatchingContext::new(
             MatchingMode::Normal,
             None,
@@ -65,21 +62,33 @@ impl<'a> Matcher<'a> {
             NeedsSelectorFlags::No,
             MatchingForInvalidation::No,
         );
-        context.current_host = host.map(|node| Subject { node, budget }.opaque());
+        context.current_host = host.map(|node| Subject { node, ..subject }.opaque());
         budget.spend(selector.len())
-            && matches_selector(selector, 0, None, Subject { node, budget }, &mut context)
+            && match chain {
+                Some(chain) => Search { context: &mut context, answers: &mut self.answers }.matches(chain, subject),
+                None => matches_selector(selector, 0, None, subject, &mut context),
+            }
             && !budget.is_spent()
     }
 }
 
 /// An element whose relatives vanish when the budget is spent, which ends any search.
 #[derive(Debug, Clone, Copy)]
-struct Subject<'a> {
-    node: Node<'a>,
-    budget: &'a MatchBudget,
+pub struct Subject<'a> {
+    pub node: Node<'a>,
+    pub budget: &'a MatchBudget,
+    /// How many levels the crate has gone down to reach it.
+    descents: u8,
 }
 
+/// The crate takes stack for each level that `:has` goes down. Only the rare selectors that are left to it meet this.
+const MAX_DESCENTS: u8 = 32;
+
 impl<'a> Subject<'a> {
+    pub fn first_child(self) -> Option<Self> {
+        if self.node.tag() == Tag::Template { None } else { self.first_peer(self.node.children()) }
+    }
+
     #[inline]
     fn step(self, to: Option<Node<'a>>) -> Option<Self> {
         to.filter(|_| self.budget.spend(1)).map(|node| Self { node, ..self })
@@ -149,7 +158,12 @@ impl Element for Subject<'_> {
     }
 
     fn first_element_child(&self) -> Option<Self> {
-        if self.node.tag() == Tag::Template { None } else { self.first_peer(self.node.children()) }
+        let child = self.first_child()?;
+        if self.descents == MAX_DESCENTS {
+            self.budget.skip(Limit::HasDepth);
+            return None;
+        }
+        Some(Self { descents: self.descents + 1, ..child })
     }
 
     fn is_pseudo_element(&self) -> bool {

@@ -13,15 +13,18 @@ pub type List = selectors::SelectorList<Dialect>;
 const MAX_COMPOUNDS: usize = 64;
 const MAX_BRACKETS: u8 = 10;
 
+pub const TOO_LONG: &str = "it has more than 64 combinators";
+pub const TOO_DEEP: &str = "it is nested too deeply, by more than 10 brackets";
+
 /// Parses a list of selectors, or says what is wrong with it.
 pub fn parse(text: &str) -> Result<List, &'static str> {
     if text.len() > 2 * MAX_COMPOUNDS && longest_chain(text) > MAX_COMPOUNDS {
-        return Err("it has too many combinators");
+        return Err(TOO_LONG);
     }
     let mut input = cssparser::Parser::new(text);
     input.set_nested_block_limit(MAX_BRACKETS);
     input.parse_entirely(|input| List::parse(&Dialect, input, ParseRelative::No)).map_err(|error| match error.kind {
-        ParseErrorKind::Basic(BasicParseErrorKind::TooManyNestedBlocks) => "it is nested too deeply",
+        ParseErrorKind::Basic(BasicParseErrorKind::TooManyNestedBlocks) => TOO_DEEP,
         ParseErrorKind::Basic(BasicParseErrorKind::EndOfInput) => "it ends too soon",
         ParseErrorKind::Custom(Fault::EmptySelector) => "a name, class, id or attribute is missing",
         ParseErrorKind::Custom(Fault::DanglingCombinator) => "nothing valid follows a combinator",
@@ -172,7 +175,14 @@ impl selectors::parser::NonTSPseudoClass for State {
 
 impl ToCss for State {
     fn to_css<W: fmt::Write>(&self, out: &mut W) -> fmt::Result {
-        write!(out, ":{self:?}")
+        match self {
+            Self::Always => out.write_str(":defined"),
+            Self::Never => out.write_str(":hover"),
+            Self::PlaceholderShown => out.write_str(":placeholder-shown"),
+            Self::Lang(name) => write!(out, ":lang({})", name.to_css_string()),
+            Self::Dir(name) => write!(out, ":dir({})", name.to_css_string()),
+            _ => write!(out, ":{self:?}"),
+        }
     }
 }
 
@@ -211,7 +221,7 @@ impl Borrow<str> for Name {
 
 impl ToCss for Name {
     fn to_css<W: fmt::Write>(&self, out: &mut W) -> fmt::Result {
-        cssparser::serialize_identifier(&self.0, out)
+        if self.0.is_empty() { out.write_str("\"\"") } else { cssparser::serialize_identifier(&self.0, out) }
     }
 }
 
