@@ -36,7 +36,7 @@ pub fn run(bytes: &[u8]) {
     }
     page.metadata();
     let records = semdom_core::Records::new(&page);
-    _ = (records.offers(), records.posts(), records.items(), records.tables(), records.links(), records.data());
+    _ = (records.offers(), records.posts(), records.items(), records.tables(), records.links(), page.declared_data());
     let side = |page| Side { page, relevant: None };
     assert!(diff(side(&page), side(&page)).changes.is_empty());
     // Swapping the halves moves lines. Changing a digit leaves a snapshot or an archive readable.

@@ -50,7 +50,7 @@ pub fn record_blocks<'py>(py: Python<'py>, page: &Page, kind: &str) -> PyResult<
 #[pyfunction]
 pub fn declared_data(py: Python<'_>, page: &Page) -> (String, bool) {
     py.detach(|| {
-        let (objects, is_whole) = Records::new(&page.0).data();
+        let (objects, is_whole) = page.0.declared_data();
         (serde_json::Value::Array(objects).to_string(), is_whole)
     })
 }

@@ -63,6 +63,7 @@ impl BoxTree {
     }
 
     /// `outer` if it holds just these blocks, or else a new box inside it.
+    #[inline]
     fn box_for(&mut self, outer: u32, blocks: Extent, element: NodeId, is_loose: bool) -> u32 {
         if self.boxes[outer as usize].blocks == blocks {
             return outer;
@@ -72,6 +73,7 @@ impl BoxTree {
         index
     }
 
+    #[inline]
     pub fn get(&self, index: u32) -> &LayoutBox {
         &self.boxes[index as usize]
     }
@@ -151,8 +153,11 @@ fn innermost_around<'a>(dom: &'a Dom, flow: &Flow, block: &Block) -> Node<'a> {
         ([], [only]) => [only.element; 2],
         ([], []) => return element,
     };
-    if ends.contains(&block.element) {
+    if ends[0] == block.element || ends[1] == block.element {
         return element;
+    }
+    if ends[0] == ends[1] && dom.node(ends[0]).parent() == Some(element) {
+        return dom.node(ends[0]);
     }
     let inline = |id| {
         let outward = successors(Some(dom.node(id)), |node| node.parent());

@@ -1,31 +1,18 @@
 //! What the finders of repeated structure ask of a page: which template made an element, what it is for, and where it is.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
 use super::boxes::BoxTree;
 use super::purpose::Purpose;
+use super::survey::Survey;
+pub use super::survey::Within;
 use crate::dom::{Attr, Dom, Node, NodeId, Tag};
-use crate::flatten::{Block, ContainerKind, Extent, Flow, Fold, Mark, MarkKind, TextSource};
+use crate::flatten::{Block, Extent, Flow, Mark, MarkKind, TextSource};
 use crate::semantics::aria::Role;
 use crate::semantics::values::price::{Price, prices};
-
-bitflags::bitflags! {
-    /// The containers that a block is in.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-    pub struct Within: u8 {
-        const NAVIGATION = 1;
-        const HEADER = 1 << 1;
-        const FOOTER = 1 << 2;
-        const SIDEBAR = 1 << 3;
-        const DIALOG = 1 << 4;
-        const QUOTATION = 1 << 5;
-        const COLLAPSED = 1 << 6;
-        const MAIN = 1 << 7;
-    }
-}
 
 /// The same for elements that one line of a template made: their tag and first class, less any number in it.
 pub type Template = u32;
@@ -34,49 +21,24 @@ pub struct Markup<'a> {
     pub dom: &'a Dom,
     pub flow: &'a Flow,
     pub tree: &'a BoxTree,
-    /// By container.
-    within: Vec<Within>,
-    /// By list of classes, on first use.
-    purposes: Vec<Cell<Option<Purpose>>>,
-    /// The same for the elements that an id or microdata names.
+    survey: &'a Survey,
+    /// The purposes of the elements that an id or microdata names, on first use.
     named: RefCell<FxHashMap<NodeId, Purpose>>,
 }
 
 impl<'a> Markup<'a> {
-    pub fn new(dom: &'a Dom, flow: &'a Flow, tree: &'a BoxTree) -> Self {
-        let mut within: Vec<Within> = Vec::with_capacity(flow.containers.len());
-        for container in &flow.containers {
-            let own = match (container.kind, container.fold) {
-                (ContainerKind::Region(Role::Navigation), _) | (_, Fold::Menu) => Within::NAVIGATION,
-                (ContainerKind::Region(Role::Banner), _) => Within::HEADER,
-                (ContainerKind::Region(Role::ContentInfo), _) => Within::FOOTER,
-                (ContainerKind::Region(Role::Complementary), _) => Within::SIDEBAR,
-                (ContainerKind::Region(Role::Dialog | Role::AlertDialog), _) => Within::DIALOG,
-                (ContainerKind::Region(Role::Main), _) => Within::MAIN,
-                (ContainerKind::Quote, _) => Within::QUOTATION,
-                (ContainerKind::Panel, _) => Within::COLLAPSED,
-                _ => Within::empty(),
-            };
-            // A header or menu that is never closed has the main content inside it.
-            let outer = within.get(container.parent as usize).copied().filter(|_| own != Within::MAIN);
-            within.push(own | outer.unwrap_or_default());
-        }
-        Self {
-            dom,
-            flow,
-            tree,
-            within,
-            purposes: vec![Cell::new(None); dom.class_lists().len()],
-            named: RefCell::default(),
-        }
+    pub fn new(dom: &'a Dom, flow: &'a Flow, tree: &'a BoxTree, survey: &'a Survey) -> Self {
+        Self { dom, flow, tree, survey, named: RefCell::default() }
     }
 
+    #[inline]
     pub fn block(&self, block: u32) -> &'a Block {
         &self.flow.blocks[block as usize]
     }
 
+    #[inline]
     pub fn within(&self, block: u32) -> Within {
-        self.within[self.block(block).container as usize]
+        self.survey.within[self.block(block).container as usize]
     }
 
     /// A block's text, without the pictures and fields at its ends.
@@ -89,6 +51,7 @@ impl<'a> Markup<'a> {
         Extent { start: self.block(blocks.start).text.start, end: self.block(blocks.end - 1).text.end }
     }
 
+    #[inline]
     pub fn sources(&self, block: u32) -> &'a [TextSource] {
         self.flow.sources_of(self.block(block))
     }
@@ -132,23 +95,19 @@ impl<'a> Markup<'a> {
 
     pub fn template(&self, element: NodeId) -> Template {
         let element = self.dom.node(element);
-        let class = element
-            .attr(Attr::Class)
-            .unwrap_or_default()
-            .trim_ascii_start()
-            .bytes()
-            .take_while(|&byte| byte > b' ')
-            .filter(u8::is_ascii_alphabetic);
-        class.fold(element.tag() as u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
+        let of_class = || {
+            let classes = element.attr(Attr::Class).unwrap_or_default().trim_ascii_start();
+            let first = classes.bytes().take_while(|&byte| byte > b' ').filter(u8::is_ascii_alphabetic);
+            first.fold(0, |hash: u32, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
+        };
+        let class = element.class_list().map_or(0, |list| self.survey.class_templates.get_or(list.index(), of_class));
+        class.wrapping_mul(257).wrapping_add(element.tag() as u32)
     }
 
     pub fn purpose(&self, element: Node<'_>) -> Purpose {
         let of_classes = element.class_list().map_or(Purpose::empty(), |list| {
-            let known = &self.purposes[list.index()];
-            let purpose =
-                known.get().unwrap_or_else(|| Purpose::of_names(element.attr(Attr::Class).unwrap_or_default()));
-            known.set(Some(purpose));
-            purpose
+            let read = || Purpose::of_names(element.attr(Attr::Class).unwrap_or_default()).bits();
+            Purpose::from_bits_retain(self.survey.class_purposes.get_or(list.index(), read))
         });
         let mut all = if element.tag() == Tag::Time { of_classes | Purpose::DATE } else { of_classes };
         const NAMING: [Attr; 4] = [Attr::Itemprop, Attr::DataTestid, Attr::Id, Attr::Rel];
@@ -166,7 +125,8 @@ impl<'a> Markup<'a> {
 
     /// Of all the elements of a box.
     pub fn box_purpose(&self, index: u32) -> Purpose {
-        self.tree.elements(self.dom, index).fold(Purpose::empty(), |all, element| all | self.purpose(element))
+        let read = || self.tree.elements(self.dom, index).fold(0, |all, element| all | self.purpose(element).bits());
+        Purpose::from_bits_retain(self.survey.box_purposes.get_or(index as usize, read))
     }
 
     /// An element and those around it, innermost first.

@@ -12,6 +12,7 @@ pub mod markup;
 pub mod posts;
 pub mod purpose;
 mod sections;
+mod survey;
 mod tree;
 
 pub use tree::{Group, GroupKind, Groups};
@@ -25,7 +26,8 @@ impl Groups {
     pub fn new(dom: &Dom, styles: &Styles, flow: &Flow) -> Self {
         let boxes = BoxTree::new(dom, flow);
         let lines = lines::Lines::new(dom, flow, &boxes);
-        let markup = markup::Markup::new(dom, flow, &boxes);
+        let survey = survey::Survey::new(dom, flow, &boxes);
+        let markup = markup::Markup::new(dom, flow, &boxes, &survey);
         let posts = posts::find(&markup);
         let cards = cards::find(&markup, &posts);
         let mut found: Vec<Group> =
@@ -36,6 +38,6 @@ impl Groups {
         labelled::find(&lines, styles, &mut found);
         lists::find(&lines, &mut found);
         sections::find(&lines, &mut found);
-        Self { cards, posts, ..Self::nest(found, boxes) }
+        Self { cards, posts, survey, ..Self::nest(found, boxes) }
     }
 }

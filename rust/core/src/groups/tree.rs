@@ -6,6 +6,7 @@ use std::iter::successors;
 use super::boxes::BoxTree;
 use super::cards::Card;
 use super::posts::Post;
+use super::survey::Survey;
 use crate::dom::NodeId;
 use crate::flatten::Extent;
 
@@ -72,6 +73,7 @@ pub struct Groups {
     /// By block: the innermost group.
     pub of_block: Vec<u32>,
     pub boxes: BoxTree,
+    pub survey: Survey,
     /// What is known of cards and posts besides their blocks and heads, in document order.
     pub cards: Vec<Card>,
     pub posts: Vec<Post>,
@@ -119,7 +121,7 @@ impl Groups {
         for (index, group) in all.iter().enumerate().skip(1) {
             of_block[group.blocks.range()].fill(index as u32);
         }
-        Self { all, of_block, boxes, cards: Vec::new(), posts: Vec::new() }
+        Self { all, of_block, boxes, survey: Survey::default(), cards: Vec::new(), posts: Vec::new() }
     }
 
     /// The groups that hold a block, with their indexes, innermost first and without the page.

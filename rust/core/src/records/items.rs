@@ -113,7 +113,7 @@ impl<'a> Records<'a> {
                 * factor(!is_marked && count_words(markup.flow.str(title.text)) < 3, 0.3)
                 * factor(
                     within.intersects(Within::SIDEBAR | Within::HEADER | Within::COLLAPSED)
-                        && !(is_marked && within == Within::HEADER),
+                        && !(is_marked && within - Within::PAGE_EDGE == Within::HEADER),
                     0.3,
                 )
                 * factor(around.intersects(Purpose::ASIDE | Purpose::MENU), 0.3)

@@ -41,7 +41,7 @@ impl<'a> Records<'a> {
         let groups = page.groups();
         Self {
             page,
-            markup: Markup::new(&page.dom, &page.flow, &groups.boxes),
+            markup: Markup::new(&page.dom, &page.flow, &groups.boxes, &groups.survey),
             cards: &groups.cards,
             posts: &groups.posts,
         }

@@ -11,6 +11,7 @@ use super::posts::Post;
 use super::purpose::Purpose;
 use crate::dom::NodeId;
 use crate::flatten::{BlockKind, ContainerKind, Extent, MarkKind};
+use crate::semantics::values::price::STARTS_OF_DIGITS;
 use crate::semantics::values::vocabulary::count_words;
 
 /// A plan lists its features, so a card with a price may be larger than a teaser: so many blocks and bytes of text.
@@ -18,7 +19,7 @@ const MOST_PRICED: (usize, usize) = (120, 4000);
 const MOST_UNPRICED: (usize, usize) = (40, 1500);
 /// A longer block is prose, and so is a line with more words.
 const MOST_PRICE_BYTES: usize = 300;
-const MOST_SIGNLESS_BYTES: usize = 100;
+const MOST_PLAIN_BYTES: usize = 100;
 const MOST_PRICE_WORDS: usize = 9;
 
 #[derive(Debug, Clone)]
@@ -117,6 +118,9 @@ impl<'a> Finder<'a> {
         let is_free =
             |&child: &u32| self.holds[child as usize] < Holds::PricesWithMarkedNames && self.fits(child, MOST_PRICED);
         let mut free: SmallVec<[u32; 32]> = tree.children(parent).filter(is_free).collect();
+        if free.len() < 2 && self.holds[parent as usize] == Holds::Nothing {
+            return;
+        }
         // Each pass takes the siblings that are like the first of those left. Real pages mix only a few kinds.
         for _ in 0..6 {
             let Some(&model) = free.iter().find(|&&child| self.price_in(child).is_some()).or(free.first()) else {
@@ -125,7 +129,7 @@ impl<'a> Finder<'a> {
             let like: SmallVec<[u32; 32]> =
                 free.iter().copied().filter(|&other| self.are_alike(model, other)).collect();
             free.retain(|child| like.binary_search(child).is_err());
-            if like.len() > 1 || self.ends_a_grid(model, parent) {
+            if like.len() > 1 || self.holds[parent as usize] > Holds::Nothing && self.ends_a_grid(model, parent) {
                 self.try_run(&like, parent);
             }
         }
@@ -260,15 +264,16 @@ fn shows_price(markup: &Markup<'_>, index: u32) -> bool {
     if block.text.len() > MOST_PRICE_BYTES
         || block.kind == BlockKind::Code
         || markup.within(index).contains(Within::NAVIGATION)
+        || markup.within(index).contains(Within::PAGE_EDGE | Within::FOOTER)
     {
         return false;
     }
     let text = markup.flow.str(block.text);
-    if !text.bytes().any(|byte| byte.is_ascii_digit() || matches!(byte, 0xD9 | 0xDB)) {
+    if STARTS_OF_DIGITS.find(text.as_bytes()).is_none() {
         return false;
     }
-    // A long line with no sign is prose, also where it names a currency.
-    if text.len() > MOST_SIGNLESS_BYTES && text.is_ascii() && !text.contains('$') {
+    // A long line with no sign, or with no part set apart, is prose, also where it names a currency.
+    if text.len() > MOST_PLAIN_BYTES && (block.sources.len() == 1 || text.is_ascii() && !text.contains('$')) {
         return false;
     }
     let is_named_price = |offset: usize| {

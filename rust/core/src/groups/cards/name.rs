@@ -1,10 +1,13 @@
 //! Which line of a card is its name, among its badges, brand, subtitle, price and buttons.
 
+use smallvec::SmallVec;
+
 use crate::dom::Attr;
 use crate::flatten::{BlockKind, ContainerKind, Extent, Mark, MarkKind};
 use crate::groups::markup::{Markup, each};
 use crate::groups::purpose::Purpose;
 use crate::semantics::aria::Role;
+use crate::semantics::values::DIGITS;
 use crate::semantics::values::price_words::{PRICE_WORDS, PriceWord};
 use crate::semantics::values::timestamp::find_timestamp;
 use crate::semantics::values::vocabulary::words;
@@ -43,25 +46,32 @@ pub struct Name {
 pub fn best_name(markup: &Markup<'_>, blocks: Extent, price: Option<u32>, others: &[Extent]) -> Option<Name> {
     let picture = Picture::first_in(markup, blocks);
     let lines = each(blocks).filter(|&block| (1..=MOST_BYTES).contains(&markup.words(block).len()));
-    let mut best: Option<(f32, Name)> = None;
-    for (place, block) in lines.take(MOST_LINES).enumerate() {
-        let own = markup_score(markup, block, blocks, &picture);
-        let mut score = own
-            + EACH_LINE_DOWN * place as f32
-            + if price.is_some_and(|price| price < block) { AFTER_PRICE } else { 0.0 };
-        let least = best.as_ref().map_or(LEAST, |(best, _)| *best);
-        if score <= least || !may_name(markup, block) {
+    let line = |(place, block): (usize, u32)| {
+        let by_place = EACH_LINE_DOWN * place as f32
+            + when(price.is_some_and(|price| price < block), AFTER_PRICE)
+            + when(price == Some(block) && blocks.len() > 2, WITH_PRICE);
+        Line { block, by_place, by_form: form_score(markup, block, blocks, &picture) }
+    };
+    // Classes and words cost the most to read, so they are read only of the lines that may still win.
+    let mut lines: SmallVec<[Line; MOST_LINES]> = lines.take(MOST_LINES).enumerate().map(line).collect();
+    lines.sort_by(|one, other| (other.by_form + other.by_place).total_cmp(&(one.by_form + one.by_place)));
+    let (mut best, mut least) = (None, LEAST);
+    for Line { block, by_place, by_form } in lines {
+        if by_form + by_place + CLASS_SAYS_TITLE <= least {
+            break;
+        }
+        let own = by_form + class_score(markup, block);
+        if own + by_place <= least {
             continue;
         }
-        let says_it = |&other: &Extent| each(other).any(|line| markup.words(line) == markup.words(block));
-        if price == Some(block) && blocks.len() > 2 {
-            score += WITH_PRICE;
-        }
-        if !others.is_empty() && others.iter().all(says_it) {
-            score += IN_EVERY_CARD;
-        }
-        if score > least {
-            best = Some((score, Name { block, is_marked: own >= MARKED }));
+        let own = own + when(is_one_of_like_links(markup, block, blocks), ONE_OF_LIKE_LINKS);
+        let words = markup.words(block);
+        let says_it = |&other: &Extent| {
+            each(other).any(|line| markup.block(line).text.len() >= words.len() && markup.words(line) == words)
+        };
+        let score = own + by_place + when(!others.is_empty() && others.iter().all(says_it), IN_EVERY_CARD);
+        if score > least && may_name(markup, block) {
+            (best, least) = (Some(Name { block, is_marked: own >= MARKED }), score);
         }
     }
     // A card with a price may leave its name to its picture.
@@ -73,7 +83,17 @@ pub fn best_name(markup: &Markup<'_>, blocks: Extent, price: Option<u32>, others
                 && markup.words(picture.block).is_empty()
         })
     };
-    best.map(|(_, name)| name).or_else(pictured)
+    best.or_else(pictured)
+}
+
+struct Line {
+    block: u32,
+    by_place: f32,
+    by_form: f32,
+}
+
+fn when(holds: bool, weight: f32) -> f32 {
+    if holds { weight } else { 0.0 }
 }
 
 #[derive(Default)]
@@ -98,9 +118,13 @@ impl<'a> Picture<'a> {
     }
 }
 
-fn markup_score(markup: &Markup<'_>, index: u32, card: Extent, picture: &Picture<'_>) -> f32 {
-    let (block, text) = (markup.block(index), markup.words(index));
-    let when = |holds: bool, weight: f32| if holds { weight } else { 0.0 };
+/// The link that is most of a line.
+fn main_link<'a>(markup: &Markup<'a>, block: u32) -> Option<&'a Mark> {
+    markup.links(block).find(|link| markup.flow.trim(link.text).len() * 2 >= markup.words(block).len())
+}
+
+/// What the classes around a line say. It is at most `CLASS_SAYS_TITLE`.
+fn class_score(markup: &Markup<'_>, index: u32) -> f32 {
     let is_title = |purpose: Purpose| purpose.intersects(Purpose::TITLE | Purpose::NAME);
     let others = Purpose::DETAIL | Purpose::AUTHOR | Purpose::DATE;
     let purpose = markup.block_purpose(index);
@@ -108,9 +132,16 @@ fn markup_score(markup: &Markup<'_>, index: u32, card: Extent, picture: &Picture
         let mut inline = markup.sources(index).iter().take(4).map(|source| markup.inline_purpose(index, source));
         inline.any(|purpose| is_title(purpose) && !purpose.intersects(others | Purpose::PRICE))
     };
+    when(is_title(purpose) || has_title_inside(), CLASS_SAYS_TITLE)
+        + when(purpose.intersects(others), CLASS_SAYS_OTHER)
+        + when(purpose.contains(Purpose::ACTIONS) && !matches!(markup.block(index).kind, BlockKind::Heading(_)), BUTTON)
+}
+
+/// What a line's tags, links and punctuation say.
+fn form_score(markup: &Markup<'_>, index: u32, card: Extent, picture: &Picture<'_>) -> f32 {
+    let (block, text) = (markup.block(index), markup.words(index));
     let covers = |extent: Extent| extent.len() * 2 >= text.len();
-    let marks = markup.flow.marks_of(block);
-    let link = markup.links(index).find(|link| covers(markup.flow.trim(link.text)));
+    let (marks, link) = (markup.flow.marks_of(block), main_link(markup, index));
     let is_button = |kind| matches!(kind, MarkKind::Control { role: Role::Button, whole: true });
     let container = markup.flow.container_of(block);
     let is_listed = matches!(container.kind, ContainerKind::Item { .. })
@@ -122,8 +153,6 @@ fn markup_score(markup: &Markup<'_>, index: u32, card: Extent, picture: &Picture
     };
     let is_sentence = text.len() > 160 || (text.len() > 50 && text.ends_with(['.', '…'])) || text.ends_with([':', '!']);
     heading
-        + when(is_title(purpose) || has_title_inside(), CLASS_SAYS_TITLE)
-        + when(purpose.intersects(others), CLASS_SAYS_OTHER)
         + link.map_or(0.0, |link| {
             let href = markup.href(link);
             when(!href.starts_with('#'), LINK)
@@ -135,23 +164,18 @@ fn markup_score(markup: &Markup<'_>, index: u32, card: Extent, picture: &Picture
             SAME_AS_PICTURE,
         )
         + when(marks.iter().any(|mark| mark.kind == MarkKind::Strong && covers(mark.text)), BOLD)
-        + when(
-            heading == 0.0
-                && (purpose.contains(Purpose::ACTIONS)
-                    || marks.iter().any(|mark| is_button(mark.kind) && covers(mark.text))),
-            BUTTON,
-        )
+        + when(heading == 0.0 && marks.iter().any(|mark| is_button(mark.kind) && covers(mark.text)), BUTTON)
         + when(is_sentence, if link.is_some() { SENTENCE / 2.0 } else { SENTENCE })
         + when(is_listed, LIST_ITEM)
-        + when(
-            heading == 0.0 && link.is_some_and(|link| is_one_of_like_links(markup, index, link, card)),
-            ONE_OF_LIKE_LINKS,
-        )
         + when(heading == 0.0 && marks.iter().any(|mark| mark.kind == MarkKind::Image), ON_PICTURE)
 }
 
-/// Whether a link is one of three made alike, as those under a heading are.
-fn is_one_of_like_links(markup: &Markup<'_>, index: u32, link: &Mark, card: Extent) -> bool {
+/// Whether a line is one of three links made alike, as those under a heading are.
+fn is_one_of_like_links(markup: &Markup<'_>, index: u32, card: Extent) -> bool {
+    if card.len() < 3 || matches!(markup.block(index).kind, BlockKind::Heading(_)) {
+        return false;
+    }
+    let Some(link) = main_link(markup, index) else { return false };
     let templates =
         |block: u32, link: &Mark| [link.element, markup.block(block).element].map(|element| markup.template(element));
     let is_like = |&block: &u32| {
@@ -161,7 +185,11 @@ fn is_one_of_like_links(markup: &Markup<'_>, index: u32, link: &Mark, card: Exte
             .next()
             .is_some_and(|other| templates(block, other) == templates(index, link) && is_other(other))
     };
-    each(Extent { start: index.saturating_sub(2), end: index + 3 }.intersect(card)).filter(is_like).count() >= 2
+    each(Extent { start: index.saturating_sub(2), end: index + 3 }.intersect(card))
+        .filter(|&block| block != index)
+        .filter(is_like)
+        .count()
+        >= 2
 }
 
 /// Whether a line has words besides a price, a date and those that go with them.
@@ -171,7 +199,7 @@ fn may_name(markup: &Markup<'_>, block: u32) -> bool {
     if text.len() <= 32 && PRICE_WORDS.in_text(text).contains(PriceWord::FREE | PriceWord::DELIVERY) {
         return false;
     }
-    if !text.bytes().any(|byte| byte.is_ascii_digit()) {
+    if DIGITS.find(text.as_bytes()).is_none() {
         return !is_label(text);
     }
     match markup.prices(block, extent).next() {
@@ -188,13 +216,11 @@ fn may_name(markup: &Markup<'_>, block: u32) -> bool {
 pub fn is_label(text: &str) -> bool {
     // These are also the names of plans.
     let is_plan = |meaning: PriceWord| meaning.intersects(PriceWord::FREE | PriceWord::RECURRING);
-    let mut all = words(text);
-    match (all.next(), all.next()) {
-        (Some(only), None) if only.len() == text.len() && (is_plan(PRICE_WORDS.get(only)) || is_common_plan(only)) => {
-            false
-        }
-        _ => words(text).all(|word| !PRICE_WORDS.get(word).is_empty() || is_compound_label(word)),
-    }
+    words(text).all(|word| {
+        let meaning = PRICE_WORDS.get(word);
+        (!meaning.is_empty() || is_compound_label(word))
+            && !(word.len() == text.len() && (is_plan(meaning) || is_common_plan(word)))
+    })
 }
 
 /// Scripts without spaces run the words of a label together, as in 販売価格.

@@ -1,10 +1,12 @@
 //! The places on a page that may be in a byline: dates, and names that markup calls an author's.
 
-use super::byline::{MOST_NAME_BYTES, date_in, is_quoted, kind_of};
-use crate::dom::{Attr, Node};
-use crate::flatten::ContainerKind;
+use super::byline::{MOST_NAME_BYTES, Phrase, date_in, is_profile, is_quoted, kind_of};
+use crate::dom::Attr;
+use crate::flatten::{ContainerKind, TextSource};
 use crate::groups::markup::{Markup, Within};
 use crate::groups::purpose::Purpose;
+use crate::semantics::values::currency::COMMON_SIGNS;
+use crate::semantics::values::timestamp::{TIME_WORDS, TimeWord};
 
 pub struct Anchor {
     pub block: u32,
@@ -14,6 +16,22 @@ pub struct Anchor {
 }
 
 impl Anchor {
+    /// A plain date is a teaser's or an event's, unless a class or a link to a profile says more.
+    pub fn may_be_in_post(&self, markup: &Markup<'_>) -> bool {
+        const MOST_LEVELS: usize = 7;
+        let text = markup.words(self.block);
+        let near = self.block.saturating_sub(3)..(self.block + 3).min(markup.flow.blocks.len() as u32);
+        !self.is_date
+            || text.contains(':')
+            || TIME_WORDS.in_text(text).intersects(TimeWord::AGO | TimeWord::BY)
+            || markup
+                .tree
+                .around(self.block)
+                .take(MOST_LEVELS)
+                .any(|index| markup.box_purpose(index).intersects(Purpose::POST | Purpose::AUTHOR))
+            || near.flat_map(|block| markup.links(block).take(4)).any(|link| is_profile(markup.href(link)))
+    }
+
     /// Whether both are one post's byline, written once for wide screens and once for narrow ones.
     pub fn repeats(&self, earlier: &Self, markup: &Markup<'_>) -> bool {
         const MOST_BLOCKS_APART: u32 = 12;
@@ -46,31 +64,62 @@ fn is_in_list_of_links(markup: &Markup<'_>, block: u32) -> bool {
         && markup.links(block).next().is_some()
 }
 
-pub fn find(markup: &Markup<'_>) -> Vec<Anchor> {
-    let mut anchors = Vec::new();
-    for block in 0..markup.flow.blocks.len() as u32 {
-        let sources = markup.sources(block);
+/// Whether a block and those around it are all links, as in a menu of plain boxes. A post has words of its own.
+fn is_among_links(markup: &Markup<'_>, block: u32) -> bool {
+    const REACH: u32 = 4;
+    let is_link = |block: u32| {
+        let (own, link) = (markup.block(block), markup.links(block).next());
+        link.is_some_and(|link| link.text.len() + 2 >= own.text.len())
+    };
+    block >= REACH && block + REACH < markup.flow.blocks.len() as u32 && (block - REACH..=block + REACH).all(is_link)
+}
+
+/// The anchors, and the dates among them, both in document order.
+pub fn find(markup: &Markup<'_>) -> (Vec<Anchor>, Vec<Phrase>) {
+    let (mut anchors, mut dates) = (Vec::new(), Vec::new());
+    for (index, block) in (0..).zip(&markup.flow.blocks) {
+        let (sources, within) = (markup.sources(index), markup.within(index));
         if sources.is_empty()
-            || markup.within(block).intersects(Within::NAVIGATION | Within::QUOTATION)
-            || is_in_list_of_links(markup, block)
+            || (sources.len() == 1 && block.text.len() > 2 * MOST_NAME_BYTES)
+            || within.intersects(Within::NAVIGATION | Within::QUOTATION | Within::PAGE_EDGE)
+            || matches!(markup.flow.container_of(block).kind, ContainerKind::Table { columns: 4.. })
+            || is_in_list_of_links(markup, index)
         {
             continue;
         }
-        let date = date_in(markup, block).and_then(|date| markup.source_at(block, date.text.start));
-        let is_author = |(level, element): (usize, Node<'_>)| {
-            (level < 2 || element.has_attr(Attr::Itemprop)) && markup.purpose(element).contains(Purpose::AUTHOR)
-        };
+        let date = date_in(markup, index);
+        dates.extend(date);
+        let date = date.and_then(|date| markup.source_at(index, date.text.start));
         let name = sources.first().filter(|first| {
             first.text.len() <= MOST_NAME_BYTES
-                && !markup.within(block).contains(Within::FOOTER)
-                && markup.block(block).text.len() <= 2 * MOST_NAME_BYTES
-                && markup.outward(first.parent).take(5).enumerate().any(is_author)
+                && block.text.len() <= 2 * MOST_NAME_BYTES
+                && !within.contains(Within::FOOTER)
+                && may_be_name(markup.flow.str(first.text))
+                && !is_among_links(markup, index)
+                && is_named_author(markup, first)
         });
         for (source, is_date) in [(date, true), (name, false)] {
             if let Some(source) = source.filter(|source| !is_quoted(markup, source.parent)) {
-                anchors.push(Anchor { block, kind: kind_of(markup, source.parent) << 1 | u32::from(is_date), is_date });
+                let kind = kind_of(markup, source.parent) << 1 | u32::from(is_date);
+                anchors.push(Anchor { block: index, kind, is_date });
             }
         }
     }
-    anchors
+    (anchors, dates)
+}
+
+/// A quick test that spares reading the classes of sentences and prices.
+fn may_be_name(text: &str) -> bool {
+    const MOST_SPACES: usize = 4;
+    !text.starts_with(COMMON_SIGNS) && text.bytes().filter(|&byte| byte == b' ').count() <= MOST_SPACES
+}
+
+/// By the two elements around a text, or by microdata further out.
+fn is_named_author(markup: &Markup<'_>, source: &TextSource) -> bool {
+    for (level, element) in markup.outward(source.parent).take(5).enumerate() {
+        if (level < 2 || element.has_attr(Attr::Itemprop)) && markup.purpose(element).contains(Purpose::AUTHOR) {
+            return true;
+        }
+    }
+    false
 }

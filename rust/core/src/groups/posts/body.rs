@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use super::byline::{Phrase, date_in};
+use super::byline::{Phrase, dates_in};
 use crate::flatten::{BlockKind, CELL_BREAK, Extent, MarkKind};
 use crate::groups::markup::{Markup, each};
 use crate::groups::purpose::Purpose;
@@ -17,6 +17,7 @@ pub fn find(
     post: Extent,
     author: Phrase,
     date: Option<Phrase>,
+    dates: &[Phrase],
     is_taken: &[bool],
 ) -> Option<(Extent, u32)> {
     let tree = markup.tree;
@@ -57,7 +58,7 @@ pub fn find(
             purpose.contains(Purpose::REPLY | Purpose::WHOLE_POST)
                 && !purpose.contains(Purpose::BODY)
                 && own.blocks.len() > 1
-                && each(own.blocks).take(12).any(|block| date_in(markup, block).is_some())
+                && dates_in(dates, own.blocks).next().is_some_and(|date| date.block < own.blocks.start + 12)
         };
         if Some(index) == profile || (!has_byline(own.blocks) && (is_apart(purpose) || is_comment())) {
             index = own.end;

@@ -49,7 +49,8 @@ pub fn date_in(markup: &Markup<'_>, index: u32) -> Option<Phrase> {
         Some(Extent::new(extent.start as usize + found.start, extent.start as usize + found.end))
     };
     let is_time = |source: &&TextSource| markup.dom.node(source.parent).tag() == Tag::Time;
-    if sources.len() == 1 && block.text.len() > MOST_LINE_BYTES / 2 {
+    let is_plain = || block.text.len() > MOST_LINE_BYTES / 2 || markup.flow.str(block.text).starts_with(COMMON_SIGNS);
+    if sources.len() == 1 && is_plain() {
         return None;
     }
     let text = if block.text.len() <= MOST_LINE_BYTES {
@@ -97,7 +98,13 @@ fn is_in_quotation(markup: &Markup<'_>, block: u32) -> bool {
         || markup.sources(block).first().is_some_and(|source| is_quoted(markup, source.parent))
 }
 
-pub fn date(markup: &Markup<'_>, blocks: Extent, anchor: u32, is_taken: &[bool]) -> Option<Phrase> {
+/// Those of a page's dates that are in these blocks.
+pub fn dates_in(dates: &[Phrase], blocks: Extent) -> impl Iterator<Item = Phrase> {
+    let from = dates.partition_point(|date| date.block < blocks.start);
+    dates[from..].iter().copied().take_while(move |date| date.block < blocks.end)
+}
+
+pub fn date(markup: &Markup<'_>, dates: &[Phrase], blocks: Extent, anchor: u32, is_taken: &[bool]) -> Option<Phrase> {
     let score = |date: &Phrase| {
         let source = markup.source_at(date.block, date.text.start);
         let around = source.into_iter().flat_map(|source| markup.outward(source.parent).take(3));
@@ -109,8 +116,8 @@ pub fn date(markup: &Markup<'_>, blocks: Extent, anchor: u32, is_taken: &[bool])
             + i32::from(text.contains(':') || TIME_WORDS.in_text(text).intersects(TimeWord::FILLER | TimeWord::AGO))
             - 4 * i32::from(purpose.contains(Purpose::PROFILE))
     };
-    let free = each(near(blocks, anchor)).filter(|&block| !is_taken[block as usize]);
-    let dates = free.filter_map(|block| date_in(markup, block)).filter(|date| !is_in_quotation(markup, date.block));
+    let dates = dates_in(dates, near(blocks, anchor))
+        .filter(|date| !is_taken[date.block as usize] && !is_in_quotation(markup, date.block));
     let apart =
         |date: &Phrase| markup.tree.get(markup.tree.around_both(date.block, anchor)).blocks.len().ilog2() as i32;
     let believed = dates.take(4).map(|date| (score(&date), date)).filter(|(score, _)| *score > 0);
@@ -297,7 +304,14 @@ fn score(markup: &Markup<'_>, name: Phrase, source: &TextSource, date: Option<Ph
         + when(text.len() == 1 || !text.contains(char::is_alphabetic), NUMBER_OR_INITIAL)
 }
 
-fn is_profile(href: &str) -> bool {
-    const PARTS: [&str; 9] = ["/user", "user?", "/u/", "member", "profil", "/~", "/@", "/people/", "/author/"];
-    href.len() < 200 && PARTS.iter().any(|part| href.contains(part))
+pub fn is_profile(href: &str) -> bool {
+    const MOST_BYTES: usize = 200;
+    const STARTS: [&[u8]; 8] = [b"user", b"u/", b"member", b"profil", b"~", b"@", b"people/", b"author/"];
+    let href = href.as_bytes();
+    let is_part = |at: usize| {
+        matches!(href.get(at), Some(b'u' | b'm' | b'p' | b'~' | b'@' | b'a'))
+            && STARTS.iter().any(|start| href[at..].starts_with(start))
+    };
+    let mut parts = (1..href.len()).filter(|&at| matches!(href[at - 1], b'/' | b'?' | b'=' | b'-' | b'_'));
+    href.len() < MOST_BYTES && (is_part(0) || parts.any(is_part))
 }

@@ -1,11 +1,14 @@
 //! Whether boxes with an author and a body are posts, and not teasers, products or an article with its byline.
 
+use std::sync::LazyLock;
+
+use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::body::unlinked_bytes;
 use super::byline::Phrase;
 use super::{Finder, Post};
-use crate::dom::NodeId;
+use crate::dom::{Attr, Node, NodeId, Tag};
 use crate::flatten::{BlockKind, Extent, MarkKind};
 use crate::groups::markup::{Template, each};
 use crate::groups::purpose::Purpose;
@@ -40,7 +43,8 @@ impl Finder<'_> {
             |date: Phrase| text(date).contains(':') || TIME_WORDS.in_text(text(date)).contains(TimeWord::AGO);
         match (most(&Post::has_marked_author), most(&|post| post.date.is_some())) {
             (true, true) => {
-                is_untitled && (is_reply || authors > 1 || is_post && posts.len() > 2) || self.is_declared_discussion()
+                is_untitled && (is_reply || authors > 1 || is_post && posts.len() > 2)
+                    || self.is_declared_discussion(posts[0].body.start)
             }
             (false, true) => {
                 is_untitled && (is_post && authors > 1 || authors > 2 && most(&|post| post.date.is_some_and(is_timed)))
@@ -70,8 +74,12 @@ impl Finder<'_> {
                 .take_while(|&index| index >= post.layout_box)
                 .any(is_named_reply);
         let is_first = self.posts.iter().all(|other| other.blocks.start >= post.blocks.end);
-        let opens =
-            || is_first && post.has_marked_author() && self.says_something(post) && self.is_declared_discussion();
+        let opens = || {
+            is_first
+                && post.has_marked_author()
+                && self.says_something(post)
+                && self.is_declared_discussion(post.body.start)
+        };
         !self.is_teaser(post) && self.markup.text_of(post.body).len() > 1 && (is_like_others || is_reply || opens())
     }
 
@@ -183,13 +191,18 @@ impl Finder<'_> {
             .fold(Purpose::empty(), |all, index| all | self.markup.box_purpose(index))
     }
 
-    /// Whether the page's JSON-LD or microdata says that it is a thread or a question.
-    pub(super) fn is_declared_discussion(&self) -> bool {
-        let source = self.markup.dom.source().as_bytes();
-        *self.is_discussion.get_or_init(|| {
-            ["DiscussionForumPosting", "QAPage"]
-                .iter()
-                .any(|kind| memchr::memmem::find(source, kind.as_bytes()).is_some())
-        })
+    /// Whether the page's JSON-LD, or the microdata around a block, says that it is a thread or a question.
+    pub(super) fn is_declared_discussion(&self, block: u32) -> bool {
+        const MOST_LEVELS: usize = 32;
+        static KINDS: LazyLock<[memmem::Finder<'_>; 2]> =
+            LazyLock::new(|| ["DiscussionForumPosting", "QAPage"].map(memmem::Finder::new));
+        let names_one = |text: &str| KINDS.iter().any(|kind| kind.find(text.as_bytes()).is_some());
+        let declares = |script: Node<'_>| {
+            script.attr(Attr::Type).is_some_and(|kind| kind.contains("ld+json"))
+                && script.children().filter_map(Node::text).any(names_one)
+        };
+        let mut around = self.markup.outward(self.markup.block(block).element).take(MOST_LEVELS);
+        *self.is_discussion.get_or_init(|| self.markup.dom.elements_among([Tag::Script], []).any(declares))
+            || around.any(|outer| outer.has_attr(Attr::Other) && outer.attr_named("itemtype").is_some_and(names_one))
     }
 }

@@ -58,12 +58,13 @@ impl Post {
 
 /// The posts in document order, each before any that lie inside it.
 pub fn find(markup: &Markup<'_>) -> Vec<Post> {
-    let mut anchors = anchors::find(markup);
+    let (mut anchors, dates) = anchors::find(markup);
     if anchors.is_empty() {
         return Vec::new();
     }
     let mut finder = Finder {
         markup,
+        dates,
         posts: Vec::new(),
         is_taken: vec![false; markup.flow.blocks.len()],
         runs: 0,
@@ -74,7 +75,11 @@ pub fn find(markup: &Markup<'_>) -> Vec<Post> {
     let mut kinds: Vec<&[Anchor]> =
         anchors.chunk_by(|one, other| one.kind == other.kind).filter(|kind| kind.len() > 1).collect();
     kinds.sort_by_key(|kind| (Reverse(kind.len()), !kind[0].is_date, kind[0].block));
-    for kind in kinds.into_iter().take(MOST_KINDS) {
+    for kind in kinds
+        .into_iter()
+        .take(MOST_KINDS)
+        .filter(|kind| kind.iter().take(2).any(|anchor| anchor.may_be_in_post(markup)))
+    {
         finder.try_thread(kind);
     }
     anchors.retain(|anchor| !finder.is_taken[anchor.block as usize]);
@@ -87,8 +92,9 @@ pub fn find(markup: &Markup<'_>) -> Vec<Post> {
     };
     // What is in no reply can only open a discussion.
     let first_post = finder.posts.iter().map(|post| post.blocks.start).min();
-    let may_open =
-        |anchor: &Anchor| first_post.map_or_else(|| finder.is_declared_discussion(), |first| anchor.block < first);
+    let may_open = |anchor: &Anchor| {
+        first_post.map_or_else(|| finder.is_declared_discussion(anchor.block), |first| anchor.block < first)
+    };
     anchors.retain(|anchor| is_in_reply(anchor) || may_open(anchor));
     anchors.sort_by_cached_key(|anchor| (!is_in_reply(anchor), !anchor.is_date, anchor.block));
     for anchor in anchors.iter().take(MOST_SINGLES) {
@@ -100,10 +106,13 @@ pub fn find(markup: &Markup<'_>) -> Vec<Post> {
 
 struct Finder<'a> {
     markup: &'a Markup<'a>,
+    /// In document order.
+    dates: Vec<Phrase>,
     posts: Vec<Post>,
     /// By block: whether it is in a post.
     is_taken: Vec<bool>,
     runs: u32,
+    /// Whether JSON-LD says so.
     is_discussion: OnceCell<bool>,
 }
 

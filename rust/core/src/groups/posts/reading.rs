@@ -50,11 +50,11 @@ impl Finder<'_> {
     /// `usual` is the kind of markup that the thread's other authors have.
     pub(super) fn read(&self, blocks: Extent, anchor: u32, usual: Option<u32>) -> Option<Post> {
         let (markup, tree) = (self.markup, self.markup.tree);
-        let date = byline::date(markup, blocks, anchor, &self.is_taken);
+        let date = byline::date(markup, &self.dates, blocks, anchor, &self.is_taken);
         let rank = |name: &byline::Name| name.rank + if Some(name.kind) == usual { USUAL_MARKUP } else { 0.0 };
         let names = byline::names(markup, blocks, anchor, date, &self.is_taken);
         let author = names.into_iter().reduce(|best, next| if rank(&next) > rank(&best) { next } else { best })?;
-        let (body, body_box) = body::find(markup, blocks, author.phrase, date, &self.is_taken)?;
+        let (body, body_box) = body::find(markup, blocks, author.phrase, date, &self.dates, &self.is_taken)?;
         // Rows with a name and a date are more often a list of topics.
         if markup.block(body.start).kind.is_row() && body.len() == 1 && author.score < byline::MARKED {
             return None;
@@ -87,6 +87,15 @@ impl Finder<'_> {
     /// A thread has its authors in one kind of element, whose words vary, unlike those of a rank or a button.
     pub(super) fn with_usual_author(&self, found: Vec<(u32, Post)>) -> Vec<Post> {
         let markup = self.markup;
+        let kind_of = |post: &Post| {
+            let source = markup.source_at(post.author.block, post.author.text.start);
+            source.map(|source| byline::kind_of(markup, source.parent))
+        };
+        let agrees = |(_, post): &(u32, Post)| post.has_marked_author() && kind_of(post) == kind_of(&found[0].1);
+        let name = |(_, post): &(u32, Post)| markup.flow.str(post.author.text);
+        if found.iter().all(agrees) && found.iter().any(|post| name(post) != name(&found[0])) {
+            return found.into_iter().map(|(_, post)| post).collect();
+        }
         let mut kinds: FxHashMap<u32, (f32, f32, FxHashSet<&str>)> = FxHashMap::default();
         for (anchor, post) in found.iter().take(if found.len() > 2 { MOST_VOTERS } else { 0 }) {
             let mut seen = FxHashSet::default();
@@ -104,9 +113,7 @@ impl Finder<'_> {
             .map(|(kind, (total, count, texts))| (total * (0.4 + 0.6 * texts.len() as f32 / count), kind));
         let usual = votes.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, kind)| kind);
         let corrected = |(anchor, post): (u32, Post)| {
-            let kind = markup
-                .source_at(post.author.block, post.author.text.start)
-                .map(|source| byline::kind_of(markup, source.parent));
+            let kind = kind_of(&post);
             if usual.is_none() || kind == usual { post } else { self.read(post.blocks, anchor, usual).unwrap_or(post) }
         };
         found.into_iter().map(corrected).collect()

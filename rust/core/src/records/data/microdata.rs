@@ -21,7 +21,7 @@ pub fn read(page: &Page, objects: &mut Vec<Value>) -> bool {
     let budget = 8 * (dom.source().len() + dom.node_count()) + 100_000;
     let mut reader = Reader { page, budget, is_whole: true, open: Vec::new(), by_id: OnceCell::new() };
     let is_top = |item: &Node<'_>| !item.has_attr(Attr::Itemprop) || !item.ancestors().any(is_item);
-    for item in dom.elements().filter(|&element| is_item(element)).filter(is_top) {
+    for item in dom.elements_among([], [Attr::Other]).filter(|&element| is_item(element)).filter(is_top) {
         if item.is_in_page(&[Tag::Iframe, Tag::Frame]) {
             objects.push(reader.item(item));
         }
@@ -30,7 +30,7 @@ pub fn read(page: &Page, objects: &mut Vec<Value>) -> bool {
 }
 
 fn is_item(element: Node<'_>) -> bool {
-    element.attr_names().any(|name| name == "itemscope")
+    element.has_attr(Attr::Other) && element.attr_names().any(|name| name == "itemscope")
 }
 
 struct Reader<'a> {

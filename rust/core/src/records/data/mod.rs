@@ -4,14 +4,14 @@ mod microdata;
 
 use serde_json::Value;
 
-use super::Records;
 use crate::dom::{Attr, Tag};
+use crate::page::Page;
 use crate::semantics::metadata::parse_json_ld;
 
-impl Records<'_> {
+impl Page {
     /// The top-level objects, those of JSON-LD first, and whether all could be read.
-    pub fn data(&self) -> (Vec<Value>, bool) {
-        let dom = &self.page.dom;
+    pub fn declared_data(&self) -> (Vec<Value>, bool) {
+        let dom = &self.dom;
         let is_linked_data = |kind: &str| {
             kind.split(';').next().is_some_and(|kind| kind.trim().eq_ignore_ascii_case("application/ld+json"))
         };
@@ -24,7 +24,7 @@ impl Records<'_> {
             is_whole &= !values.is_empty() || json.trim().is_empty();
             values.into_iter().for_each(|value| add_objects(value, None, &mut objects));
         }
-        is_whole &= microdata::read(self.page, &mut objects);
+        is_whole &= microdata::read(self, &mut objects);
         (objects, is_whole)
     }
 }

@@ -8,7 +8,7 @@ use crate::groups::posts::Phrase;
 use crate::groups::purpose::Purpose;
 use crate::records::Records;
 use crate::semantics::values::currency::Currency;
-use crate::semantics::values::price::{Price, bare_price, prices};
+use crate::semantics::values::price::{Price, STARTS_OF_DIGITS, bare_price, prices};
 use crate::semantics::values::price_words::{PRICE_WORDS, PriceWord};
 use crate::semantics::values::vocabulary::{count_words, words};
 
@@ -16,6 +16,8 @@ use crate::semantics::values::vocabulary::{count_words, words};
 const MOST_LINE_BYTES: usize = 400;
 /// Each price of a row is read with the row's other cells, so a row must be small.
 const MOST_ROW_BYTES: usize = 2000;
+/// Of a block that is only a sign, or the units or cents of a price.
+const MOST_PART_BYTES: usize = 8;
 
 #[derive(Debug, Clone)]
 pub struct Amount {
@@ -42,6 +44,8 @@ impl Records<'_> {
                 || block.kind == BlockKind::Code
                 || (block.kind.is_row() && block.text.len() > MOST_ROW_BYTES)
                 || is_in_post[index as usize]
+                || (block.text.len() > MOST_PART_BYTES
+                    && STARTS_OF_DIGITS.find(markup.flow.str(block.text).as_bytes()).is_none())
                 || markup.within(index).contains(Within::NAVIGATION)
             {
                 continue;
@@ -55,7 +59,7 @@ impl Records<'_> {
             for text in markup.flow.str(block.text).split(['\n', '\t']) {
                 let line = Extent::new(start, start + text.len());
                 start += text.len() + 1;
-                if text.len() <= MOST_LINE_BYTES && text.contains(char::is_numeric) {
+                if text.len() <= MOST_LINE_BYTES && STARTS_OF_DIGITS.find(text.as_bytes()).is_some() {
                     let mut prices: Vec<Price> = markup.prices(index, line).collect();
                     prices.extend(prices.is_empty().then(|| self.price_without_currency(index, line)).flatten());
                     amounts.extend(
@@ -86,7 +90,6 @@ impl Records<'_> {
 
     /// The sign, the units and the cents may each be a block, which only a stylesheet puts on one line.
     fn price_across_blocks(&self, first: u32) -> Option<(Extent, Price)> {
-        const MOST_PART_BYTES: usize = 8;
         let (markup, tree) = (&self.markup, self.markup.tree);
         let is_part = |&block: &u32| {
             (1..=MOST_PART_BYTES).contains(&markup.block(block).text.len())
@@ -162,10 +165,10 @@ impl Records<'_> {
         let other_words =
             |text: &str| words(text).filter(|word| PRICE_WORDS.in_run(word).is_empty()).map(count_words).sum::<usize>();
         let in_source = other_words(markup.flow.str(source));
-        let is_sentence =
-            other_words(text) > 6 && (text.ends_with(['.', '!', '?']) || in_source > 2 || other_words(text) > 24);
+        let in_line = if source == line { in_source } else { other_words(text) };
+        let is_sentence = in_line > 6 && (text.ends_with(['.', '!', '?']) || in_source > 2 || in_line > 24);
         let is_in_prose = in_source > 8 || (is_sentence && !(is_named_price && in_source <= 1));
-        if price.currency.is_none_or(|currency| currency.is_doubtful) && !is_named_price && other_words(text) > 1 {
+        if price.currency.is_none_or(|currency| currency.is_doubtful) && !is_named_price && in_line > 1 {
             return None;
         }
         if at == 0 && !context.before.contains(char::is_alphabetic) {

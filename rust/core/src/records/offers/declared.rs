@@ -41,7 +41,7 @@ pub struct DeclaredPrice {
 impl Records<'_> {
     pub(super) fn declared(&self) -> Declared {
         let mut declared = Declared::default();
-        for object in self.data().0 {
+        for object in self.page.declared_data().0 {
             add_products(&object, false, &mut declared.products);
             declared.is_article |= values(&object, "@type")
                 .filter_map(Value::as_str)

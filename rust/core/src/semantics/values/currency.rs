@@ -127,6 +127,10 @@ impl Currency {
 
     /// The currency that a text ends in, and where it starts.
     pub(super) fn at_end(text: &str) -> Option<(usize, Self)> {
+        // No name that comes before an amount ends in three small Latin letters.
+        if matches!(text.as_bytes(), [] | [.., b'a'..=b'z', b'a'..=b'z', b'a'..=b'z'] | [.., b'0'..=b'9']) {
+            return None;
+        }
         if let Some(country) =
             text.strip_suffix(" $").and_then(|before| before.rsplit(' ').next()).filter(|country| country.len() == 2)
             && let Some(dollars) = Self::named(&format!("{country}$"))
@@ -144,6 +148,13 @@ impl Currency {
 
     /// The currency that a text starts with, and where it ends.
     pub(super) fn at_start(text: &str) -> Option<(usize, Self)> {
+        // A long word of English is the commonest neighbour of a number, and of those only "dollars" is a currency.
+        let is_long_word = |word: &[u8; 7]| word[0] != b'd' && word.iter().all(u8::is_ascii_alphabetic);
+        if text.bytes().next().is_none_or(|first| first.is_ascii() && !first.is_ascii_alphabetic() && first != b'$')
+            || text.as_bytes().first_chunk().is_some_and(is_long_word)
+        {
+            return None;
+        }
         let lasts = text.char_indices().take(7).take_while(|&(_, c)| is_in_name(c));
         let is_whole = |&(end, last): &(usize, char)| {
             is_sign(last) || is_unspaced(last) || !text[end..].starts_with(char::is_alphabetic)

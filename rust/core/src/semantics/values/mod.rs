@@ -9,6 +9,7 @@ pub mod price_words;
 pub mod timestamp;
 pub mod vocabulary;
 
+use crate::base::bytes::ByteSet;
 use crate::base::letters::is_unspaced;
 use currency::Currency;
 use vocabulary::words;
@@ -84,6 +85,8 @@ impl ValueKinds {
     }
 }
 
+pub const DIGITS: ByteSet<0, 1> = ByteSet::of(b"").with_ranges([(b'0', b'9')]);
+
 type Words = &'static [&'static str];
 
 #[rustfmt::skip]
@@ -131,7 +134,7 @@ fn numbers(text: &str) -> impl Iterator<Item = Number<'_>> {
     let bytes = text.as_bytes();
     let mut end = 0;
     std::iter::from_fn(move || {
-        let start = end + bytes[end..].iter().position(u8::is_ascii_digit)?;
+        let start = end + DIGITS.find(&bytes[end..])?;
         let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
         end = start;
         while is_digit(end) || (matches!(bytes.get(end), Some(b'.' | b',' | b':')) && is_digit(end + 1)) {

@@ -5,9 +5,12 @@ use std::ops::Range;
 use super::currency::{Currency, is_sign};
 use super::price_words::{PRICE_WORDS, PriceWord};
 use super::vocabulary::words;
+use crate::base::bytes::ByteSet;
 
 /// Text that is struck out without markup has this after each character.
 const STROKE: char = '\u{336}';
+/// The first bytes of the digits of each script that [`digit`] knows.
+pub const STARTS_OF_DIGITS: ByteSet<3, 1> = ByteSet::of(b"\xD9\xDB\xEF").with_ranges([(b'0', b'9')]);
 /// More digits than this are an identifier.
 const MOST_DIGITS: usize = 15;
 
@@ -118,9 +121,8 @@ struct Reader<'a, F> {
 
 impl<F: Fn(usize) -> bool> Reader<'_, F> {
     fn next_number(&mut self) -> Option<(usize, Number)> {
-        let may_be_digit = |byte: &u8| matches!(byte, b'0'..=b'9' | 0xD9 | 0xDB | 0xEF);
         loop {
-            self.at += self.text.as_bytes()[self.at..].iter().position(may_be_digit)?;
+            self.at += STARTS_OF_DIGITS.find(&self.text.as_bytes()[self.at..])?;
             let first = self.text[self.at..].chars().next()?;
             if digit(first).is_some() {
                 let start = self.at;
@@ -145,6 +147,9 @@ impl<F: Fn(usize) -> bool> Reader<'_, F> {
     fn number_at(&self, start: usize) -> (usize, Number) {
         let (mut number, mut at, mut group) = (Number::default(), start, 0);
         while let Some(c) = self.text[at..].chars().next() {
+            if c.is_ascii() && !matches!(c, '0'..='9' | '.' | ',' | '\'' | ' ') {
+                break;
+            }
             let rest = self.text[at + c.len_utf8()..].trim_start_matches(STROKE);
             if at > start
                 && !number.has_cents()
@@ -210,8 +215,10 @@ impl<F: Fn(usize) -> bool> Reader<'_, F> {
         let before = text[self.free_from..start].trim_end_matches([' ', ':', STROKE]);
         let is_believable = |currency: &Currency| !currency.is_doubtful || number.length >= 3;
         let leading = Currency::at_end(before).filter(|(_, currency)| is_believable(currency));
-        let dash =
-            [",-", ".-", ":-", ",–", ".–", ",—", ",--"].into_iter().rfind(|dash| text[self.at..].starts_with(dash));
+        let dash = text[self.at..].strip_prefix([',', '.', ':']).and_then(|rest| {
+            let length = rest.len() - rest.trim_start_matches(['-', '–', '—']).len();
+            (length > 0).then(|| &text[self.at..self.at + 1 + length])
+        });
         let after = text[self.at + dash.map_or(0, str::len)..].trim_start_matches(' ');
         let following = Currency::at_start(after).filter(|(_, currency)| is_believable(currency));
         let following = following.map(|(length, currency)| (text.len() - after.len() + length, currency));
@@ -248,10 +255,12 @@ impl<F: Fn(usize) -> bool> Reader<'_, F> {
 
     /// The currency of "26 – 50 €", which only the higher end has. After a name, as in "Model 3 – 50 €", there is no range.
     fn currency_of_range(&self, before: &str, after: &str) -> Option<Currency> {
+        if before.len() > 16 || after.len() < 4 {
+            return None;
+        }
         let joins = ["-", "–", "—", "~", "〜", "～", "to ", "bis ", "à ", "a ", "до "];
         let high = joins.iter().find_map(|join| after.strip_prefix(join))?.trim_start_matches(' ');
-        let is_label = before.len() <= 16
-            && words(before).all(|word| PRICE_WORDS.get(word).intersects(PriceWord::LABEL | PriceWord::PRICE));
+        let is_label = words(before).all(|word| PRICE_WORDS.get(word).intersects(PriceWord::LABEL | PriceWord::PRICE));
         let (end, _) = Some(self.text.len() - high.len())
             .filter(|_| is_label && count_digits(high) > 0)
             .map(|start| self.number_at(start))?;
@@ -291,8 +300,12 @@ impl<F: Fn(usize) -> bool> Reader<'_, F> {
 }
 
 /// A Latin, Arabic, Persian or full-width digit, in ASCII.
+#[inline]
 fn digit(c: char) -> Option<u8> {
-    let zero = ['0', '٠', '۰', '０'].into_iter().find(|&zero| (c as u32).wrapping_sub(zero as u32) < 10)?;
+    if c.is_ascii() {
+        return c.is_ascii_digit().then_some(c as u8);
+    }
+    let zero = ['٠', '۰', '０'].into_iter().find(|&zero| (c as u32).wrapping_sub(zero as u32) < 10)?;
     Some(b'0' + (c as u32 - zero as u32) as u8)
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use super::DIGITS;
 use super::calendar::{first_date, iso_date, month};
 use super::vocabulary::{Vocabulary, words};
 
@@ -48,11 +49,11 @@ pub static TIME_WORDS: LazyLock<Vocabulary<TimeWord>> = LazyLock::new(|| Vocabul
 
 /// Where a short text says when, from the first word or number of that to the last.
 pub fn find_timestamp(text: &str) -> Option<Range<usize>> {
-    if !text.bytes().any(|byte| byte.is_ascii_digit()) {
+    if DIGITS.find(text.as_bytes()).is_none() {
         let is_relative =
-            text.ends_with(" ago") || ["yesterday", "today"].iter().any(|day| day.eq_ignore_ascii_case(text));
-        let start = [" an ", " a "].iter().find_map(|article| text.rfind(article)).map_or(0, |at| at + 1);
-        return is_relative.then_some(start..text.len());
+            text.ends_with(" ago") || text.eq_ignore_ascii_case("yesterday") || text.eq_ignore_ascii_case("today");
+        let start = || [" an ", " a "].iter().find_map(|article| text.rfind(article)).map_or(0, |at| at + 1);
+        return is_relative.then(|| start()..text.len());
     }
     let mut numbers = numbers_in(text).peekable();
     while let Some(number) = numbers.next() {
@@ -128,15 +129,19 @@ fn has_word_beside(before: &str, after: &str) -> bool {
 fn numbers_in(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     std::iter::from_fn(move || {
-        let start = end + text.as_bytes()[end..].iter().position(u8::is_ascii_digit)?;
+        let start = end + DIGITS.find(&text.as_bytes()[end..])?;
         end = start + text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
         Some(start..end)
     })
 }
 
 fn is_numeric_date(text: &str, gap: &str) -> bool {
-    let mut lengths = text.splitn(3, gap).map(|part| part.bytes().take_while(u8::is_ascii_digit).count());
-    let lengths = [(); 3].map(|()| lengths.next().unwrap_or(0));
+    let mut rest = text;
+    let lengths = [(); 3].map(|()| {
+        let length = rest.bytes().take_while(u8::is_ascii_digit).count();
+        rest = rest[length..].strip_prefix(gap).unwrap_or_default();
+        length
+    });
     matches!(lengths, [4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 4] | [2, 2, 2])
         || (gap == "/" && matches!(lengths, [1 | 2, 1 | 2, 2]))
 }
