@@ -19,21 +19,19 @@ fn main() {
 
 fn write_vocabulary() {
     let encoding = tiktoken_rs::o200k_base().expect("tiktoken-rs carries the vocabulary");
-    let (mut slots, mut starts, mut bytes) = (vec![EMPTY; layout::SLOTS], vec![0], Vec::new());
+    let (mut slots, mut tokens) = (vec![EMPTY; layout::SLOTS], Vec::new());
     // The commonest tokens come first, and so get the slot that is tried first.
     for rank in 0..TOKENS {
         let token = encoding.decode_bytes(&[rank]).expect("the ranks have no gap");
-        assert!(token.len() <= usize::from(u8::MAX), "merging keeps a token's length in a byte");
         let (check, mut places) = layout::places(&token);
         let free = places.find(|&place| slots[place] == EMPTY).expect("there are more slots than tokens");
-        slots[free] = check | rank;
-        bytes.extend(token);
-        starts.push(bytes.len() as u32);
+        slots[free] = check | tokens.len() as u32;
+        tokens.push(u8::try_from(token.len()).expect("a token is short"));
+        tokens.extend(token);
     }
-    let little_endian = |numbers: Vec<u32>| numbers.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>();
-    write("slots", &little_endian(slots));
-    write("starts", &little_endian(starts));
-    write("bytes", &bytes);
+    assert!(tokens.len() < layout::OFFSET_MASK as usize);
+    write("slots", &slots.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>());
+    write("tokens", &tokens);
 }
 
 fn write_classes() {

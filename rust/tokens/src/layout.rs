@@ -1,13 +1,13 @@
 //! What the build script and the library must agree on. Nothing here depends on the machine, so cross-builds work.
 //!
-//! - `bytes` holds the tokens in the order of their ranks, and `starts` where each begins, as little-endian `u32`.
-//! - `slots` is a hash table of such numbers: a rank in the low bits, and bits of the token's hash above it.
+//! - `tokens` holds each token after its length, in the order of their ranks. So its offset can serve as its rank.
+//! - `slots` is a hash table of little-endian `u32`: such an offset in the low bits, and bits of the token's hash above.
 //! - `blocks` holds each distinct block of character classes once, and `block_numbers` says which one applies.
 
 pub const SLOTS: usize = 1 << SLOT_BITS;
 const SLOT_BITS: u32 = 19;
 pub const EMPTY: u32 = u32::MAX;
-pub const RANK_MASK: u32 = (1 << 18) - 1;
+pub const OFFSET_MASK: u32 = (1 << 21) - 1;
 /// How many characters a block has.
 pub const BLOCK: usize = 256;
 
@@ -27,5 +27,5 @@ pub fn places(token: &[u8]) -> (u32, impl Iterator<Item = usize> + use<>) {
     let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     let hash = token.iter().fold(0x243F_6A88_85A3_08D3, mix);
     let first = (hash >> (u64::BITS - SLOT_BITS)) as usize;
-    ((hash >> 12) as u32 & !RANK_MASK, (first..).map(|place| place % SLOTS))
+    ((hash >> 12) as u32 & !OFFSET_MASK, (first..).map(|place| place % SLOTS))
 }

@@ -60,7 +60,7 @@ fn after_digits(text: &str) -> &str {
 fn after_spaces(text: &str) -> &str {
     let rest = after_all(text, SPACE);
     let spaces = &text[..text.len() - rest.len()];
-    match (spaces.rfind(['\r', '\n']), spaces.char_indices().next_back()) {
+    match (spaces.bytes().rposition(|byte| matches!(byte, b'\r' | b'\n')), spaces.char_indices().next_back()) {
         (Some(line_break), _) => &text[line_break + 1..],
         (None, Some((last @ 1.., _))) if !rest.is_empty() => &text[last..],
         _ => rest,
