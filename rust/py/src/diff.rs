@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use semdom_core::{Change, ChangeKind, Edit, Field, Side, diff, relevant};
 
+use crate::errors::to_python;
 use crate::page::Page;
 use crate::prune::Policy;
 
@@ -11,15 +12,21 @@ type ChangeRow = (&'static str, &'static str, &'static str, Option<u32>, String,
 
 /// The changes, whether most of the page changed, and whether the two pages have the same live ids.
 #[pyfunction]
-pub fn compare(py: Python<'_>, old: &Page, new: &Page, policy: Option<&Policy>) -> (Vec<ChangeRow>, bool, bool) {
-    py.detach(|| {
+pub fn compare(
+    py: Python<'_>,
+    old: &Page,
+    new: &Page,
+    policy: Option<&Policy>,
+) -> PyResult<(Vec<ChangeRow>, bool, bool)> {
+    old.0.check_analysable().and(new.0.check_analysable()).map_err(to_python)?;
+    Ok(py.detach(|| {
         let [old_blocks, new_blocks] = [old, new].map(|page| policy.map(|policy| relevant(&page.0, &policy.0)));
         let found = diff(
             Side { page: &old.0, relevant: old_blocks.as_deref() },
             Side { page: &new.0, relevant: new_blocks.as_deref() },
         );
         (found.changes.into_iter().map(change_row).collect(), found.mostly_changed, old.0.shares_ids_with(&new.0))
-    })
+    }))
 }
 
 fn change_row(change: Change) -> ChangeRow {

@@ -5,6 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 use semdom_core::{Place, Records};
 
+use crate::errors::to_python;
 use crate::page::Page;
 
 fn list<'py, T: Send, Row: IntoPyObject<'py>>(
@@ -13,6 +14,7 @@ fn list<'py, T: Send, Row: IntoPyObject<'py>>(
     find: impl FnOnce(&Records<'_>) -> Vec<T> + Send,
     row: impl FnMut(T) -> Row,
 ) -> PyResult<Bound<'py, PyList>> {
+    page.0.check_analysable().map_err(to_python)?;
     PyList::new(py, py.detach(|| find(&Records::new(&page.0))).into_iter().map(row))
 }
 

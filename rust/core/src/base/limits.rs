@@ -15,6 +15,8 @@ pub enum Quantity {
     Nodes,
     /// The blocks of the flow and their marks.
     Blocks,
+    /// The same for an intent, records or a diff, which keep about a kilobyte for each.
+    AnalysedBlocks,
     OutputBytes,
 }
 
@@ -41,6 +43,7 @@ impl Limits {
             Quantity::Bytes => self.max_bytes,
             Quantity::Nodes => scale / 5,
             Quantity::Blocks => scale / 40,
+            Quantity::AnalysedBlocks => scale / 100,
             Quantity::OutputBytes => scale.saturating_mul(5),
         }
     }
@@ -56,6 +59,9 @@ impl Limits {
             Quantity::Bytes => format!("the page is larger than the limit of {most} bytes"),
             Quantity::Nodes => format!("the page is over the limit of {most} elements, texts and attributes"),
             Quantity::Blocks => format!("the page is over the limit of {most} blocks, links and other marks"),
+            Quantity::AnalysedBlocks => format!(
+                "the page is over the limit of {most} blocks, links and other marks for an intent, records or a diff"
+            ),
             Quantity::OutputBytes => format!("the output would be larger than the limit of {most} bytes"),
         };
         Error::TooLarge(match quantity {

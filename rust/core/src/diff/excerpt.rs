@@ -8,10 +8,15 @@ use super::sequence::{Hunk, Sequences, words};
 const SHORT_CHARS: usize = 60;
 /// In words and spaces.
 const CONTEXT: usize = 6;
+/// Comparing by words takes about a hundred times a text's size in memory.
+const MOST_BYTES: usize = 4_000_000;
 
 pub fn excerpts(old: &str, new: &str) -> (String, String) {
     if [old, new].iter().all(|text| text.chars().nth(SHORT_CHARS).is_none()) {
         return (old.to_owned(), new.to_owned());
+    }
+    if old.len().max(new.len()) > MOST_BYTES {
+        return without_common_ends(old, new);
     }
     let (old, new): (Vec<_>, Vec<_>) = (words(old).collect(), words(new).collect());
     let widen = |range: Range<usize>, end: usize| range.start.saturating_sub(CONTEXT)..(range.end + CONTEXT).min(end);
@@ -25,6 +30,23 @@ pub fn excerpts(old: &str, new: &str) -> (String, String) {
     }
     let (before, after): (Vec<_>, Vec<_>) = shown.into_iter().unzip();
     (join(&old, &before), join(&new, &after))
+}
+
+/// From a little before the first edit to a little after the last.
+fn without_common_ends(old: &str, new: &str) -> (String, String) {
+    fn common(old: impl Iterator<Item = char>, new: impl Iterator<Item = char>) -> usize {
+        old.zip(new).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum()
+    }
+    let start = common(old.chars(), new.chars());
+    let end = common(old[start..].chars().rev(), new[start..].chars().rev());
+    let excerpt = |text: &str| {
+        let (before, changed, after) = (&text[..start], &text[start..text.len() - end], &text[text.len() - end..]);
+        let from = before.char_indices().nth_back(SHORT_CHARS / 2).map_or(0, |(at, _)| at);
+        let to = after.char_indices().nth(SHORT_CHARS / 2).map_or(end, |(at, _)| at);
+        let mark = |is_cut| if is_cut { "…" } else { "" };
+        [mark(from > 0), &before[from..], changed, &after[..to], mark(to < end)].concat()
+    };
+    (excerpt(old), excerpt(new))
 }
 
 fn join(words: &[&str], shown: &[Range<usize>]) -> String {

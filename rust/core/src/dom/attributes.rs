@@ -36,6 +36,17 @@ pub struct AttributeList {
 }
 
 impl AttributeList {
+    /// What stands in the list's place in a node that is not an element.
+    #[inline(always)]
+    pub(super) fn holding(data: Span) -> Self {
+        Self { start: data.start, end: data.end, keys: KeyFilter::default() }
+    }
+
+    #[inline(always)]
+    pub(super) fn held_data(self) -> Span {
+        Span { start: self.start, end: self.end }
+    }
+
     #[inline(always)]
     pub fn may_have(self, key: Attr) -> bool {
         self.keys.0 & key_bit(key) != 0
@@ -117,6 +128,21 @@ impl Dom {
 
     pub(crate) fn attributes_of(&self, element: NodeId) -> AttributeList {
         self.nodes[element.index()].attributes
+    }
+
+    /// Keeps the name of an unlisted element in the entry after its attributes, which spares every other node the room.
+    pub(super) fn add_element_name(&mut self, mut list: AttributeList, name: Span) -> AttributeList {
+        let end = self.attributes.len() as u32;
+        if list.end != end {
+            self.attributes.extend_from_within(list.start as usize..list.end as usize);
+            (list.start, list.end) = (end, self.attributes.len() as u32);
+        }
+        self.attributes.push(Attribute::new(Attr::Other, name, Span::default()));
+        list
+    }
+
+    pub(super) fn element_name(&self, list: AttributeList) -> &str {
+        self.str(self.attributes[list.end as usize].name)
     }
 
     #[inline]

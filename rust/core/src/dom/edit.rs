@@ -19,6 +19,7 @@ impl Dom {
             deferred: Vec::new(),
             class_lists: ClassLists::with_capacity((expected / 16).min(400)),
             elements: Vec::with_capacity(nodes / 2),
+            scopes: Vec::new(),
             owners: Vec::new(),
             overflowed: false,
             most_size,
@@ -91,13 +92,19 @@ impl Dom {
         attributes: AttributeList,
     ) -> NodeId {
         let class_list = self.number_classes(attributes);
+        let attributes = if tag == Tag::Other { self.add_element_name(attributes, name) } else { attributes };
         self.push(NodeData { tag, namespace, attributes, class_list, ..NodeData::detached(NodeKind::Element, name) })
     }
 
     /// A detached copy of a node, without its children.
     pub(crate) fn copy(&mut self, original: NodeId) -> NodeId {
-        let NodeData { kind, text, tag, namespace, attributes, class_list, scope, .. } = self.nodes[original.index()];
-        self.push(NodeData { tag, namespace, attributes, class_list, scope, ..NodeData::detached(kind, text) })
+        let NodeData { kind, tag, namespace, attributes, class_list, .. } = self.nodes[original.index()];
+        let copy =
+            self.push(NodeData { tag, namespace, attributes, class_list, ..NodeData::detached(kind, Span::default()) });
+        if let Some(&scope) = self.scopes.get(original.index()) {
+            self.set_scope(copy, scope);
+        }
+        copy
     }
 
     /// Makes a detached node the last child of `parent`.
@@ -163,12 +170,14 @@ impl Dom {
     }
 
     pub(crate) fn set_scope(&mut self, node: NodeId, scope: Scope) {
-        self.nodes[node.index()].scope = scope;
+        self.scopes.resize(self.nodes.len(), Scope::default());
+        self.scopes[node.index()] = scope;
     }
 
     /// Puts `first`, and every node that was created after it, in a scope.
     pub(crate) fn set_scope_from(&mut self, first: NodeId, scope: Scope) {
-        self.nodes[first.index()..].iter_mut().for_each(|data| data.scope = scope);
+        self.scopes.resize(first.index(), Scope::default());
+        self.scopes.resize(self.nodes.len(), scope);
     }
 }
 
@@ -190,14 +199,12 @@ impl NodeData {
             namespace: Namespace::Html,
             tag: Tag::Other,
             is_blank: false,
-            scope: Scope::default(),
             parent: None,
             first_child: None,
             last_child: None,
             previous: None,
             next: None,
-            text,
-            attributes: AttributeList::default(),
+            attributes: AttributeList::holding(text),
             class_list: None,
         }
     }

@@ -89,14 +89,12 @@ struct NodeData {
     tag: Tag,
     /// Whether the reader saw that the text is all white space, which spares later stages fetching it.
     is_blank: bool,
-    scope: Scope,
     parent: Option<NodeId>,
     first_child: Option<NodeId>,
     last_child: Option<NodeId>,
     previous: Option<NodeId>,
     next: Option<NodeId>,
-    /// The name of an element that [`Tag`] does not list, or the data of any other node.
-    text: Span,
+    /// A node that is not an element keeps the span of its data here, under an empty filter of keys.
     attributes: AttributeList,
     class_list: Option<ClassListId>,
 }
@@ -120,6 +118,8 @@ pub struct Dom {
     class_lists: ClassLists,
     /// Listed apart, since several stages look at every element and at nothing else.
     elements: Vec<ElementSummary>,
+    /// By node, and only as far as the last node that was given a scope. Most pages have one, and so no entry.
+    scopes: Vec<Scope>,
     /// The shadow host or frame element of each scope after the first.
     owners: Vec<NodeId>,
     /// Whether a string was refused because no span could address it.

@@ -57,23 +57,27 @@ impl<'a> Node<'a> {
     }
 
     pub fn scope(self) -> Scope {
-        self.data.scope
+        self.dom.scopes.get(self.id.index()).copied().unwrap_or_default()
     }
 
     /// An element's local name, in lower case.
     pub fn name(self) -> &'a str {
-        if self.is_element() && self.tag() == Tag::Other { self.dom.str(self.data.text) } else { self.tag().as_str() }
+        if self.is_element() && self.tag() == Tag::Other {
+            self.dom.element_name(self.data.attributes)
+        } else {
+            self.tag().as_str()
+        }
     }
 
     /// The data of a text node, a comment or a doctype.
     pub fn data(self) -> &'a str {
-        if self.is_element() { "" } else { self.dom.str(self.data.text) }
+        if self.is_element() { "" } else { self.dom.str(self.data.attributes.held_data()) }
     }
 
     /// A text node's text.
     #[inline]
     pub fn text(self) -> Option<&'a str> {
-        (self.data.kind == NodeKind::Text).then(|| self.dom.str(self.data.text))
+        (self.data.kind == NodeKind::Text).then(|| self.dom.str(self.data.attributes.held_data()))
     }
 
     /// True only of a text that is all white space, though not of every such text.
@@ -89,7 +93,7 @@ impl<'a> Node<'a> {
 
     #[inline]
     fn attribute_list(self) -> &'a [Attribute] {
-        self.dom.attributes(self.data.attributes)
+        if self.is_element() { self.dom.attributes(self.data.attributes) } else { &[] }
     }
 
     #[inline(always)]

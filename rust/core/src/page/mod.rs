@@ -126,6 +126,11 @@ impl Page {
         })
     }
 
+    /// Refuses a page that is too large for an intent, records or a diff.
+    pub fn check_analysable(&self) -> Result<()> {
+        self.limits.check(Quantity::AnalysedBlocks, self.flow.size())
+    }
+
     /// The nodes of the semantic view. Markdown and text never need them.
     pub fn nodes(&self) -> &Nodes {
         self.nodes.get_or_init(|| Nodes::new(self))

@@ -100,6 +100,9 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(page: &Page, request: Request<'_>) -> Result<Self> {
+        if request.policy.is_some() {
+            page.check_analysable()?;
+        }
         let unknown = |id| Error::Option(format!("the page has no node with id {id}"));
         let focus = request.focus.map(|id| page.node_with_id(id).ok_or_else(|| unknown(id))).transpose()?;
         Ok(Self::for_node(page, &request, focus))
