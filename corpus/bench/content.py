@@ -11,8 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from corpus.train.datasets import SNIPPETS, Labelled, figures, load, overlap
+from corpus.train.datasets import SNIPPETS, Labelled, figures, load, load_manuals, overlap
 from corpus.train.examples import extract
+from corpus.train.manuals import CACHE
 from semdom.errors import SemdomWarning
 from semdom.options import Lean
 
@@ -49,6 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m corpus.bench.content", description=__doc__)
     parser.add_argument("data", type=Path, help="a folder that holds wcxb/dev and snippets")
     parser.add_argument("folds", type=Path, help="the folder of the folds' models")
+    parser.add_argument("--manuals", type=Path, default=CACHE, metavar="DIR", help="where to unpack the manuals")
     parser.add_argument("--peers", action="store_true", help="run trafilatura and Resiliparse too")
     parser.add_argument("--worst", type=int, default=0, metavar="N", help="list semdom's worst pages")
     args = parser.parse_args()
@@ -59,7 +61,7 @@ def main() -> None:
     extractors: dict[str, Extractor] = {lean: partial(with_semdom, models, lean) for lean in get_args(Lean)}
     if args.peers:
         extractors |= {"trafilatura": with_trafilatura, "Resiliparse": with_resiliparse}
-    pages = load(args.data)
+    pages = [*load(args.data), *load_manuals(args.manuals)]
     extracted = {name: [(page, run(page)) for page in pages] for name, run in extractors.items()}
     columns = {name: figures(texts) for name, texts in extracted.items()}
     print("| |", " | ".join(columns), "|\n| --- |" + " --- |" * len(columns))

@@ -8,8 +8,9 @@ from pathlib import Path
 from semdom.errors import SemdomWarning
 
 from . import token_weights, trees
-from .datasets import figures, load
+from .datasets import figures, load, load_manuals
 from .examples import Example, extract
+from .manuals import CACHE
 
 SHIPPED = Path(__file__).parents[2] / "rust" / "core" / "src" / "content" / "model.bin"
 
@@ -26,6 +27,7 @@ def show(title: str, found: dict[str, float]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m corpus.train", description=__doc__)
     parser.add_argument("data", type=Path, help="a folder that holds wcxb/dev and snippets")
+    parser.add_argument("--manuals", type=Path, default=CACHE, metavar="DIR", help="where to unpack the manuals")
     parser.add_argument("--out", type=Path, default=SHIPPED, help="where to write the model")
     parser.add_argument("--folds", type=int, default=5)
     parser.add_argument("--save-folds", type=Path, metavar="DIR", help="keep the folds' models, for the benchmark")
@@ -35,7 +37,7 @@ def main() -> None:
         parser.error(f"{args.data} does not hold wcxb/dev and snippets")
     warnings.simplefilter("ignore", SemdomWarning)
 
-    examples = [Example.of(page) for page in load(args.data)]
+    examples = [Example.of(page) for page in [*load(args.data), *load_manuals(args.manuals)]]
     show("The best choice of blocks", figures((each.page, each.best_text()) for each in examples))
     *by_fold, model = train(examples, args.folds)
     args.out.write_bytes(model)

@@ -11,7 +11,16 @@ from pathlib import Path
 from statistics import mean
 from urllib.parse import urlsplit
 
+import semdom
+
+from .manuals import MANUALS, Manual
+
 SNIPPETS = "snippets"
+MANUAL = "manual"
+PAGES_OF_A_MANUAL = 12
+LEAST_MANUAL_WORDS = 100
+WHOLE = 0.98
+"""A manual's page is whole if it keeps this share of its words."""
 
 
 @dataclass(frozen=True)
@@ -19,13 +28,14 @@ class Labelled:
     path: Path
     site: str
     type: str
-    """One of WCXB's types of page, or `SNIPPETS` for a page that has only snippets to keep and to drop."""
+    """One of WCXB's types of page, `SNIPPETS` for a page that has only snippets to keep and to drop, or `MANUAL`."""
     content: str = ""
     keep: Sequence[str] = ()
     drop: Sequence[str] = ()
+    manual: Manual | None = None
 
     def html(self) -> bytes:
-        return gzip.decompress(self.path.read_bytes())
+        return self.path.read_bytes() if self.manual else gzip.decompress(self.path.read_bytes())
 
     def fold(self, folds: int) -> int:
         return int(hashlib.sha256(self.site.encode()).hexdigest(), 16) % folds
@@ -33,6 +43,15 @@ class Labelled:
 
 def load(data: Path) -> list[Labelled]:
     return [*_wcxb(data / "wcxb" / "dev"), *_snippets(data / "snippets")]
+
+
+def load_manuals(folder: Path, most: int = PAGES_OF_A_MANUAL) -> Iterator[Labelled]:
+    """A generator counts as one site, so that no fold is judged on a template that it was trained on."""
+    for manual in MANUALS:
+        for path in manual.paths(folder, most):
+            text = semdom.convert(path, format="text", select=manual.content, exclude=f"h1, {manual.boilerplate}")
+            if len(words(text)) >= LEAST_MANUAL_WORDS:
+                yield Labelled(path, manual.generator, MANUAL, content=text, manual=manual)
 
 
 def _wcxb(split: Path) -> Iterator[Labelled]:
@@ -83,15 +102,18 @@ def overlap(found: str, wanted: str, run: int = 1) -> tuple[float, float, float]
 
 
 def figures(extracted: Iterable[tuple[Labelled, str]]) -> dict[str, float]:
-    """Mean word F1 over WCXB's pages and for each type, and F1 over all snippets."""
+    """Mean word F1 over WCXB's pages and for each type, F1 over all snippets, and how whole the manuals are."""
     by_type: defaultdict[str, list[float]] = defaultdict(list)
-    scores, runs = [], []
+    scores, runs, manuals = [], [], []
     hits = errors = 0
     for page, text in extracted:
         if page.type == SNIPPETS:
             text = squeeze(text)
             hits += sum(snippet in text for snippet in page.keep)
             errors += sum(snippet not in text for snippet in page.keep) + sum(snippet in text for snippet in page.drop)
+            continue
+        if page.type == MANUAL:
+            manuals.append(overlap(text, page.content))
             continue
         scores.append(overlap(text, page.content))
         by_type[page.type].append(scores[-1][2])
@@ -102,4 +124,11 @@ def figures(extracted: Iterable[tuple[Labelled, str]]) -> dict[str, float]:
         **{kind: mean(each) for kind, each in sorted(by_type.items())},
         "article, by four words": mean(runs),
         SNIPPETS: 2 * hits / max(2 * hits + errors, 1),
+    } | (_manual_figures(manuals) if manuals else {})
+
+
+def _manual_figures(scores: Sequence[tuple[float, float, float]]) -> dict[str, float]:
+    return {
+        "manuals, whole": mean(recall >= WHOLE for _, recall, _ in scores),
+        "manuals, precision": mean(precision for precision, _, _ in scores),
     }

@@ -10,7 +10,7 @@ import semdom
 from semdom import _core
 
 from .datasets import Labelled
-from .labels import Floats, label
+from .labels import Floats, from_template, label
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,15 @@ class Example:
 
     @classmethod
     def of(cls, page: Labelled) -> "Example":
-        sample = _core.ContentSample(semdom.parse(page.html())._core)
+        parsed = semdom.parse(page.html())._core
+        sample = _core.ContentSample(parsed)
+        if page.manual:
+            inside, boilerplate = (
+                sample.within(parsed, each) for each in (page.manual.content, page.manual.boilerplate)
+            )
+            return cls(
+                page, sample, *from_template(sample.texts, np.array(inside, bool) & ~np.array(boilerplate, bool))
+            )
         return cls(page, sample, *label(page, sample.texts, sample.peers()))
 
     def best_text(self) -> str:

@@ -33,6 +33,13 @@ def label(page: Labelled, texts: Sequence[str], peers: Sequence[int]) -> tuple[F
     return (matched / np.maximum(sizes, 1)).astype(np.float32), weights.astype(np.float32)
 
 
+def from_template(texts: Sequence[str], is_content: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+    """The same for a manual. Its template is never wrong, and its short lines matter as much as its long ones."""
+    sizes = np.array([min(len(words(text)), 30) + 6 for text in texts], np.float32)
+    weights = np.minimum(sizes / (sizes @ is_content + 100), 0.15)
+    return is_content.astype(np.float32), weights.astype(np.float32)
+
+
 def align(passages: Sequence[list[str]], lines: Sequence[list[str]]) -> Floats:
     """How many words of each passage are in the labelled lines. Each labelled word is matched once, long runs first."""
     page, truth = ([word for each in side for word in each] for side in (passages, lines))

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from . import model_file
-from .datasets import SNIPPETS
+from .datasets import MANUAL, SNIPPETS
 from .examples import Example, folds_of, thin
 from .labels import Floats
 
@@ -61,7 +61,7 @@ def fit(examples: Sequence[Example], token_tables: Sequence[bytes]) -> list[byte
 
 def _costs(example: Example, guess: Floats) -> Floats:
     """What each mistake would cost in F1. That is little on a page that is lost, as when its label is cut short."""
-    if example.page.type == SNIPPETS:
+    if example.page.type in (SNIPPETS, MANUAL):
         return example.weights
     wanted, found = float(example.weights @ example.labels), float(example.weights @ guess)
     f1 = 2 * float(example.weights @ (example.labels * guess)) / (wanted + found + 1e-6)

@@ -66,6 +66,15 @@ LISTS = {
         "- [x] Order\n- [ ] Paint",
     ),
     "quill tasks": ("<ol><li data-list=checked>Order<li data-list=unchecked>Paint</ol>", "- [x] Order\n- [ ] Paint"),
+    "quill tasks, a list for each state": (
+        "<ul data-checked=true><li>Order<li>Paint</ul>",
+        "- [x] Order\n- [x] Paint",
+    ),
+    "asciidoctor tasks": (
+        '<ul class=checklist><li><p><i class="fa fa-check-square-o"></i> Order<li><p><i class="fa fa-square-o">'
+        "</i> Paint",
+        "- [x] Order\n- [ ] Paint",
+    ),
     "aria tasks": (
         "<ul><li><span role=checkbox aria-checked=true></span><p>Order</p>"
         "<li role=checkbox aria-checked=false><p>Paint</p></ul>",
@@ -86,6 +95,14 @@ INLINE = {
     "drop cap as an image": ("<p><img src=t.png alt=T>he board met.</p>", "The board met."),
     "drop cap before capitals": ('<p><span style="float:left">“T</span>HE BOARD met.', "“THE BOARD met."),
     "drop cap that is a word": ('<p><span style="float:left">A</span> board met.', "A board met."),
+    "drop cap before small capitals": (
+        '<p><b style="float:left">W</b><span class=sc>hen we</span> met.',
+        "When we met.",
+    ),
+    "cents raised by a style": ('<p>$<span>24</span><span style="vertical-align:super">99</span>', "$24.99"),
+    "cents raised with the sign": ("<p>24<sup>€99</sup>", "24,99 €"),
+    "permalink in words": ("<h2>Funding<a class=anchor href=#f>Link to this section</a></h2>", "## Funding"),
+    "lazy image with no file type": ("<img src=/placeholder.png data-url=/i/7 alt=Map>", "![Map](/i/7)"),
     "cents before the sign": ("<p>1.299<sup>95</sup> €", "1.299,95 €"),
     "raised sign and cents": ("<p>Now <sup>$</sup>24<small>99</small> each", "Now $24.99 each"),
     "cents with their point": ("<p>£24<sup>.99</sup>", "£24.99"),
@@ -158,6 +175,7 @@ CODE = {
         "bash",
         "ls",
     ),
+    "copy control in the code": ("<pre><code><span class=copy-code>Copy code</span>ls</code></pre>", "", "ls"),
     "label in the pre": ("<pre><span class=lang>JS</span><code>a()</code></pre>", "js", "a()"),
     "language in an attribute": ("<pre data-enlighter-language=Ruby>a</pre>", "ruby", "a"),
     "language in a wrapper": ('<figure class="highlight rust"><pre>a</pre></figure>', "rust", "a"),

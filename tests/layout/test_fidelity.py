@@ -1,4 +1,4 @@
-"""Renders the Markdown of each case in corpus/markdown-cases.jsonl back to HTML, and checks what it then says."""
+"""Renders the Markdown of each case in corpus/*-cases.jsonl back to HTML, and checks what it then says."""
 
 import json
 from pathlib import Path
@@ -10,8 +10,10 @@ from selectolax.lexbor import LexborHTMLParser
 import semdom
 
 COMMONMARK = MarkdownIt("commonmark", {"html": True}).enable(["table", "strikethrough"])
-with (Path(__file__).parents[2] / "corpus" / "markdown-cases.jsonl").open(encoding="utf-8") as file:
-    CASES = {case["name"]: case for case in map(json.loads, file)}
+FILES = [Path(__file__).parents[2] / "corpus" / f"{name}-cases.jsonl" for name in ["markdown", "reported"]]
+CASES = {
+    f"{path.stem}:{case['name']}": case for path in FILES for case in map(json.loads, path.read_bytes().splitlines())
+}
 
 
 def rendered(markdown):
@@ -26,7 +28,10 @@ def words(node):
 
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_markdown_says_what_the_page_said(case):
-    markdown = semdom.convert(case["html"], format="markdown", url=case.get("base_url"))
+    page = semdom.parse(case["html"], url=case.get("base_url"))
+    markdown = page.render(**{"format": "markdown"} | case.get("options", {}))
+    for field, value in case.get("metadata", {}).items():
+        assert getattr(page.metadata, field) == (tuple(value) if isinstance(value, list) else value)
     tree = rendered(markdown)
     text = words(tree.body)
     assert [wanted for wanted in case.get("has", []) if wanted not in text] == []

@@ -96,3 +96,61 @@ def test_the_declared_date_settles_the_order_of_day_and_month(declared, date):
 def test_a_thread_is_dated_by_its_first_post_and_not_its_latest(kind, date):
     post = f"<div itemscope itemtype=https://schema.org/{kind}><meta itemprop=datePublished content=2024-01-14></div>"
     assert semdom.parse(f"<h1>Tides</h1><p><time>Jan 18, 2024</time></p>{post}").metadata.date == date
+
+
+@pytest.mark.parametrize(
+    ("markup", "authors"),
+    [
+        ("<p>Posted on 7 March 2025 by <a>Abe Tarn</a>", ["Abe Tarn"]),
+        ("<p class=byline>Montag, 3. März 2025 von Abe Tarn", ["Abe Tarn"]),
+        ("<p class=byline><span>Last updated</span> <time>6 May 2025</time>", []),
+        ("<p class=byline>Posted in <a href=/news>Harbour News</a>", []),
+        ("<p class=byline>Tuesday", []),
+        ("<p class=byline><time>May 6</time> <a href=#c>No Comments</a>", []),
+        ("<p class=byline>Published Tuesday 4 March 2025 | Abe Tarn", ["Abe Tarn"]),
+        ("<p class=byline>By María de los Ángeles Ruiz y Gómez", ["María de los Ángeles Ruiz y Gómez"]),
+        ("<p>6 May 2025, photo by Abe Tarn", []),
+        ("<p>By Sunday Adeyemi", ["Sunday Adeyemi"]),
+        ("<p>By Kim In Soo", ["Kim In Soo"]),
+        ("<meta name=author content='Abe Tarn, Jr. and Ann Last'>", ["Abe Tarn, Jr.", "Ann Last"]),
+        ("<meta name=author content='Abe Tarn (Courier), Bo (Bob) Chen'>", ["Abe Tarn", "Bo (Bob) Chen"]),
+        ("<meta name=author content='Abe Tarn <abe@tarn.test>'>", ["Abe Tarn"]),
+        ("<meta name=author content='Abe Tarn - www.tarn.test'>", ["Abe Tarn"]),
+        ("<meta name=author content='abe@tarn.test (Abe Tarn)'>", ["Abe Tarn"]),
+    ],
+)
+def test_a_byline_gives_whole_names_and_no_other_words(markup, authors):
+    assert list(semdom.parse(f"<h1>Tides</h1>{markup}").metadata.authors) == authors
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<h1>Tides</h1><p>Updated 9 May 2025 · Published 4 March 2025",
+        "<h1>Tides</h1><dl><dt>Received<dd>1 June 2024<dt>Published online<dd>4 March 2025</dl>",
+        "<h1>Tides</h1><p>Revised <time>9 May 2025</time>, published <time>4 March 2025</time>",
+        "<h1>Tides</h1><figure><figcaption>The quay, 3 March 2019</figcaption></figure><p>4 March 2025",
+        "<h1>Tides</h1><p>The vote of <b>3 March 2019</b> is undone.<p>4 March 2025",
+        "<h1>Tides</h1><p>Submitted 1 June 2024; available online 4 March 2025",
+        "<h1>Tides</h1><h2>Closed since 3 March 2019</h2><time datetime=2025-03-04>Tuesday</time>",
+        "<div><h1>Tides</h1><span class=date>March 4, 2025</span><p>The quay is open again.</div>",
+        "<h1>The storm of 3 March 2019</h1><p>4 March 2025",
+    ],
+)
+def test_the_date_is_that_of_publication(markup):
+    assert semdom.parse(markup).metadata.date == "2025-03-04"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<title>Tides - The Harbour Pilot's Own Paper</title><h1>The Harbour Pilot's Own Paper</h1><h2>Tides",
+        "<title>Harbour Pilot | Tides</title><h1>Harbour Pilot</h1><main><h2>Tides</h2></main>",
+        "<title>Harbour Pilot: Tides</title><h1>Harbour Pilot</h1><h3 class=post-title>Tides</h3>",
+        "<title>Tides « Harbour Pilot</title><h1><a href=https://pilot.test/>Harbour Pilot</a></h1><h2>Tides</h2>",
+        "<title>Harbour Pilot - Tides</title><h1><a href=/>Harbour Pilot</a></h1><p>Twice a day.",
+        "<title>Harbour Pilot</title><h1 class=site-title>Harbour Pilot</h1><article><h2>Tides</h2></article>",
+    ],
+)
+def test_the_title_is_not_the_name_of_the_site(markup):
+    assert semdom.parse(markup).metadata.title == "Tides"

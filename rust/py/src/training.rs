@@ -17,8 +17,13 @@ pub struct ContentSample {
 impl ContentSample {
     #[new]
     fn new(page: &Page) -> Self {
-        let sample = Sample::new(&page.0.flat());
+        let sample = Sample::new(&page.0.flat(), page.0.groups());
         Self { texts: sample.blocks().map(|block| block_text(&page.0, block)).collect(), sample }
+    }
+
+    /// For each passage, whether it is in an element that the selector matches.
+    fn within(&self, page: &Page, selector: &str) -> PyResult<Vec<bool>> {
+        self.sample.within(&page.0.flat(), selector).map_err(to_python)
     }
 
     fn peers(&self) -> &[u32] {

@@ -36,8 +36,7 @@ const fn tree_bytes(leaves: usize) -> usize {
 }
 
 const LANES: usize = 16;
-const VECTORS: usize = 4;
-const BATCH: usize = LANES * VECTORS;
+const BATCH: usize = 4 * LANES;
 
 impl<'a> Forest<'a> {
     pub fn read(bytes: &'a [u8]) -> Option<Self> {
@@ -59,14 +58,20 @@ impl<'a> Forest<'a> {
                     column[lane] = signed(value);
                 }
             }
-            logits.extend(self.sum_leaves(&columns)[..batch.len()].iter().map(|&sum| sum as f32 * LEAF_UNIT));
+            let sums = match batch.len().div_ceil(LANES) {
+                1 => self.sum_leaves::<1>(&columns),
+                2 => self.sum_leaves::<2>(&columns),
+                3 => self.sum_leaves::<3>(&columns),
+                _ => self.sum_leaves::<{ BATCH / LANES }>(&columns),
+            };
+            logits.extend(sums[..batch.len()].iter().map(|&sum| sum as f32 * LEAF_UNIT));
         }
         logits
     }
 
     /// Every split is tried on the whole batch, which is quicker than a branch for each item. An item's place is
     /// the leftmost leaf that it can still reach: a split over that leaf moves it right, past the split's left half.
-    fn sum_leaves(&self, columns: &[[i8; BATCH]; 256]) -> [i32; BATCH] {
+    fn sum_leaves<const VECTORS: usize>(&self, columns: &[[i8; BATCH]; 256]) -> [i32; BATCH] {
         let mut sums = [0; BATCH];
         for tree in self.trees.chunks_exact(tree_bytes(self.leaves)) {
             let (splits, leaves) = tree.split_at(4 * (self.leaves - 1));

@@ -1,6 +1,8 @@
 //! What the trees see of a passage: itself, its neighbours, the parts around it, and the page.
 
-use super::hints::Hints;
+use std::cell::OnceCell;
+
+use super::hints::{self, Hints};
 use super::measurements::{Measurements, words_in};
 use super::model::Model;
 use super::passage::Amounts;
@@ -19,7 +21,7 @@ struct PathWeight {
 pub struct Features<'a> {
     pub measured: &'a Measurements,
     total: Amounts,
-    bag_weights: Vec<f32>,
+    pub bag_weights: Vec<f32>,
     path_weights: Vec<PathWeight>,
     /// The running sum of each passage's size times the weight of its words.
     word_weights: Vec<f64>,
@@ -35,8 +37,8 @@ pub struct Features<'a> {
     pub repeated_parts: Vec<u32>,
     /// At the first of each set of peers: their number, size and linked size.
     peers: Vec<[u32; 3]>,
-    profiles: Vec<[u8; 19]>,
-    own: Vec<[u8; 35]>,
+    /// Few parts are ever asked for theirs.
+    profiles: Vec<OnceCell<[u8; 19]>>,
     page: [u8; 16],
 }
 
@@ -84,12 +86,9 @@ impl<'a> Features<'a> {
             title_branches: tree.branches_from(measured.title.map_or(0, |title| tree.leaves[title] as usize)),
             repeated_parts,
             peers,
-            profiles: Vec::new(),
-            own: Vec::new(),
+            profiles: vec![OnceCell::new(); tree.parts.len()],
             page: [0; 16],
         };
-        features.profiles = (0..tree.parts.len()).map(|part| features.profile(part)).collect();
-        features.own = (0..passages.all.len()).map(|index| features.relative_features(index)).collect();
         features.page = features.page_profile();
         features
     }
@@ -106,18 +105,20 @@ impl<'a> Features<'a> {
         row.len = 0;
         row.put(passage.basics);
         row.put(passage.shape);
-        row.put(self.own[index]);
+        row.put(self.weights(index));
+        row.put(self.relative_features(index));
         row.put(hints[leaf]);
         row.put(self.page);
         let [parent, grandparent, third] = tree.parts_around(index);
-        for part in [parent, grandparent, third, self.densest_branches[leaf] as usize] {
-            row.put(self.profiles[part]);
+        for part in [parent, grandparent, self.densest_branches[leaf] as usize] {
+            row.put(*self.profile(part));
         }
-        let repeated = self.repeated_parts[leaf] as usize;
-        row.put(*self.profiles[repeated].first_chunk::<9>().unwrap_or(&[0; 9]));
+        for part in [third, self.repeated_parts[leaf] as usize] {
+            row.put(*self.profile(part).first_chunk::<9>().unwrap_or(&[0; 9]));
+        }
         for other in [index.wrapping_sub(1), index + 1] {
             row.put(passages.all.get(other).map_or([0; 4], |passage| passage.basics));
-            row.put(self.own.get(other).map_or([0; 2], |own| [own[0], own[1]]));
+            row.put(if other < passages.all.len() { self.weights(other) } else { [0; 2] });
             row.put([u8::from(self.measured.first_peer.get(other) == Some(&self.measured.first_peer[index]))]);
         }
         for other in [index.wrapping_sub(2), index + 2] {
@@ -125,13 +126,20 @@ impl<'a> Features<'a> {
         }
     }
 
+    /// The weight of a passage's words, and that of all its tokens but its shape.
+    fn weights(&self, index: usize) -> [u8; 2] {
+        let [words, heading, chapter, _] = self.measured.own_bags(index).map(|bag| self.bag_weights[bag]);
+        let path = self.path_weights[self.measured.tree.leaves[index] as usize].sum;
+        [odds(words * 2.0), odds(path + words + heading + chapter)]
+    }
+
     /// How a passage's tokens weigh, and how it stands to the title, the densest part, its section and its peers.
-    fn relative_features(&self, index: usize) -> [u8; 35] {
+    fn relative_features(&self, index: usize) -> [u8; 33] {
         let measured = self.measured;
         let Measurements { passages, tree, head, .. } = measured;
         let (passage, leaf) = (&passages.all[index], tree.leaves[index] as usize);
         let path = self.path_weights[leaf];
-        let [words, heading, chapter, _] = measured.own_bags(index).map(|bag| self.bag_weights[bag]);
+        let [_, heading, chapter, _] = measured.own_bags(index).map(|bag| self.bag_weights[bag]);
         let before = passages.sum(Extent::new(0, index));
         let title = measured.title.unwrap_or(0);
         let before_title = passages.sum(Extent::new(0, title));
@@ -145,8 +153,6 @@ impl<'a> Features<'a> {
         let siblings = tree.parts[tree.parent(leaf)].passages;
         let word_count = passage.words.len() as u32;
         [
-            odds(words * 2.0),
-            odds(path.sum + words + heading + chapter),
             odds(self.bag_weights[leaf] * 2.0),
             odds(heading * 4.0),
             odds(chapter * 4.0),
@@ -183,7 +189,11 @@ impl<'a> Features<'a> {
         ]
     }
 
-    fn profile(&self, index: usize) -> [u8; 19] {
+    fn profile(&self, part: usize) -> &[u8; 19] {
+        self.profiles[part].get_or_init(|| self.describe_part(part))
+    }
+
+    fn describe_part(&self, index: usize) -> [u8; 19] {
         let measured = self.measured;
         let part = &measured.tree.parts[index];
         let (held, count) = (measured.passages.sum(part.passages), part.passages.len() as u32);
@@ -216,13 +226,16 @@ impl<'a> Features<'a> {
 
     /// Signs of what type of page this is.
     fn page_profile(&self) -> [u8; 16] {
-        let Measurements { passages, tree, head, hints, .. } = self.measured;
+        let Measurements { passages, tree, head, hints, markups, .. } = self.measured;
         let (total, count) = (self.total, passages.all.len() as u32);
-        let hinted = |hint: Hints| {
-            let sizes = passages.all.iter().zip(&tree.leaves);
-            let sizes = sizes.filter(|&(_, &leaf)| hints[leaf as usize][hint.number()] > 0);
-            share(sizes.map(|(passage, _)| passage.amounts.size).sum(), total.size)
-        };
+        // By hint: the size of the outermost parts that have it.
+        let mut sizes = [0; hints::COUNT];
+        for (index, (part, markup)) in tree.parts.iter().zip(markups).enumerate() {
+            for hint in markup.hints.numbers().filter(|&hint| index == 0 || hints[part.parent as usize][hint] == 0) {
+                sizes[hint] += passages.sum(part.passages).size;
+            }
+        }
+        let hinted = |hint: Hints| share(sizes[hint.number()], total.size);
         [
             log(total.prose) / 2,
             share(total.prose, total.size) / 4,
@@ -257,8 +270,13 @@ fn find_summary(measured: &Measurements) -> Option<usize> {
 fn find_densest(measured: &Measurements) -> usize {
     let mut points = vec![0u64; measured.tree.parts.len()];
     for (index, passage) in measured.passages.all.iter().enumerate() {
+        if passage.amounts.prose == 0 {
+            continue;
+        }
         let hints = &measured.hints[measured.tree.leaves[index] as usize];
-        let is_aside = (Hints::COMMENT | Hints::OVERLAY | Hints::FOOTER).numbers().any(|hint| hints[hint] > 0);
+        let is_aside = (Hints::COMMENT | Hints::OVERLAY | Hints::CONSENT | Hints::FOOTER | Hints::LEGAL)
+            .numbers()
+            .any(|hint| hints[hint] > 0);
         let prose = u64::from(passage.amounts.prose) * if is_aside { 1 } else { 4 };
         for (part, weight) in measured.tree.parts_around(index).into_iter().zip([6, 3, 1]) {
             points[part] += prose * weight;

@@ -1,6 +1,7 @@
 //! What the trees see besides the features: how the tokens alone scored the passages around each one.
 
 use super::features::Features;
+use super::grouping::Series;
 use super::measurements::Measurements;
 use super::words::{Word, mix};
 use crate::base::forest::FeatureRow;
@@ -22,6 +23,9 @@ pub struct GuessFeatures<'a> {
     nearest_prose: Vec<[Option<u32>; 2]>,
     /// For each hash of a long word, how much of the content uses it.
     topic: Vec<u8>,
+    gaps: Vec<[u8; 2]>,
+    series: Vec<[u8; 5]>,
+    page: [u8; 7],
 }
 
 const TOPIC_BITS: u32 = 13;
@@ -49,6 +53,7 @@ impl<'a> GuessFeatures<'a> {
             nearest_prose[forward][0] = if_prose(forward - 1).or(nearest_prose[forward - 1][0]);
             nearest_prose[backward - 1][1] = if_prose(backward).or(nearest_prose[backward][1]);
         }
+        let gaps = gaps_from_title(&scores, features.measured.title.unwrap_or(0));
         let mut guesses = Self {
             features,
             logits,
@@ -59,10 +64,17 @@ impl<'a> GuessFeatures<'a> {
             peers,
             nearest_prose,
             topic,
+            gaps,
+            series: Vec::new(),
+            page: [0; 7],
         };
         let expected = tree.parts.iter().map(|part| guesses.expected_f1(part.passages)).enumerate();
         guesses.best_part = expected.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(part, _)| part);
         guesses.best_branches = tree.branches_from(guesses.best_part);
+        guesses.series =
+            features.measured.grouping.series.iter().map(|series| guesses.describe_series(series)).collect();
+        guesses.series[0] = [0; 5];
+        guesses.page = guesses.describe_page();
         guesses
     }
 
@@ -96,6 +108,7 @@ impl<'a> GuessFeatures<'a> {
             |content: f32, whole: f32| fraction((content - size * self.scores[index] + 0.5) / (whole - size + 1.0));
 
         self.features.write(index, row);
+        self.write_groups(index, row);
         row.put([0, -1, 1, -2, 2].map(|step| self.logits.get(index.wrapping_add_signed(step)).map_or(0, |&x| odds(x))));
         for reach in [4, 16] {
             row.put([self.mean(passages.around(index, reach, 0)), self.mean(passages.around(index + 1, 0, reach))]);
@@ -139,6 +152,63 @@ impl<'a> GuessFeatures<'a> {
         }
     }
 
+    /// What a passage's card or post, and the groups that it is in, say of it.
+    fn write_groups(&self, index: usize, row: &mut FeatureRow) {
+        let measured = self.features.measured;
+        let Measurements { passages, grouping, .. } = measured;
+        let (member, all) = (grouping.members[index], self.all_content());
+        let (group, headed) = (grouping.groups[member.group as usize], grouping.groups[member.headed as usize]);
+        let (own_size, head) = (passages.all[index].amounts.size as f32, grouping.head_of(index));
+        let mean_of_others = |run| {
+            fraction((self.content(run) - own_size * self.scores[index] + 0.5) / (self.size(run) - own_size + 1.0))
+        };
+        row.put(self.series[member.series as usize]);
+        row.put([
+            member.part as u8,
+            group.kind as u8,
+            mean_of_others(group.passages),
+            mean_of_others(headed.passages),
+            fraction(self.content(headed.passages) / all),
+            head.map_or(0, |head| odds(self.logits[head])),
+            head.map_or(0, |head| odds(2.0 * self.features.bag_weights[measured.word_bag(head)])),
+        ]);
+        let title = measured.title.unwrap_or(0);
+        let from_title = Extent::new(title.min(index), title.max(index));
+        row.put(self.gaps[index]);
+        row.put([self.mean(from_title), log(self.content(from_title) as u32)]);
+        row.put(self.page);
+    }
+
+    fn describe_series(&self, series: &Series) -> [u8; 5] {
+        let Measurements { passages, title, .. } = self.features.measured;
+        let prose_before = |end: usize| i64::from(passages.sum(Extent::new(0, end)).prose);
+        let (start, title) = (series.passages.start as usize, title.unwrap_or(0));
+        [
+            log(series.count),
+            share(passages.sum(series.passages).size, passages.sum(passages.whole()).size),
+            fraction(self.content(series.passages) / self.all_content()),
+            signed_log(start as i64 - title as i64),
+            signed_log(prose_before(start) - prose_before(title)),
+        ]
+    }
+
+    /// Signs of a listing or a shop, and of how plainly the page has one body.
+    fn describe_page(&self) -> [u8; 7] {
+        let Measurements { passages, grouping, tree, article, .. } = self.features.measured;
+        let total = passages.sum(passages.whole());
+        let cards = || grouping.series.iter().filter(|series| !series.is_posts);
+        let prose_in_series: u32 = grouping.series.iter().map(|series| passages.sum(series.passages).prose).sum();
+        [
+            share(cards().map(|series| passages.sum(series.passages).size).sum(), total.size) / 8,
+            log(cards().map(|series| series.priced).max().unwrap_or(0)) / 4,
+            log(cards().map(|series| series.linked).max().unwrap_or(0)) / 4,
+            log(total.prose.saturating_sub(prose_in_series)) / 4,
+            fraction(cards().map(|series| self.content(series.passages)).sum::<f32>() / self.all_content()) / 8,
+            article.map_or(0, |part| fraction(self.content(tree.parts[part].passages) / self.all_content())),
+            self.mean(tree.parts[self.best_part].passages),
+        ]
+    }
+
     /// The share of a passage's long words that other content uses too.
     fn topic_overlap(&self, index: usize) -> u8 {
         let passages = &self.features.measured.passages;
@@ -152,4 +222,19 @@ impl<'a> GuessFeatures<'a> {
 
 fn topic_slots(words: &[Word]) -> impl Iterator<Item = usize> {
     words.iter().filter(|&&word| word >> 32 != 0).map(|&word| (mix(0, word) >> (64 - TOPIC_BITS)) as usize)
+}
+
+/// For each passage: the longest run of unlikely passages between the title and it, and the run that ends beside it.
+fn gaps_from_title(scores: &[f32], title: usize) -> Vec<[u8; 2]> {
+    let mut gaps = vec![[0; 2]; scores.len()];
+    let mut walk = |order: &mut dyn Iterator<Item = usize>| {
+        order.fold((0, 0), |(widest, gap), index| {
+            gaps[index] = [log(widest), log(gap)];
+            let gap = if scores[index] > 0.5 { 0 } else { gap + 1 };
+            (widest.max(gap), gap)
+        })
+    };
+    walk(&mut (title..scores.len()));
+    walk(&mut (0..title).rev());
+    gaps
 }

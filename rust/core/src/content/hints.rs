@@ -28,19 +28,24 @@ hints! {
     NAVIGATION: "nav" "navigation" "navbar" "menu" "menubar" "submenu" "dropdown" "megamenu" "navi" "skip",
     BREADCRUMB: "breadcrumb" "crumbs" "pagination" "pager" "paging" "prev" "previous" "next" "toc",
     HEADER: "header" "banner" "masthead" "topbar" "hero" "head",
-    FOOTER: "footer" "contentinfo" "colophon" "copyright" "foot" "legal" "disclaimer" "disclosure",
+    FOOTER: "footer" "contentinfo" "colophon" "foot",
+    LEGAL: "copyright" "legal" "disclaimer" "disclosure" "fine" "fineprint" "smallprint" "legalese" "risk",
     ASIDE: "aside" "sidebar" "complementary" "side" "rail" "secondary",
     WIDGET: "widget" "widgets" "module",
     COMMENT: "comment" "comments" "commentlist" "disqus" "kommentar" "comentario" "responses",
     THREAD: "thread" "topic" "forum" "message" "reply" "replies" "answer" "answers" "postbody" "discussion" "bbp",
     REVIEW: "review" "reviews" "rating" "ratings" "testimonial" "stars",
     RELATED: "related" "recommended" "similar" "popular" "trending" "recent" "latest" "more" "upsell" "outbrain"
-        "taboola" "recirc" "suggested" "yarpp" "readmore",
+        "taboola" "recirc" "suggested" "yarpp" "readmore" "relatedposts" "relatedarticles" "relatedstories"
+        "relatedcontent" "relatedlinks" "relatednews" "relateditems" "crp",
     CARD: "card" "cards" "teaser" "tile" "excerpt" "preview" "thumb" "thumbnail",
     SHARE: "share" "sharing" "social" "sharedaddy" "shariff" "follow" "addthis" "likes" "print" "actions" "toolbar",
     PROMOTION: "newsletter" "subscribe" "subscription" "signup" "cta" "promo" "ad" "ads" "advert" "advertisement"
         "sponsor" "sponsored" "paywall" "donate" "optin" "werbung" "anzeige",
-    OVERLAY: "cookie" "cookies" "consent" "gdpr" "modal" "popup" "dialog" "overlay" "onetrust" "drawer" "tooltip",
+    OVERLAY: "modal" "popup" "dialog" "overlay" "drawer" "tooltip",
+    CONSENT: "cookie" "cookies" "consent" "gdpr" "onetrust" "cookiebot" "cookiebar" "cookiebanner" "cookienotice"
+        "cookieconsent" "cookielaw" "cky" "cmplz" "didomi" "borlabs" "iubenda" "osano" "klaro" "usercentrics" "cmpbox"
+        "tarteaucitron" "truste" "rgpd" "dsgvo",
     BYLINE: "author" "authors" "byline" "bio" "autor" "avatar" "user" "username" "profile" "signature",
     META: "meta" "metadata" "date" "time" "timestamp" "published" "posted" "updated" "tags" "categories" "dateline",
     FIGURE: "figure" "gallery" "image" "photo" "video" "slideshow" "attachment",
@@ -75,6 +80,7 @@ static TABLE: ([Word; SLOTS], [u8; SLOTS]) = {
 };
 
 impl Hints {
+    #[inline]
     pub fn add(&mut self, word: Word) {
         let mut slot = first_slot(word);
         while TABLE.0[slot] != 0 {

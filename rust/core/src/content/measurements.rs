@@ -2,14 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
+use super::grouping::Grouping;
+use super::head::HeadTags;
 use super::hints::{self, Hints};
 use super::parts::PartTree;
 use super::passage::{Passage, Passages};
 use super::tokens::{self, Bags, Markup};
 use super::words::{WordSet, mix};
 use crate::base::scale::share;
-use crate::dom::{Attr, Tag};
+use crate::dom::Tag;
 use crate::flatten::{BlockKind, ContainerKind, Extent, FlatPage, Flow};
+use crate::groups::Groups;
 use crate::semantics::aria::Role;
 
 struct HeadingRun {
@@ -24,6 +27,9 @@ struct HeadingRun {
 pub struct Measurements {
     pub passages: Passages,
     pub tree: PartTree,
+    pub grouping: Grouping,
+    /// The part that is an `article` element with the title in it.
+    pub article: Option<usize>,
     pub bags: Bags,
     pub markups: Vec<Markup>,
     /// For each part and hint, how much of the page the nearest part with that hint holds, or zero if there is none.
@@ -42,14 +48,21 @@ pub struct Measurements {
 }
 
 impl Measurements {
-    pub fn new(page: &FlatPage<'_>) -> Self {
+    pub fn new(page: &FlatPage<'_>, groups: &Groups) -> Self {
         let passages = Passages::new(page.flow);
         let tree = PartTree::new(page, &passages);
 
         let is_menu_link = find_menu_links(page.flow, &passages);
         let head = HeadTags::new(page);
         let title = find_title(&passages, &head);
-        let (bags, markups) = tokens::read(page, &passages, &tree, title);
+        let grouping = Grouping::new(groups, &passages);
+        let is_article = |&part: &usize| {
+            tree.elements[tree.parts[part].elements.range()]
+                .iter()
+                .any(|&element| page.dom.node(element).tag() == Tag::Article)
+        };
+        let article = title.and_then(|title| tree.outward(title).find(is_article));
+        let (bags, markups) = tokens::read(page, &passages, &tree, &grouping, &is_menu_link, title);
         let hints = inherit_hints(&passages, &tree, &markups);
         let (sections, section_of) = find_sections(&passages);
         let first_peer = first_alike(tree.leaves.iter().map(|&leaf| markups[leaf as usize].path));
@@ -62,6 +75,8 @@ impl Measurements {
         Self {
             passages,
             tree,
+            grouping,
+            article,
             bags,
             markups,
             hints,
@@ -93,9 +108,7 @@ impl Measurements {
     /// The bags that bear on a passage: its words and shape, its headings', and the markup of every part around it.
     #[cfg(feature = "dev")]
     pub fn bags_of(&self, passage: usize) -> impl Iterator<Item = usize> {
-        let leaf = self.tree.leaves[passage] as usize;
-        let parts = std::iter::successors(Some(leaf), |&part| (part != 0).then(|| self.tree.parent(part)));
-        parts.chain(self.own_bags(passage))
+        self.tree.outward(passage).chain(self.own_bags(passage))
     }
 
     pub fn word_bag(&self, passage: usize) -> usize {
@@ -106,36 +119,8 @@ impl Measurements {
     pub fn own_bags(&self, passage: usize) -> [usize; 4] {
         let count = self.passages.all.len();
         let [section, chapter] = [self.section(passage), self.chapter(passage)].map(|run| count + run.start as usize);
+
         [passage, section, chapter, 2 * count + passage].map(|offset| self.word_bag(offset))
-    }
-}
-
-/// What the page says of itself.
-#[derive(Default)]
-pub struct HeadTags {
-    pub title: WordSet,
-    pub description: WordSet,
-    /// Open Graph's type: none, another, a product or an article.
-    pub kind: u8,
-    pub is_dated: bool,
-}
-
-impl HeadTags {
-    fn new(page: &FlatPage<'_>) -> Self {
-        const MOST_ELEMENTS: usize = 400;
-        let mut head = Self::default();
-        head.title.add(page.title);
-        for meta in page.dom.elements().take(MOST_ELEMENTS).filter(|element| element.tag() == Tag::Meta) {
-            let content = meta.attr(Attr::Content).unwrap_or_default();
-            match meta.attr(Attr::Property).or(meta.attr(Attr::Name)).unwrap_or_default() {
-                "og:title" => head.title.add(content),
-                "description" | "og:description" => head.description.add(content),
-                "og:type" => head.kind = 1 + u8::from(content.contains("product")) + 2 * u8::from(content == "article"),
-                "article:published_time" => head.is_dated = true,
-                _ => {}
-            }
-        }
-        head
     }
 }
 

@@ -2,15 +2,22 @@
 //!
 //! A block that has words is a `passage`, and `parts` is the tree of the elements that hold them. `measurements` holds
 //! both, with the hashed `tokens` of their markup and words. The `model` weighs the tokens for a first guess, and its
-//! boosted trees revise that from the `features` and the `guesses` nearby. `choice` turns the scores into an answer.
+//! boosted trees revise that from the `features` and the `guesses` nearby. `choice` turns the scores into an answer,
+//! after rules have taken out the `boilerplate` and before `completion` makes whole what would mislead in pieces.
 
+mod boilerplate;
 mod choice;
+mod completion;
 mod extras;
 mod features;
+mod figures;
+mod grouping;
 mod guesses;
+mod head;
 mod hints;
 mod measurements;
 mod model;
+mod notes;
 mod parts;
 mod passage;
 #[cfg(feature = "dev")]
@@ -23,6 +30,7 @@ pub use choice::main_blocks;
 
 use crate::base::scale;
 use crate::flatten::FlatPage;
+use crate::groups::Groups;
 use features::Features;
 use measurements::Measurements;
 use model::Model;
@@ -69,12 +77,12 @@ pub struct Scores {
 }
 
 impl Scores {
-    pub fn new(page: &FlatPage<'_>) -> Self {
-        Self::with_model(page, &Model::read(MODEL).expect("the shipped model is well formed"))
+    pub fn new(page: &FlatPage<'_>, groups: &Groups) -> Self {
+        Self::with_model(page, groups, &Model::read(MODEL).expect("the shipped model is well formed"))
     }
 
-    fn with_model(page: &FlatPage<'_>, model: &Model<'_>) -> Self {
-        let measured = Measurements::new(page);
+    fn with_model(page: &FlatPage<'_>, groups: &Groups, model: &Model<'_>) -> Self {
+        let measured = Measurements::new(page, groups);
         let mut by_block = vec![0.0; page.flow.blocks.len()];
         if !measured.passages.all.is_empty() {
             let logits = scorer::logits(&Features::new(&measured, model), model);

@@ -86,6 +86,11 @@ impl PartTree {
         self.parts[part].parent as usize
     }
 
+    /// The part that a passage is, and then those around it up to the root.
+    pub fn outward(&self, passage: usize) -> impl Iterator<Item = usize> + Clone {
+        std::iter::successors(Some(self.leaves[passage] as usize), |&part| (part != 0).then(|| self.parent(part)))
+    }
+
     /// The three parts around a passage, innermost first. The root stands in for any that are missing.
     pub fn parts_around(&self, passage: usize) -> [usize; 3] {
         let mut part = self.leaves[passage] as usize;

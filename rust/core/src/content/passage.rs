@@ -26,6 +26,7 @@ pub struct Amounts {
 }
 
 impl Amounts {
+    #[inline(always)]
     fn combine(self, other: Self, with: impl Fn(u32, u32) -> u32) -> Self {
         Self {
             size: with(self.size, other.size),
@@ -56,11 +57,19 @@ pub struct Passage {
     pub copies: (u32, u32),
 }
 
+impl Passage {
+    pub fn starts_with_link(&self) -> bool {
+        self.shape[0] == 0
+    }
+}
+
 pub struct Passages {
     pub all: Vec<Passage>,
     pub words: Vec<Word>,
     /// The amounts before each passage, and then the page's.
     running: Vec<Amounts>,
+    /// How many passages come before each block, and then how many there are.
+    before_block: Vec<u32>,
 }
 
 impl Passages {
@@ -68,8 +77,10 @@ impl Passages {
         let count = flow.blocks.len();
         let mut all: Vec<Passage> = Vec::with_capacity(count);
         let mut words = Vec::with_capacity(count * 8);
+        let mut before_block = Vec::with_capacity(count + 1);
         let mut wordless = Amounts::default();
         for (index, block) in flow.blocks.iter().enumerate() {
+            before_block.push(all.len() as u32);
             if flow.container_of(block).fold == Fold::Menu {
                 continue;
             }
@@ -81,16 +92,17 @@ impl Passages {
                 all.push(measure(flow, index, text, &marked, std::mem::take(&mut wordless), &mut words));
             }
         }
+        before_block.push(all.len() as u32);
         count_copies(flow, &mut all);
         let mut running = Vec::with_capacity(all.len() + 1);
         running.push(Amounts::default());
         for (index, passage) in all.iter().enumerate() {
             running.push(running[index].combine(passage.amounts, u32::wrapping_add));
         }
-        Self { all, words, running }
+        Self { all, words, running, before_block }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sum(&self, run: Extent) -> Amounts {
         self.running[run.end as usize].combine(self.running[run.start as usize], u32::wrapping_sub)
     }
@@ -106,8 +118,12 @@ impl Passages {
 
     /// The passages among these blocks.
     pub fn within(&self, blocks: Extent) -> Extent {
-        let first_from = |block: u32| self.all.partition_point(|passage| passage.block < block);
-        Extent::new(first_from(blocks.start), first_from(blocks.end))
+        Extent { start: self.before_block[blocks.start as usize], end: self.before_block[blocks.end as usize] }
+    }
+
+    /// The passage that a block is, or none.
+    pub fn at(&self, block: u32) -> Extent {
+        self.within(Extent { start: block, end: block + 1 })
     }
 
     pub fn words_of(&self, passage: &Passage) -> &[Word] {

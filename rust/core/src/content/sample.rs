@@ -1,5 +1,9 @@
 //! What the trainer in `corpus/train` reads, so that it learns from the very features that are used.
 
+use std::iter::once;
+
+use rustc_hash::FxHashSet;
+
 use super::features::Features;
 use super::guesses::GuessFeatures;
 use super::measurements::Measurements;
@@ -8,6 +12,8 @@ use super::{Scores, scorer};
 use crate::base::forest::FeatureRow;
 use crate::base::{Error, Result};
 use crate::flatten::FlatPage;
+use crate::groups::Groups;
+use crate::style::Selector;
 
 /// A page's passages, with their tokens.
 pub struct Sample(Measurements);
@@ -24,8 +30,15 @@ pub struct TrainingRows {
 }
 
 impl Sample {
-    pub fn new(page: &FlatPage<'_>) -> Self {
-        Self(Measurements::new(page))
+    pub fn new(page: &FlatPage<'_>, groups: &Groups) -> Self {
+        Self(Measurements::new(page, groups))
+    }
+
+    /// For each passage, whether it is in an element that the selector matches.
+    pub fn within(&self, page: &FlatPage<'_>, selector: &str) -> Result<Vec<bool>> {
+        let selected: FxHashSet<_> = Selector::parse(selector)?.select(page.dom).into_iter().collect();
+        let elements = self.blocks().map(|block| page.dom.node(page.flow.blocks[block as usize].element));
+        Ok(elements.map(|own| once(own).chain(own.ancestors()).any(|node| selected.contains(&node.id()))).collect())
     }
 
     /// The block of each passage.
@@ -68,14 +81,14 @@ impl Sample {
         }
         Ok(TrainingRows {
             features: rows,
-            open: logits.iter().map(|&logit| scorer::needs_trees(logit)).collect(),
+            open: logits.iter().enumerate().map(|(index, &logit)| scorer::needs_trees(&self.0, index, logit)).collect(),
             logits,
         })
     }
 }
 
-pub fn scores(page: &FlatPage<'_>, model: &[u8]) -> Result<Scores> {
-    Ok(Scores::with_model(page, &read(model)?))
+pub fn scores(page: &FlatPage<'_>, groups: &Groups, model: &[u8]) -> Result<Scores> {
+    Ok(Scores::with_model(page, groups, &read(model)?))
 }
 
 fn read(model: &[u8]) -> Result<Model<'_>> {

@@ -1,5 +1,6 @@
 //! Bags of hashed tokens, from the markup of each part and the words of each passage. The model has a weight for each.
 
+use super::grouping::Grouping;
 use super::hints::Hints;
 use super::parts::{Part, PartTree};
 use super::passage::Passages;
@@ -10,7 +11,7 @@ use crate::flatten::{BlockKind, Extent, FlatPage, MarkKind};
 use crate::semantics::aria::Role;
 
 /// Where a word stands. The same word is another token in each place.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum TokenKind {
     Markup = 1,
     /// The markup of a part that holds most of the page, where `sidebar` means that there is one.
@@ -22,6 +23,8 @@ enum TokenKind {
     Whole,
     Heading,
     Shape,
+    /// Two words in a row in the markup of a part, as in `related-products`.
+    Pair,
 }
 
 /// The bags of all parts, then of all passages, then of all passages as headings of what follows, then of their shapes.
@@ -32,6 +35,7 @@ pub struct Bags {
 }
 
 impl Bags {
+    #[inline]
     fn add(&mut self, kind: TokenKind, word: Word) {
         self.tokens.push((mix((kind as u64) << 32, mix(0, word) >> 8) >> 40) as u32);
     }
@@ -56,29 +60,40 @@ pub struct Markup {
     pub path: u64,
 }
 
-pub fn read(page: &FlatPage<'_>, passages: &Passages, tree: &PartTree, title: Option<usize>) -> (Bags, Vec<Markup>) {
+pub fn read(
+    page: &FlatPage<'_>,
+    passages: &Passages,
+    tree: &PartTree,
+    grouping: &Grouping,
+    is_menu_link: &[bool],
+    title: Option<usize>,
+) -> (Bags, Vec<Markup>) {
     let mut bags = Bags {
-        tokens: Vec::with_capacity(tree.elements.len() * 6 + passages.words.len() * 2),
+        tokens: Vec::with_capacity(tree.elements.len() * 8 + passages.words.len() + passages.all.len() * 10),
         ends: Vec::with_capacity(tree.parts.len() + 3 * passages.all.len()),
     };
     let page_size = passages.sum(passages.whole()).size;
     let mut markups: Vec<Markup> = Vec::with_capacity(tree.parts.len());
+    let mut classes = vec![None; page.dom.class_lists().len()];
     for part in &tree.parts {
         let is_wrapper = passages.sum(part.passages).size > page_size / 2;
         let path = markups.get(part.parent as usize).map_or(0, |parent| parent.path);
         let kind = if is_wrapper { TokenKind::Wrapper } else { TokenKind::Markup };
-        let mut reader = MarkupReader { bags: &mut bags, kind, markup: Markup { path, ..Markup::default() } };
-        for &element in &tree.elements[part.elements.range()] {
+        let markup = Markup { path, ..Markup::default() };
+        let mut reader = MarkupReader { bags: &mut bags, classes: &mut classes, kind, markup };
+        // No model is asked about a link in a menu.
+        let is_read = part.passages.len() != 1 || !is_menu_link[part.passages.start as usize];
+        for &element in tree.elements[part.elements.range()].iter().filter(|_| is_read) {
             reader.read_wrapper(page.dom.node(element));
         }
-        if part.passages.len() == 1 {
+        if part.passages.len() == 1 && is_read {
             reader.read_inline(page, passages, part);
         }
         markups.push(reader.markup);
         bags.close();
     }
     read_words(passages, &mut bags);
-    read_shapes(passages, tree, title, &mut bags);
+    read_shapes(passages, tree, grouping, is_menu_link, title, &mut bags);
     (bags, markups)
 }
 
@@ -103,15 +118,27 @@ fn read_words(passages: &Passages, bags: &mut Bags) {
 }
 
 /// A few measures, cut into steps. With these in the sum, a word's weight is what it says beyond the obvious.
-fn read_shapes(passages: &Passages, tree: &PartTree, title: Option<usize>, bags: &mut Bags) {
+fn read_shapes(
+    passages: &Passages,
+    tree: &PartTree,
+    grouping: &Grouping,
+    is_menu_link: &[bool],
+    title: Option<usize>,
+    bags: &mut Bags,
+) {
     let total = passages.sum(passages.whole());
     for (index, passage) in passages.all.iter().enumerate() {
+        if is_menu_link[index] {
+            bags.close();
+            continue;
+        }
         let [size, linked, kind, ending] = passage.basics;
         let [parent, grandparent, _] = tree.parts_around(index).map(|part| passages.sum(tree.parts[part].passages));
         let from_title = title.map_or(0, |title| signed_log(index as i64 - title as i64) / 4);
         let steps = [
             [size / 8, linked / 64],
             [kind, ending],
+            [grouping.members[index].part as u8, grouping.groups[grouping.members[index].group as usize].kind as u8],
             [from_title, passage.copies.1.min(1) as u8],
             [share(parent.prose, total.prose) / 32, share(parent.linked, parent.size) / 64],
             [share(grandparent.prose, total.prose) / 32, share(grandparent.linked, grandparent.size) / 64],
@@ -124,8 +151,19 @@ fn read_shapes(passages: &Passages, tree: &PartTree, title: Option<usize>, bags:
     }
 }
 
+/// What an attribute such as `class` says.
+#[derive(Clone, Copy)]
+struct Name {
+    tokens: Extent,
+    hints: Hints,
+    /// Its first words, or zeros.
+    opening: [Word; 2],
+}
+
 struct MarkupReader<'a> {
     bags: &'a mut Bags,
+    /// By class list.
+    classes: &'a mut [Option<Name>],
     kind: TokenKind,
     markup: Markup,
 }
@@ -173,21 +211,60 @@ impl MarkupReader<'_> {
         if names_part {
             self.markup.hints.add(tag);
         }
+        let mut hints = Hints::default();
         for key in element.attr_keys() {
-            if !matches!(key, Attr::Class | Attr::Id | Attr::Role | Attr::Itemprop | Attr::DataTestid | Attr::Rel) {
-                continue;
+            match key {
+                Attr::Class => {
+                    let class = self.read_class(element);
+                    hints |= class.hints;
+                    signature = class.opening.into_iter().take_while(|&word| word != 0).fold(signature, mix);
+                }
+                Attr::Id | Attr::Role | Attr::Itemprop | Attr::DataTestid | Attr::Rel => {
+                    hints |= self.read_name(element.attr(key).unwrap_or_default()).hints;
+                }
+                // A label is a phrase, so only the words that are seldom anything else count.
+                Attr::AriaLabel if matches!(element.tag(), Tag::Div | Tag::Section | Tag::Aside) => {
+                    let mut named = Hints::default();
+                    words::of_name(element.attr(key).unwrap_or_default(), |word| named.add(word));
+                    hints |= named & (Hints::LEGAL | Hints::CONSENT);
+                }
+                _ => {}
             }
-            let mut in_signature = if key == Attr::Class { 2 } else { 0 };
-            words::of_name(element.attr(key).unwrap_or_default(), |word| {
-                self.bags.add(self.kind, word);
-                if names_part {
-                    self.markup.hints.add(word);
-                }
-                if in_signature > 0 {
-                    (signature, in_signature) = (mix(signature, word), in_signature - 1);
-                }
-            });
+        }
+        if names_part {
+            self.markup.hints |= hints;
         }
         signature
+    }
+
+    /// Most elements repeat the classes of an earlier one, whose tokens are copied.
+    fn read_class(&mut self, element: Node<'_>) -> Name {
+        let list = element.class_list().filter(|_| self.kind == TokenKind::Markup).map(|list| list.index());
+        if let Some(known) = list.and_then(|list| self.classes[list]) {
+            self.bags.tokens.extend_from_within(known.tokens.range());
+            return known;
+        }
+        let class = self.read_name(element.attr(Attr::Class).unwrap_or_default());
+        if let Some(list) = list {
+            self.classes[list] = Some(class);
+        }
+        class
+    }
+
+    fn read_name(&mut self, name: &str) -> Name {
+        let start = self.bags.tokens.len();
+        let (mut hints, mut opening, mut last) = (Hints::default(), [0; 2], 0);
+        words::of_name(name, |word| {
+            if last != 0 && self.kind == TokenKind::Markup {
+                self.bags.add(TokenKind::Pair, mix(mix(0, last), word));
+            }
+            if opening[1] == 0 {
+                opening[usize::from(last != 0)] = word;
+            }
+            last = word;
+            self.bags.add(self.kind, word);
+            hints.add(word);
+        });
+        Name { tokens: Extent::new(start, self.bags.tokens.len()), hints, opening }
     }
 }

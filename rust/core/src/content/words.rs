@@ -12,6 +12,15 @@ pub const fn word(text: &str) -> Word {
     packed
 }
 
+pub const fn words<const N: usize>(texts: [&str; N]) -> [Word; N] {
+    let (mut packed, mut at) = ([0; N], 0);
+    while at < N {
+        packed[at] = word(texts[at]);
+        at += 1;
+    }
+    packed
+}
+
 /// The words that [`of_text`] makes of signs.
 pub const fn signs<const N: usize>(signs: [char; N]) -> [Word; N] {
     let (mut packed, mut at) = ([0; N], 0);

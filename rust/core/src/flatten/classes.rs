@@ -1,7 +1,7 @@
 //! What an element's classes call it. A saved page seldom brings the stylesheet that would show it.
 
 use crate::base::text::mentions;
-use crate::dom::{Dom, Node};
+use crate::dom::{Dom, Node, Tag};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,12 @@ impl ClassNames {
 
     #[inline(always)]
     pub fn of(&mut self, element: Node<'_>) -> Named {
-        element.class_list().map_or(Named::empty(), |list| *self.0[list.index()].get_or_insert_with(|| read(element)))
+        let may_be_named =
+            !matches!(element.tag(), Tag::A | Tag::Li | Tag::Ul | Tag::Img | Tag::Svg | Tag::Button | Tag::I);
+        element
+            .class_list()
+            .filter(|_| may_be_named)
+            .map_or(Named::empty(), |list| *self.0[list.index()].get_or_insert_with(|| read(element)))
     }
 }
 

@@ -113,7 +113,9 @@ fn in_any_attribute(image: Node<'_>) -> Option<&str> {
         let value = trim(holder.attr_named(name)?);
         let source = if name.contains("srcset") { largest_candidate(value)? } else { value };
         let is_address = source.contains('/') && !source.contains([' ', '{', '"', '<']) && is_usable(source);
-        let is_image = mentions(source, FILE_TYPES) || mentions(name, &["src", "image", "img"]);
+        let is_image = mentions(source, FILE_TYPES)
+            || mentions(name, &["src", "image", "img"])
+            || (holder == image && name == "data-url");
         (is_address && is_image && !is_placeholder(source) && !mentions(name, &["fallback", "error", "placeholder"]))
             .then_some(source)
     })

@@ -155,17 +155,17 @@ impl Page {
         if self.is_all_content {
             return vec![true; self.flow.blocks.len()];
         }
-        content::main_blocks(&self.flat(), self.content(), options)
+        content::main_blocks(&self.flat(), self.groups(), self.content(), options)
     }
 
     fn content(&self) -> &content::Scores {
-        self.content.get_or_init(|| content::Scores::new(&self.flat()))
+        self.content.get_or_init(|| content::Scores::new(&self.flat(), self.groups()))
     }
 
     /// Scores a fresh page with another model than the shipped one, so that cross-validation runs what users run.
     #[cfg(feature = "dev")]
     pub fn score_content_with(&self, model: &[u8]) -> Result<()> {
-        let scores = content::sample::scores(&self.flat(), model)?;
+        let scores = content::sample::scores(&self.flat(), self.groups(), model)?;
         self.content.set(scores).map_err(|_| crate::base::Error::Option("the page has been scored already".into()))
     }
 

@@ -204,6 +204,7 @@ impl<'a> Walker<'a> {
         self.is_skipped(element)
             || matches!(element.tag(), Tag::Button | Tag::Svg | Tag::Textarea | Tag::Select)
             || element.attr_is(Attr::Role, "button")
+            || toolbar::is_copy_control(element)
             || is_gutter(element)
             || is_unnamed_line_number(element)
             || (is_first_cell() && counts_lines(element))

@@ -20,6 +20,13 @@ pub(super) fn is_copy_label(text: &str) -> bool {
     text.len() <= MOST_BYTES && COPY_LABELS.contains(&text.trim().trim_end_matches('!').to_lowercase().as_str())
 }
 
+/// Whether an element in a block of code is named as a way to copy it, and says so.
+pub(super) fn is_copy_control(element: Node<'_>) -> bool {
+    element.first_child().and_then(Node::text).is_some_and(|text| text.starts_with(['C', 'K']) || !text.is_ascii())
+        && element.attr(Attr::Class).is_some_and(|class| mentions(class, &["copy"]))
+        && texts(element).all(|text| is_copy_label(text.data()))
+}
+
 /// The labels in the bars beside every block of code. A bar's other words, such as a file's name, are content.
 pub fn toolbar_labels(dom: &Dom) -> impl Iterator<Item = NodeId> {
     dom.elements_among([Tag::Pre], []).flat_map(bars_beside).flat_map(|bar| {

@@ -16,7 +16,7 @@ impl<'a> Walker<'a> {
         use Tag::*;
         let Some(child) = element.first_child().filter(|child| child.next_sibling().is_none()) else { return false };
         let text = child.text().unwrap_or_default().trim_ascii();
-        (1..=4).contains(&text.len())
+        (1..=5).contains(&text.len())
             && matches!(element.tag(), Span | Sup | Sub | Small | Div | B | Strong | Em | I | Font)
             && self.inherited.text_hidden.is_none()
             && style.text_hidden.is_none()
@@ -29,6 +29,14 @@ impl<'a> Walker<'a> {
             self.writer.gap(Gap::Joined);
             self.writer.text(point);
             self.writer.text_in(element.id(), text);
+            return true;
+        }
+        // French shops write 24€99 with the sign and the cents raised together.
+        if let Some(cents) = text.strip_prefix('€').filter(|cents| element.tag() == Tag::Sup && is_two_digits(cents))
+            && written.ends_with(|c: char| c.is_ascii_digit())
+        {
+            self.writer.gap(Gap::Joined);
+            self.writer.text_in(element.id(), &format!(",{cents} €"));
             return true;
         }
         let is_inline = element.tag() != Tag::Div || self.inherited.block_edge.is_some();
@@ -71,6 +79,10 @@ pub(super) fn is_split_price(element: Node<'_>) -> bool {
         && texts().filter(|text| text.contains(is_sign)).count() <= 1
 }
 
+fn is_two_digits(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0'..=b'9', b'0'..=b'9'])
+}
+
 /// What must stand before `text` if it is the cents of the amount that `written` ends in.
 fn decimal_point(written: &str, element: Node<'_>, text: &str) -> Option<&'static str> {
     const MOST_AMOUNT_BYTES: usize = 16;
@@ -80,7 +92,7 @@ fn decimal_point(written: &str, element: Node<'_>, text: &str) -> Option<&'stati
     let (before, amount) = written.split_at(written.len() - length);
     let whole = amount.trim_end_matches(['.', ',']);
     let has_cents = whole.rsplit_once(['.', ',']).is_some_and(|(_, last)| last.len() < 3);
-    if digits.len() != 2 || !digits.bytes().all(|byte| byte.is_ascii_digit()) || whole.is_empty() || has_cents {
+    if !is_two_digits(digits) || whole.is_empty() || has_cents {
         return None;
     }
     let is_named = |node: Node<'_>, names| node.attr(Attr::Class).is_some_and(|class| mentions(class, names));
@@ -90,6 +102,8 @@ fn decimal_point(written: &str, element: Node<'_>, text: &str) -> Option<&'stati
     let is_cents = element.classes().any(|class| class.ends_with("cent") && !class.ends_with("ercent"))
         || is_named(element, &["cents", "fraction", "decimal", "pence"])
         || (touches && matches!(element.tag(), Tag::Sup | Tag::Sub | Tag::Small))
+        || (touches
+            && element.attr(Attr::Style).is_some_and(|style| mentions(style, &["vertical-align", "font-size"])))
         || digits != text
         || (touches
             && element.next_siblings().take(4).all(|next| !next.data().contains(char::is_alphabetic))
@@ -113,8 +127,12 @@ fn starts_word(element: Node<'_>, text: &str) -> bool {
     }
     let is_named = element.attr(Attr::Class).is_some_and(|class| mentions(class, &["drop", "first", "lettrine"]));
     // An avatar's letter stands before a name in an element of its own.
-    let rest =
-        if is_named { text_after(element) } else { element.next_sibling().and_then(Node::text).unwrap_or_default() };
+    let is_in_paragraph = element.tag() != Tag::Img && element.parent().is_some_and(|parent| parent.tag() == Tag::P);
+    let rest = if is_named || is_in_paragraph {
+        text_after(element)
+    } else {
+        element.next_sibling().and_then(Node::text).unwrap_or_default()
+    };
     let is_block = element.tag() == Tag::Div;
     let rest = if is_block && is_named { rest.trim_ascii_start() } else { rest };
     let continues = |c: char| {

@@ -46,11 +46,7 @@ impl<'a> Walker<'a> {
         let is_sign = |node: Node<'_>| match node.data().trim() {
             "" => node.tag() != Tag::Img || is_named(),
             "#" | "¶" | "§" | "🔗" | "⚓" | "⚓︎" | "∞" | "◆" | "\u{200b}" | "\u{f0c1}" => true,
-            words => {
-                node.text().is_none()
-                    || is_spoken(node)
-                    || (is_named() && ["permalink", "link", "anchor"].contains(&words.to_lowercase().as_str()))
-            }
+            words => node.text().is_none() || is_spoken(node) || (is_named() && says_permalink(words)),
         };
         // An empty link with another purpose, such as going back to the top, is a control like any other.
         link.descendants().nth(MOST_NODES).is_none()
@@ -113,6 +109,12 @@ impl<'a> Walker<'a> {
         }
         Some(letters)
     }
+}
+
+fn says_permalink(words: &str) -> bool {
+    let words = words.to_lowercase();
+    matches!(words.as_str(), "permalink" | "link" | "anchor" | "copy link")
+        || ["link to this", "permalink to", "direct link to"].iter().any(|opening| words.starts_with(opening))
 }
 
 fn is_named_edit_link(element: Node<'_>) -> bool {

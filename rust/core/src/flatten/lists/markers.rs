@@ -49,7 +49,9 @@ pub(super) fn tick(item: Node<'_>, styles: &Styles) -> Option<char> {
     let first = item.child_elements().next();
     let mentions_task =
         |node: Node<'_>| node.attr(Attr::Class).is_some_and(|class| class.len() <= 120 && is_task_name(class));
-    let by_attribute = item.has_attr(Attr::Other).then(|| state_in_attribute(item)).flatten();
+    // Quill 1 starts a new list wherever the state changes.
+    let mut holders = std::iter::once(item).chain(item.parent()).filter(|holder| holder.has_attr(Attr::Other));
+    let by_attribute = holders.find_map(state_in_attribute);
     if by_attribute.is_none() && !(mentions_task(item) || item.parent().is_some_and(mentions_task)) {
         return None;
     }
@@ -68,6 +70,7 @@ pub(super) fn tick(item: Node<'_>, styles: &Styles) -> Option<char> {
         || first.is_some_and(|first| first.has_class("checkbox"))
         || item.parent().is_some_and(|list| list.child_elements().take(20).any(is_ticked));
     let state = by_attribute
+        .or_else(|| item.descendants().take(4).find_map(state_of_icon))
         .or(checkbox.map(|hidden| hidden.has_attr(Attr::Checked)))
         .or(has_states.then(|| is_ticked(item)))?;
     Some(if state { DONE } else { NOT_DONE })
@@ -75,6 +78,15 @@ pub(super) fn tick(item: Node<'_>, styles: &Styles) -> Option<char> {
 
 fn is_task_name(class: &str) -> bool {
     class.as_bytes().windows(4).any(|part| matches!(part, b"task" | b"todo" | b"to-d" | b"ckli" | b"ck-l"))
+}
+
+/// Asciidoctor draws its boxes with Font Awesome.
+fn state_of_icon(icon: Node<'_>) -> Option<bool> {
+    icon.classes().find_map(|class| match class.trim_end_matches("-o") {
+        "fa-check-square" | "fa-square-check" => Some(true),
+        "fa-square" => Some(false),
+        _ => None,
+    })
 }
 
 fn state_in_attribute(item: Node<'_>) -> Option<bool> {

@@ -4,11 +4,12 @@ use memchr::memmem;
 
 use super::Sources;
 use super::declared::item_value;
-use super::shown::VisibleText;
+use super::shown::{VisibleNode, VisibleText};
 use super::text::{NameParts, tidy};
 use crate::base::text::mentions;
 use crate::dom::{Attr, Node, Tag};
-use crate::semantics::values::calendar::{first_date, with_day_and_month_swapped};
+use crate::semantics::html::{heading_rank, is_block_tag};
+use crate::semantics::values::calendar::{first_date, start_of_date, with_day_and_month_swapped};
 
 /// How far from the title its date may stand, in bytes of visible text.
 const BEFORE_TITLE: usize = 150;
@@ -40,6 +41,23 @@ const LABELS: &[&str] = &[
     "опубликован", "发布", "公開", "更新",
 ];
 
+const PUBLISHED_WORDS: &[&str] =
+    &["publish", "posted", "available online", "veröffentlicht", "publié", "publicado", "pubblicato"];
+#[rustfmt::skip]
+const OTHER_DATE_WORDS: &[&str] = &[
+    "update", "modified", "edited", "reviewed", "revised", "received", "accepted", "retrieved", "accessed", "expires",
+    "deadline", "event date", "aktualisiert", "geändert", "mis à jour", "actualizado",
+];
+
+/// What a page calls a date, with the one to prefer first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Label {
+    Published,
+    None,
+    /// The date of an update, of a paper's acceptance or the like.
+    Other,
+}
+
 pub(super) fn find(sources: &Sources, title: Option<usize>, path: Option<&str>) -> Option<String> {
     let Sources { declared, linked, shown } = sources;
     let language = declared.root.and_then(|html| html.attr(Attr::Lang)).unwrap_or("en");
@@ -48,12 +66,17 @@ pub(super) fn find(sources: &Sources, title: Option<usize>, path: Option<&str>) 
     let in_json = |property| linked.texts(property).find_map(|text| read(&text));
     let in_meta = |keys: &[&str]| keys.iter().flat_map(|key| declared.values(key)).find_map(|text| read(&tidy(text)?));
     let in_microdata = |property| declared.items(property).find_map(|item| read(&item_value(item)?));
-    let shown_date = |node| read(&dateline(shown, node)?).filter(|_| !is_about_member(shown, node));
+    let shown_date = |node| {
+        let line = dateline(shown, node)?;
+        let date = after_published(&line).and_then(read).or_else(|| read(&line))?;
+        (!is_about_member(shown, node) && !is_mentioned(shown, node)).then_some(date)
+    };
     let start = title.unwrap_or(0);
-    let near_title = |after| shown.around(start, BEFORE_TITLE, after).map(|visible| visible.node);
+    let near_title = |after| shown.around(start, BEFORE_TITLE, after);
     let first_shown = |after| {
-        let datelines = near_title(after).filter_map(|node| Some((node, shown_date(node)?)));
-        datelines.take(8).find(|&(node, _)| !is_about_change(shown, node)).map(|(_, date)| date)
+        let dates = near_title(after).filter_map(|visible| Some((visible, shown_date(visible.node)?))).take(8);
+        let labelled = dates.map(|(visible, date)| (label(shown, visible), date));
+        labelled.filter(|(label, _)| *label != Label::Other).min_by_key(|(label, _)| *label).map(|(_, date)| date)
     };
     let marked = || {
         shown
@@ -76,7 +99,7 @@ pub(super) fn find(sources: &Sources, title: Option<usize>, path: Option<&str>) 
         .or(declared_date)
         .or_else(|| first_shown(AFTER_TITLE))
         .or_else(|| read(&tidy(path?)?))
-        .or_else(|| near_title(AFTER_TITLE).find_map(shown_date))
+        .or_else(|| near_title(AFTER_TITLE).find_map(|visible| shown_date(visible.node)))
         .or_else(|| {
             in_json("dateModified").or_else(|| in_meta(&MODIFIED_KEYS)).or_else(|| in_microdata("dateModified"))
         })
@@ -95,21 +118,55 @@ fn in_script_data(scripts: &[Node], read: impl Fn(&str) -> Option<String>) -> Op
     })
 }
 
-/// Whether a dateline, its class or the label before it speaks of an update.
-fn is_about_change<'a>(shown: &VisibleText<'a>, dateline: Node<'a>) -> bool {
-    let holders = || std::iter::once(dateline).chain(dateline.ancestors().take(2));
-    let labels = holders()
-        .filter_map(|holder| holder.text().and_then(tidy).or_else(|| shown.text_up_to(holder, DATELINE_BYTES)));
+/// The rest of a line from a word such as "Published" on, for a line with several dates.
+fn after_published(line: &str) -> Option<&str> {
+    let lower = line.to_ascii_lowercase();
+    PUBLISHED_WORDS.iter().find_map(|word| lower.find(word)).map(|at| &line[at..])
+}
+
+/// What the words of a dateline, those just before it, or the elements around it call its date.
+fn label<'a>(shown: &VisibleText<'a>, dateline: VisibleNode<'a>) -> Label {
+    const MOST_LABEL_BYTES: usize = 30;
+    let holders = || std::iter::once(dateline.node).chain(dateline.node.ancestors().take(2));
+    let mut lines =
+        holders().map(|holder| holder.text().and_then(tidy).or_else(|| shown.text_up_to(holder, DATELINE_BYTES)));
+    let before =
+        shown.text_before(dateline).and_then(tidy).filter(|text| text.len() <= MOST_LABEL_BYTES && !has_digit(text));
     let classes = holders().take(2).filter_map(|holder| tidy(holder.attr(Attr::Class)?));
-    let says_change = |text: String| {
-        let is_change = mentions(&text, &["update", "modified", "edited", "reviewed"]);
-        if mentions(&text, &["publish"]) || mentions(&text, &["posted"]) {
-            Some(false)
-        } else {
-            is_change.then_some(true)
-        }
+    let of_words = |text: String| match mentions(&text, PUBLISHED_WORDS) {
+        true => Some(Label::Published),
+        false => mentions(&text, OTHER_DATE_WORDS).then_some(Label::Other),
     };
-    labels.filter(|text| text.len() <= DATELINE_BYTES).chain(classes).find_map(says_change).unwrap_or(false)
+    let words = lines.next().flatten().into_iter().chain(before).chain(lines.flatten());
+    words.filter(|text| text.len() <= DATELINE_BYTES).chain(classes).find_map(of_words).unwrap_or(Label::None)
+}
+
+/// Whether a date is one that a sentence, a heading or a caption talks about.
+fn is_mentioned<'a>(shown: &VisibleText<'a>, node: Node<'a>) -> bool {
+    const MOST_OTHER_WORDS: usize = 3;
+    let is_inline = |node: &Node| !is_block_tag(node.tag());
+    let Some(holder) = std::iter::once(node).chain(node.ancestors()).take(4).find(|node| !is_inline(node)) else {
+        return false;
+    };
+    // A date that stands loose between blocks is a line of its own.
+    if holder.child_elements().take(12).any(|child| !is_inline(&child)) && holder.tag() != Tag::Figcaption {
+        return false;
+    }
+    let Some(line) = shown.text(holder).filter(|line| !LABELS.iter().any(|label| line.to_lowercase().contains(label)))
+    else {
+        return false;
+    };
+    let is_plain_word = |word: &&str| {
+        word.starts_with(char::is_lowercase)
+            && !matches!(*word, "by" | "on" | "at" | "in" | "min" | "read" | "am" | "pm" | "de")
+    };
+    let words = line.split(' ').filter(is_plain_word).count();
+    let is_title = heading_rank(holder.tag()).is_some_and(|rank| rank == 1 || words > 0)
+        && start_of_date(&line).is_some_and(|start| start > 0);
+    holder.tag() == Tag::Figcaption
+        || (is_title && node.text().is_some() && node.parent() == Some(holder))
+        || (line.ends_with(['.', '!', '?']) && !line.ends_with(".m.") && words > 1)
+        || (words > MOST_OTHER_WORDS && holder.tag() == Tag::P && !is_marked(holder) && node.text().is_some())
 }
 
 /// Whether the markup or a label says that this is a date of the page, and not one that it talks about.

@@ -4,6 +4,7 @@ mod author;
 mod date;
 mod declared;
 mod json_ld;
+mod names;
 mod shown;
 mod text;
 mod title;

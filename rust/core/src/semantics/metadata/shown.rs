@@ -70,6 +70,11 @@ impl<'a> VisibleText<'a> {
             .filter(|node| node.text().is_some())
     }
 
+    /// The visible text just before a node.
+    pub fn text_before(&self, start: VisibleNode<'a>) -> Option<&'a str> {
+        self.nodes[..start.index].iter().rev().take(6).find_map(|visible| visible.node.text())
+    }
+
     /// The visible text of a small element, on one line.
     pub fn text(&self, element: Node<'a>) -> Option<String> {
         self.text_up_to(element, usize::MAX)

@@ -1,10 +1,13 @@
 //! The title: the heading that the declared titles bear out, or else one of those without the site's name.
 
 use super::Sources;
+use super::shown::{VisibleNode, VisibleText};
 use super::text::{letters, likeness};
-use crate::dom::Tag;
+use crate::base::text::mentions;
+use crate::dom::{Attr, Node, Tag};
 
-const SEPARATORS: [&str; 12] = [" | ", " - ", " – ", " — ", " · ", " • ", " :: ", " » ", " / ", " : ", "｜", "|"];
+const SEPARATORS: [&str; 13] =
+    [" | ", " « ", " - ", " – ", " — ", " · ", " • ", " :: ", " » ", " / ", " : ", "｜", "|"];
 
 /// How many headings of each rank are compared with the declared titles.
 const HEADINGS: usize = 12;
@@ -32,10 +35,12 @@ struct Heading {
 
 pub(super) fn choose(sources: &Sources, site: Option<&str>, host: Option<&str>) -> Title {
     let Sources { declared, linked, shown } = sources;
+    let logo = logo_text(sources);
     let site_names: Vec<String> = site
         .into_iter()
         .chain(host)
         .chain(host.into_iter().flat_map(|host| host.rsplit('.').skip(1)))
+        .chain(logo.as_deref())
         .map(letters)
         .collect();
     let written = [
@@ -52,12 +57,14 @@ pub(super) fn choose(sources: &Sources, site: Option<&str>, host: Option<&str>) 
     // Many blogs write their own name as the `h1` of every page.
     let cut_names: Vec<String> = split.iter().filter_map(|(_, site)| site.map(letters)).collect();
     let is_site = |text: &str| is_site(text) || cut_names.contains(&letters(text));
+    let only_names_site =
+        logo.is_some() && split.iter().all(|(title, _)| is_site(title)) && entry_title(shown).is_some();
     let best_heading = |tags: &[Tag]| {
         let visible = shown.nodes.iter().filter(|visible| tags.contains(&visible.node.tag())).take(HEADINGS);
         let headings = visible.filter_map(|visible| {
             let text = without_anchor(&shown.text(visible.node)?).to_owned();
             let likeness = split.iter().map(|(title, _)| likeness(title, &text)).fold(0.0, f32::max);
-            let is_logo = is_site(&text) && likeness < SAME;
+            let is_logo = is_site(&text) && (likeness < SAME || only_names_site);
             (!is_logo && !text.is_empty()).then_some(Heading { text, position: visible.position, likeness })
         });
         headings.reduce(|best, next| if next.likeness > best.likeness { next } else { best })
@@ -66,7 +73,13 @@ pub(super) fn choose(sources: &Sources, site: Option<&str>, host: Option<&str>) 
     let position = first_rank.as_ref().map(|heading| heading.position);
     let lesser = || best_heading(&[Tag::H2, Tag::H3]).filter(|heading| heading.likeness >= SAME);
     let heading = first_rank.filter(|heading| heading.likeness >= RELATED || split.is_empty());
+    let of_entry = || {
+        entry_title(shown).and_then(|visible| {
+            Some(Heading { text: shown.text(visible.node)?, position: visible.position, likeness: 0.0 })
+        })
+    };
     let heading = match heading {
+        _ if only_names_site => of_entry(),
         Some(heading) if heading.likeness < CLOSE => lesser().or(Some(heading)),
         other => other.or_else(lesser),
     };
@@ -75,6 +88,63 @@ pub(super) fn choose(sources: &Sources, site: Option<&str>, host: Option<&str>) 
         text: written[0].clone().or(heading.map(|heading| heading.text)).or_else(|| Some(split.first()?.0.to_owned())),
         site: split.iter().find_map(|(_, site)| site.map(str::to_owned)),
     }
+}
+
+/// The text of the first `h1`, if that is the site's name: it is marked as a logo, or it is one part of the `title`
+/// element and the next heading is the other.
+fn logo_text(sources: &Sources) -> Option<String> {
+    let Sources { declared, shown, .. } = sources;
+    let mut headings =
+        shown.nodes.iter().map(|visible| visible.node).filter(|node| matches!(node.tag(), Tag::H1 | Tag::H2 | Tag::H3));
+    let first = headings.find(|node| node.tag() == Tag::H1)?;
+    let text = shown.text(first)?;
+    let leads_home = |link: Node| {
+        link.attr_is(Attr::Rel, "home")
+            || link.attr(Attr::Href).is_some_and(|href| {
+                let path = href.split_once("://").map_or(href, |(_, rest)| rest.split_once('/').unwrap_or_default().1);
+                matches!(path.trim_start_matches(['.', '/']), "" | "index.html") && !href.is_empty()
+            })
+    };
+    let is_named = |node: Node| {
+        [Attr::Class, Attr::Id]
+            .into_iter()
+            .filter_map(|key| node.attr(key))
+            .any(|name| mentions(name, &["logo", "site-title", "site-name", "sitename", "site-brand"]))
+    };
+    let is_marked =
+        first.descendants().take(4).chain(first.parent()).chain([first]).any(|node| leads_home(node) || is_named(node));
+    let title = declared.title.as_deref().unwrap_or_default();
+    let mut heading_that_says = |rest: &str| {
+        let says = |node: &Node| shown.text(*node).is_some_and(|next| letters(without_anchor(&next)) == letters(rest));
+        headings.by_ref().take(3).find(says)
+    };
+    let before = title.strip_suffix(&text).filter(|rest| SEPARATORS.iter().any(|separator| rest.ends_with(separator)));
+    let after = title.strip_prefix(&text).filter(|rest| openers().any(|separator| rest.starts_with(separator)));
+    // A first part may as well be the title, and the other its subtitle.
+    let is_part = match (before, after) {
+        (Some(rest), _) => heading_that_says(rest).is_some(),
+        (_, Some(rest)) => heading_that_says(rest).is_some_and(|next| is_in_entry(next) && !is_in_entry(first)),
+        _ => false,
+    };
+    (is_marked || is_part).then_some(text)
+}
+
+/// What may follow a site's name that opens a title.
+fn openers() -> impl Iterator<Item = &'static str> {
+    SEPARATORS.into_iter().chain([": "])
+}
+
+fn is_in_entry(heading: Node) -> bool {
+    heading.has_class("entry-title")
+        || heading.has_class("post-title")
+        || heading.ancestors().take(3).any(|outer| matches!(outer.tag(), Tag::Article | Tag::Main))
+}
+
+/// The heading of the page's only article, for a page whose declared titles name only the site.
+fn entry_title<'a>(shown: &VisibleText<'a>) -> Option<VisibleNode<'a>> {
+    let of_rank = |tag: Tag| shown.nodes.iter().copied().filter(move |visible| visible.node.tag() == tag);
+    let mut lesser = of_rank(Tag::H2).filter(|visible| is_in_entry(visible.node));
+    of_rank(Tag::H1).nth(1).or_else(|| lesser.next().filter(|_| lesser.next().is_none()))
 }
 
 /// Documentation tools end a heading with a sign that links to it.
@@ -98,7 +168,7 @@ fn without_site<'a>(title: &'a str, site_names: &[String]) -> (&'a str, Option<&
     let named_last =
         cuts().map(|(_, parts)| parts).filter(|(_, last)| is_site(last)).max_by_key(|(rest, _)| rest.len());
     let named_first = || {
-        let parts = SEPARATORS.iter().filter_map(|separator| title.split_once(separator));
+        let parts = openers().filter_map(|separator| title.split_once(separator));
         parts.filter(|(first, _)| site_names.contains(&letters(first))).map(|(first, rest)| (rest, first)).next()
     };
     // A bar is never part of a sentence. A dash may be, so it counts only where the site's name is not known.
