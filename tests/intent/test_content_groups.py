@@ -89,8 +89,7 @@ KEPT = {
     ),
     "notes that a script points to": (
         {
-            "middle": "<p>The flood stayed for nine days, and it reached the upstairs windows.<span class=n>1</span></p>""
-            ",
+            "middle": "<p>The flood stayed for nine days, and it reached the upstairs.<span class=n>1</span></p>",
             "after": "<aside class=footnotes><ol><li>From the parish records of 1947.</ol></aside>",
         },
         "parish records",
