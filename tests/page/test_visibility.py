@@ -236,6 +236,10 @@ PANELS = {
     "bootstrap tabs": "<a href=#b>SEEN</a><div><div class='tab-pane active'>SEEN</div>"
     "<div class=tab-pane id=b>FOLD</div></div>",
     "menus": "<nav><ul><li><a href=/a>SEEN</a><ul hidden><li><a href=/b>MENU</a></ul></ul></nav>",
+    "a rolled-up menu": "<nav><button aria-controls=a>SEEN</button>"
+    "<p id=a style='position:absolute;clip-path:inset(0 0 100%)'>MENU with more than a few words in it</nav>",
+    "a grid's row": "<div style='display:grid;grid-template-rows:auto 0fr'><button aria-expanded=false>SEEN</button>"
+    "<p style=overflow:hidden>FOLD</div>",
     "dialogs": "<button aria-controls=a>SEEN</button><dialog id=a>GONE</dialog><div popover>GONE</div>",
 }
 

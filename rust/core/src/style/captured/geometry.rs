@@ -91,6 +91,10 @@ impl<'a> Geometry<'a> {
         ] {
             facts.set(fact, false);
         }
+        // A capture has no computed `scale`, but its boxes show the effect.
+        if bounds.width.min(bounds.height) > LARGEST_PIXEL {
+            facts.set(Fact::SCALE_ZERO, false);
+        }
         facts.set(Fact::TINY_WIDTH, bounds.width <= LARGEST_PIXEL && !is_escaped);
         facts.set(Fact::TINY_HEIGHT, bounds.height <= LARGEST_PIXEL && !is_escaped);
         // Nothing but the pattern for screen readers puts content in exactly one pixel.

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::animations::Animations;
 use super::blocks::BlockId;
 use super::keys::Key;
 use crate::dom::Node;
@@ -41,6 +42,8 @@ pub struct RuleDeclarations {
     pub block: BlockId,
     pub layer: Layer,
     pub order: u32,
+    /// False under a condition that we cannot answer.
+    pub is_certain: bool,
 }
 
 /// What is left to check once an element and its ancestors bear the rule's names.
@@ -97,6 +100,7 @@ pub struct RuleIndex<'a> {
     pub needs: Vec<Key>,
     pub entries: Vec<KeyEntry>,
     pub layer_ranks: Vec<u32>,
+    pub animations: Animations<'a>,
     /// Whether any rule reaches out of its own tree.
     pub crosses_trees: bool,
 }

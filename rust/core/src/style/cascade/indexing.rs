@@ -13,13 +13,15 @@ use super::prefilter::{self, RequiredNames, Stage};
 use super::sheets::{Sheet, Sheets, join};
 use crate::base::bytes::ByteSet;
 use crate::dom::Scope;
-use crate::style::css::{self, Layer, Layers};
+use crate::style::css::{self, Applies, Definition, Layer, Layers};
 use crate::style::selector::{Limit, MatchBudget};
 
 const MAX_IMPORT_DEPTH: usize = 8;
 const EXPECTED_RULES: usize = 512;
 /// Priced by the memory that a rule takes.
 const STEPS_TO_FILE: usize = 20;
+/// Added to the order of a rule in an `@scope`.
+const AFTER_UNSCOPED: u32 = 1 << 31;
 
 impl<'a> RuleIndex<'a> {
     pub fn build(
@@ -55,8 +57,8 @@ impl<'a> RuleIndex<'a> {
         for (scope, sheet) in list.into_iter().rev() {
             builder.scope = *scope;
             match sheet {
-                Sheet::Inline(text) => css::read(text, Layer::default(), &mut builder),
-                Sheet::Linked(href) => builder.read_saved((*href).to_owned(), Layer::default()),
+                Sheet::Inline(text) => css::read(text, Layer::default(), Applies::Yes, &mut builder),
+                Sheet::Linked(href) => builder.read_saved((*href).to_owned(), Layer::default(), Applies::Yes),
             }
         }
         let mut index = builder.index;
@@ -94,26 +96,28 @@ struct IndexBuilder<'a, 'b> {
 }
 
 impl<'a> IndexBuilder<'a, '_> {
-    fn read_saved(&mut self, href: String, layer: Layer) {
+    fn read_saved(&mut self, href: String, layer: Layer, applies: Applies) {
         let Some(text) = self.sheets.saved(&href) else { return };
         if self.open_sheets.len() >= MAX_IMPORT_DEPTH {
             self.budget.skip(Limit::Imports);
         } else if !self.open_sheets.contains(&href) && self.budget.spend(100 + text.len() / 4) {
             self.open_sheets.push(href);
-            css::read(text, layer, self);
+            css::read(text, layer, applies, self);
             self.open_sheets.pop();
         }
     }
 
     /// Numbers a rule, unless it was read before. Components repeat their rules, and then only the last place counts.
-    fn declare(&mut self, selector: &str, block: BlockId, layer: Layer) -> Option<u32> {
+    fn declare(&mut self, selector: &str, block: BlockId, rule: &css::Rule) -> Option<u32> {
         self.order += 1;
-        let number = self.distinct.add(FxBuildHasher.hash_one((self.scope, layer, block, selector)));
+        let (layer, is_certain) = (rule.layer, rule.applies == Applies::Yes);
+        let order = self.order | if rule.is_scoped { AFTER_UNSCOPED } else { 0 };
+        let number = self.distinct.add(FxBuildHasher.hash_one((self.scope, layer, is_certain, block, selector)));
         if let Some(earlier) = self.index.declared.get_mut(number as usize) {
-            earlier.order = self.order;
+            earlier.order = order;
             return None;
         }
-        self.index.declared.push(RuleDeclarations { block, layer, order: self.order });
+        self.index.declared.push(RuleDeclarations { block, layer, order, is_certain });
         Some(number)
     }
 
@@ -186,10 +190,10 @@ impl<'a> StageFiler<'a, '_> {
 
 impl<'a> css::Sink<'a> for IndexBuilder<'a, '_> {
     fn rule(&mut self, rule: css::Rule<'a, '_>) {
-        let list: &str = rule.selectors;
+        let (list, applies): (&str, _) = (rule.selectors, rule.applies != Applies::No);
         // One list can be read again for each run of declarations between its nested rules.
         if !self.budget.spend(list.len() / 4)
-            || (!rule.applies && (!list.starts_with('.') || ByteSet::of(b" ").find(list.as_bytes()).is_some()))
+            || (!applies && (!list.starts_with('.') || ByteSet::of(b" ").find(list.as_bytes()).is_some()))
         {
             return;
         }
@@ -208,9 +212,12 @@ impl<'a> css::Sink<'a> for IndexBuilder<'a, '_> {
             if let Some(class) = self.required.lone_class() {
                 self.index.entries[class.index()].is_defined = true;
             }
-            if rule.applies && self.budget.spend(STEPS_TO_FILE) {
+            if applies && self.budget.spend(STEPS_TO_FILE) {
+                if block.is_none() && length < list.len() && prefilter::is_for_another_browser(list) {
+                    return;
+                }
                 let block = *block.get_or_insert_with(|| self.blocks.add(rule.declarations));
-                if let Some(number) = self.declare(&rest[..length], block, rule.layer) {
+                if let Some(number) = self.declare(&rest[..length], block, &rule) {
                     self.file_selector(rule.selectors, start, Effect::Declares(number));
                 }
             }
@@ -223,9 +230,16 @@ impl<'a> css::Sink<'a> for IndexBuilder<'a, '_> {
         !prefilter::opens_with_absent_class(selectors, self.keys, self.scope)
     }
 
-    fn import(&mut self, href: &str, layer: Layer) {
+    fn define(&mut self, kind: Definition, name: &'a str, block: &'a str) {
+        match kind {
+            Definition::Keyframes => self.index.animations.define(name, block),
+            Definition::Property => self.blocks.variables.register(name, block),
+        }
+    }
+
+    fn import(&mut self, href: &str, layer: Layer, applies: Applies) {
         let href = self.open_sheets.last().map_or_else(|| href.to_owned(), |sheet| join(sheet, href));
-        self.read_saved(href, layer);
+        self.read_saved(href, layer, applies);
     }
 
     fn layers(&mut self) -> &mut Layers {

@@ -1,5 +1,6 @@
 //! Which declarations win on each element of a saved page. <https://drafts.csswg.org/css-cascade-5/#cascade-sort>
 
+mod animations;
 mod attribute_values;
 mod blocks;
 mod hints;
@@ -10,6 +11,7 @@ mod numbering;
 mod prefilter;
 mod sheets;
 mod utility;
+mod variables;
 
 use std::cmp::Reverse;
 
@@ -18,7 +20,7 @@ use super::judge::FactSource;
 use crate::dom::{Attr, Dom, Node, Tag};
 use crate::style::selector::matching::Matcher;
 use crate::style::selector::{MatchBudget, scopes};
-use blocks::{BlockId, DeclarationBlock, DeclarationBlocks, Variables};
+use blocks::{BlockId, DeclarationBlock, DeclarationBlocks};
 use index::{Effect, Rule, RuleDeclarations, RuleIndex};
 use keys::{Key, KeyName, Keys};
 pub use sheets::Sheets;
@@ -38,6 +40,7 @@ struct Match {
     layer: u32,
     specificity: u32,
     order: u32,
+    is_certain: bool,
     id: BlockId,
     block: DeclarationBlock,
 }
@@ -68,11 +71,8 @@ pub struct Cascade<'a> {
 
     element_number: u32,
     key_state: Vec<KeyState>,
-    /// The keys of the open elements, the blocks that set their variables, and where each element's begin.
+    /// The keys of the open elements, and where each element's keys and variables begin.
     open_keys: Vec<Key>,
-    open_variables: Vec<BlockId>,
-    /// Counts the changes to `open_variables`.
-    variables_version: u32,
     open_elements: Vec<(usize, usize)>,
     matches: Vec<Match>,
 }
@@ -98,8 +98,6 @@ impl<'a> Cascade<'a> {
             some_missing: sheets.some_missing,
             element_number: 0,
             open_keys: Vec::with_capacity(256),
-            open_variables: Vec::with_capacity(32),
-            variables_version: 0,
             open_elements: Vec::with_capacity(64),
             matches: Vec::with_capacity(32),
         }
@@ -178,9 +176,18 @@ impl<'a> Cascade<'a> {
             let specificity = after.map_or(0, |key| self.key_state[key.index()].specificity).saturating_add(own);
             match effect {
                 Effect::Declares(number) => {
-                    let RuleDeclarations { block: id, layer, order } = self.index.declared[number as usize];
+                    let RuleDeclarations { block: id, layer, order, is_certain } = self.index.declared[number as usize];
                     let (layer, block) = (self.index.layer_ranks[layer.0], self.blocks.get(id));
-                    self.matches.push(Match { tree, is_inline: false, layer, specificity, order, id, block });
+                    self.matches.push(Match {
+                        tree,
+                        is_inline: false,
+                        layer,
+                        specificity,
+                        order,
+                        is_certain,
+                        id,
+                        block,
+                    });
                 }
                 Effect::Gives(key) => {
                     self.key_state[key.index()].specificity = specificity;
@@ -234,31 +241,37 @@ impl<'a> Cascade<'a> {
         let utilities = utilities.map(|place| &self.utilities[place]);
         utilities.inspect(|utilities| facts.overlay(&utilities.weak));
         self.matches.sort_unstable_by_key(|m| (m.tree, m.is_inline, m.layer, m.specificity, m.order));
-        for setting in self.matches.iter().filter(|m| m.block.sets_variables) {
-            self.open_variables.push(setting.id);
-            self.variables_version += 1;
-        }
-        let variables =
-            Variables { blocks: &self.open_variables, version: self.variables_version, budget: self.budget };
+        self.blocks
+            .variables
+            .open(self.matches.iter().filter(|m| m.block.sets_variables && m.is_certain).map(|m| m.id.0));
+        let apply = |m: &Match, important, facts: &mut Facts| {
+            if m.is_certain {
+                return self.blocks.apply(&m.block, important, facts, self.budget);
+            }
+            let mut own = Facts::default();
+            self.blocks.apply(&m.block, important, &mut own, self.budget);
+            facts.overlay(&own.showing_only());
+        };
         let (sheets, inline) =
             self.matches.split_at(self.matches.iter().position(|m| m.is_inline).unwrap_or(self.matches.len()));
-        sheets.iter().for_each(|m| self.blocks.apply(&m.block, false, facts, variables));
+        sheets.iter().for_each(|m| apply(m, false, facts));
         utilities.inspect(|utilities| facts.overlay(&utilities.strong));
-        inline.iter().for_each(|m| self.blocks.apply(&m.block, false, facts, variables));
+        inline.iter().for_each(|m| apply(m, false, facts));
 
         if self.matches.iter().any(|m| m.block.has_important) {
             self.matches
                 .sort_unstable_by_key(|m| (Reverse(m.tree), m.is_inline, Reverse(m.layer), m.specificity, m.order));
-            self.matches.iter().for_each(|m| self.blocks.apply(&m.block, true, facts, variables));
+            self.matches.iter().for_each(|m| apply(m, true, facts));
         }
         self.matches.clear();
+        self.index.animations.reveal(facts, self.budget);
     }
 }
 
 impl<'a> FactSource<'a> for Cascade<'a> {
     #[inline(always)]
     fn enter(&mut self, element: Node<'a>) -> Facts {
-        self.open_elements.push((self.open_keys.len(), self.open_variables.len()));
+        self.open_elements.push((self.open_keys.len(), self.blocks.variables.open_count()));
         if !self.index.rules.is_empty() {
             self.match_rules(element);
         }
@@ -271,6 +284,7 @@ impl<'a> FactSource<'a> for Cascade<'a> {
                 layer: 0,
                 specificity: 0,
                 order: 0,
+                is_certain: true,
                 id,
                 block,
             });
@@ -297,8 +311,7 @@ impl<'a> FactSource<'a> for Cascade<'a> {
     #[inline(always)]
     fn leave(&mut self) {
         let (keys, variables) = self.open_elements.pop().unwrap_or_default();
-        self.variables_version += u32::from(variables < self.open_variables.len());
-        self.open_variables.truncate(variables);
+        self.blocks.variables.close_to(variables);
         while self.open_keys.len() > keys
             && let Some(key) = self.open_keys.pop()
         {

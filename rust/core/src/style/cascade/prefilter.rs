@@ -198,6 +198,15 @@ pub fn opens_with_absent_class(text: &str, keys: &Keys, scope: Scope) -> bool {
     ByteSet::of(b",;\\/").find(after.as_bytes()).is_none() && keys.get(scope, KeyName::Class(name)).is_none()
 }
 
+/// Whether a list holds another browser's pseudo-class or pseudo-element, for which Chromium drops all of it.
+pub fn is_for_another_browser(list: &str) -> bool {
+    let mut pseudos = ByteSet::of(b":(").find_all(list.as_bytes()).map(|start| &list[start..]);
+    // Within `:is` or `:where`, it would be forgiven.
+    pseudos
+        .find(|rest| ["(", ":-moz-", ":-ms-", ":-o-"].iter().any(|mark| rest.starts_with(mark)))
+        .is_some_and(|rest| rest.starts_with(':'))
+}
+
 fn is_combinator(byte: u8) -> bool {
     byte.is_ascii_whitespace() || matches!(byte, b'>' | b'+' | b'~')
 }

@@ -83,7 +83,8 @@ fn sheet_of(element: Node<'_>) -> Option<Sheet<'_>> {
         Sheet::Linked(element.attr(Attr::Href).map(str::trim_ascii).filter(|href| !href.is_empty())?)
     };
     let is_css = element.attr(Attr::Type).is_none_or(|kind| kind.is_empty() || kind.eq_ignore_ascii_case("text/css"));
-    let is_for_screen = element.attr(Attr::Media).is_none_or(|media| css::media_matches(media) || is_deferred());
+    let is_for_screen =
+        element.attr(Attr::Media).is_none_or(|media| css::media_applies(media) == css::Applies::Yes || is_deferred());
     // The reader has scripts, so `noscript` styles are off. A link there is the fallback of one that a script adds.
     let top = element.ancestors().find(|above| {
         above.tag() == Tag::Template || (is_style && above.tag() == Tag::Noscript) || above.id() == NodeId::ROOT

@@ -1,31 +1,48 @@
-//! `@media` and `@supports`, as a current desktop browser with a 1280×720 window answers them.
+//! `@media`, `@supports` and `@container`, as Chromium with a 1280×720 window answers them.
 //! <https://drafts.csswg.org/mediaqueries/>, <https://drafts.csswg.org/css-conditional/#at-supports>
 
 use super::scan::split;
-use super::values::{Length, VIEWPORT_HEIGHT, VIEWPORT_WIDTH, function, lowercase, words};
+use super::supports;
+use super::units::{VIEWPORT_HEIGHT, VIEWPORT_WIDTH};
+use super::values::{Length, function, lowercase, words};
 
 const MAX_BRACKETS: u8 = 8;
 
-/// `None` is the specification's "unknown", which stays unknown under `not` and counts as false in the end.
+/// Whether a rule's conditions hold. Of two, the lesser counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Applies {
+    No,
+    /// We cannot tell, so the rule may show text but not hide it.
+    Maybe,
+    Yes,
+}
+
+/// `None` is the specification's "unknown", which stays unknown under `not`.
 type Answer = Option<bool>;
 
-pub fn media_matches(queries: &str) -> bool {
+impl From<Answer> for Applies {
+    fn from(answer: Answer) -> Self {
+        answer.map_or(Self::Maybe, |holds| if holds { Self::Yes } else { Self::No })
+    }
+}
+
+pub fn media_applies(queries: &str) -> Applies {
     let queries = lowercase(queries.trim_ascii());
-    queries.is_empty() || split(&queries, b',').any(|query| condition(query, media_feature, 0) == Some(true))
-}
-
-/// A container's size is not known without layout, so it is taken to be the window's.
-pub fn container_matches(query: &str) -> bool {
-    let query = lowercase(query.trim_ascii());
-    let name = words(&query).next().filter(|word| !word.contains('(') && *word != "not").unwrap_or_default();
-    condition(&query[name.len()..], media_feature, 0) == Some(true)
-}
-
-pub fn is_supported(test: &str) -> bool {
-    let is_foreign = |test: &str| {
-        ["-moz-", "-ms-", "-o-", "-apple-", "-webkit-touch-callout"].iter().any(|mark| test.contains(mark))
+    let applies = |query: &str| match condition(query, media_feature, 0) {
+        _ if queries.is_empty() => Applies::Yes,
+        // Chromium does not know these either: other browsers' features, hacks, and what a preprocessor left behind.
+        None if !query.contains('(')
+            || ["-ms-", "-moz-", "-o-", "--", "\\", "$", "@"].iter().any(|mark| query.contains(mark)) =>
+        {
+            Applies::No
+        }
+        answer => answer.into(),
     };
-    condition(&lowercase(test), move |test| Some(!is_foreign(test)), 0) == Some(true)
+    split(&queries, b',').map(applies).max().unwrap_or(Applies::No)
+}
+
+pub fn supports_applies(test: &str) -> Applies {
+    condition(&lowercase(test), supports::feature, 0).into()
 }
 
 fn condition(text: &str, feature: impl Fn(&str) -> Answer + Copy, depth: u8) -> Answer {
@@ -39,6 +56,7 @@ fn condition(text: &str, feature: impl Fn(&str) -> Answer + Copy, depth: u8) -> 
         let answer = match (keyword, brackets) {
             ("not" | "and" | "or" | "only", None) => continue,
             (medium, None) => Some(matches!(medium, "all" | "screen")),
+            ("selector", Some(selector)) => supports::selector(selector),
             (_, Some(inside)) if inside.starts_with('(') || inside.starts_with("not ") => {
                 (depth < MAX_BRACKETS).then(|| condition(inside, feature, depth + 1)).flatten()
             }
@@ -70,6 +88,7 @@ fn media_feature(test: &str) -> Answer {
     };
     let (name, value) = (name.trim_ascii().trim_start_matches("-webkit-"), value.trim_ascii());
     match name.split_at_checked(4) {
+        Some(("min-" | "max-", _)) if !value.contains(|c: char| c.is_ascii_digit()) => Some(false),
         Some(("min-", name)) => Some(measure(name)? >= amount(value)?),
         Some(("max-", name)) => Some(measure(name)? <= amount(value)?),
         _ => keyword(name).map(|own| own == value).or_else(|| Some(measure(name)? == amount(value)?)),
@@ -94,8 +113,8 @@ fn range(test: &str) -> Answer {
 
 fn measure(feature: &str) -> Option<f32> {
     Some(match feature {
-        "width" | "device-width" | "inline-size" => VIEWPORT_WIDTH,
-        "height" | "device-height" | "block-size" => VIEWPORT_HEIGHT,
+        "width" | "device-width" => VIEWPORT_WIDTH,
+        "height" | "device-height" => VIEWPORT_HEIGHT,
         "aspect-ratio" | "device-aspect-ratio" => VIEWPORT_WIDTH / VIEWPORT_HEIGHT,
         "resolution" | "device-pixel-ratio" => 1.0,
         "color" => 8.0,
@@ -115,6 +134,8 @@ fn keyword(feature: &str) -> Option<&'static str> {
         "scripting" => "enabled",
         "display-mode" => "browser",
         "update" => "fast",
+        "dynamic-range" => "standard",
+        "overflow-block" | "overflow-inline" => "scroll",
         "color-gamut" => "srgb",
         _ => return None,
     })
@@ -124,8 +145,6 @@ fn amount(value: &str) -> Option<f32> {
     let number = |text: &str| text.trim_ascii().parse::<f32>().ok();
     if let Some(Length::Pixels(pixels)) = Length::parse(value) {
         Some(pixels)
-    } else if let Some(("calc", sum)) = function(value) {
-        calc(sum)
     } else if let Some((width, height)) = value.split_once('/') {
         Some(number(width)? / number(height)?)
     } else if let Some(dots) = value.strip_suffix("dpi") {
@@ -133,18 +152,4 @@ fn amount(value: &str) -> Option<f32> {
     } else {
         number(value.strip_suffix("dppx").or(value.strip_suffix('x'))?)
     }
-}
-
-/// Sums of lengths, as in `calc(48em - 1px)`.
-fn calc(sum: &str) -> Option<f32> {
-    let (mut total, mut sign) = (0.0, 1.0);
-    for word in words(sum) {
-        match (word, Length::parse(word)) {
-            ("+", _) => sign = 1.0,
-            ("-", _) => sign = -1.0,
-            (_, Some(Length::Pixels(pixels))) => total += sign * pixels,
-            _ => return None,
-        }
-    }
-    Some(total)
 }

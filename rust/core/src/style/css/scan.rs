@@ -73,12 +73,14 @@ impl<'a> Braces<'a> {
         is_flat
     }
 
-    /// Moves past the end of the block that was just opened.
-    pub fn skip_block(&mut self) {
-        let mut depth = 1usize;
+    /// Moves past the end of the block that was just opened, and returns what it holds.
+    pub fn skip_block(&mut self) -> &'a str {
+        let (start, mut depth) = (self.position, 1usize);
         while depth > 0 && !self.is_done() {
             depth = if self.next().1 { depth + 1 } else { depth - 1 };
         }
+        let block = &self.text[start..self.position];
+        block.strip_suffix('}').unwrap_or(block)
     }
 }
 

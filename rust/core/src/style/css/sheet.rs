@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::condition::{container_matches, is_supported, media_matches};
+use super::condition::{Applies, media_applies, supports_applies};
 use super::scan::{Braces, split, trim, without_comments};
 use super::values::{function, lowercase, words};
 use crate::base::bytes::ByteSet;
@@ -17,8 +17,16 @@ pub struct Rule<'a, 'b> {
     pub selectors: &'b Cow<'a, str>,
     pub declarations: &'a str,
     pub layer: Layer,
-    /// False under a condition that does not hold.
-    pub applies: bool,
+    pub applies: Applies,
+    /// Whether it lies in an `@scope`, which wins a tie.
+    pub is_scoped: bool,
+}
+
+/// An at-rule that declarations refer to by name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Definition {
+    Keyframes,
+    Property,
 }
 
 /// Receives what a sheet holds.
@@ -26,7 +34,8 @@ pub trait Sink<'a> {
     fn rule(&mut self, rule: Rule<'a, '_>);
     /// A quick look at a rule's selectors, which is all that most rules get. True does not promise a match.
     fn may_match(&self, selectors: &str) -> bool;
-    fn import(&mut self, href: &str, layer: Layer);
+    fn define(&mut self, kind: Definition, name: &'a str, block: &'a str);
+    fn import(&mut self, href: &str, layer: Layer, applies: Applies);
     fn layers(&mut self) -> &mut Layers;
     /// Asks for some steps of work. False once there are none left.
     fn spend(&self, steps: usize) -> bool;
@@ -34,11 +43,11 @@ pub trait Sink<'a> {
     fn skip(&self);
 }
 
-pub fn read<'a>(text: &'a str, layer: Layer, sink: &mut impl Sink<'a>) {
+pub fn read<'a>(text: &'a str, layer: Layer, applies: Applies, sink: &mut impl Sink<'a>) {
     let mut reader =
         SheetReader { braces: Braces::new(text.trim_start_matches('\u{feff}')), sink, takes_imports: true };
     while !reader.braces.is_done() {
-        reader.block(Context { selectors: None, layer, applies: true, depth: 0 });
+        reader.block(Context { selectors: None, layer, applies, scope: None, depth: 0 });
     }
 }
 
@@ -55,8 +64,17 @@ struct Context<'a, 'b> {
     /// Those of the enclosing style rule.
     selectors: Option<&'b Cow<'a, str>>,
     layer: Layer,
-    applies: bool,
+    applies: Applies,
+    scope: Option<&'b ScopeBounds>,
     depth: u8,
+}
+
+/// What an `@scope` adds to its rules. <https://drafts.csswg.org/css-cascade-6/#scoped-styles>
+struct ScopeBounds {
+    /// What `:scope` stands for: the root, with the weight of a class.
+    root: &'static str,
+    /// Holds for the elements that are above the scope's lower bound.
+    above_limit: String,
 }
 
 struct SheetReader<'a, 's, S> {
@@ -103,29 +121,57 @@ impl<'a, S: Sink<'a>> SheetReader<'a, '_, S> {
 
     fn inner_block(&mut self, prelude: &'a str, context: Context<'a, '_>) {
         let Some((name, prelude)) = at_rule(prelude) else { return self.style_block(prelude, context) };
-        let holds = |test: fn(&str) -> bool| Context {
-            applies: context.applies && test(&without_comments(prelude)),
-            ..context
-        };
+        let under = |applies: Applies| Context { applies: context.applies.min(applies), ..context };
         match &*name {
-            "media" => self.block(holds(media_matches)),
-            "supports" => self.block(holds(is_supported)),
-            "container" => self.block(holds(container_matches)),
-            "layer" if context.applies => {
+            "media" => self.block(under(media_applies(&without_comments(prelude)))),
+            "supports" => self.block(under(supports_applies(&without_comments(prelude)))),
+            // A container's size is not known without layout.
+            "container" => self.block(under(Applies::Maybe)),
+            _ if context.applies == Applies::No => _ = self.braces.skip_block(),
+            "layer" => {
                 let layer = self.sink.layers().declare(context.layer, prelude);
                 self.block(Context { layer, ..context });
             }
-            // Read as nesting. One with a lower bound is left out, since it would reach too far.
-            "scope" if words(prelude).count() == 1 => match function(prelude) {
-                Some((_, root)) => self.style_block(root, context),
-                None => self.braces.skip_block(),
-            },
-            _ => self.braces.skip_block(),
+            "scope" => self.scope_block(&without_comments(prelude), context),
+            "keyframes" | "-webkit-keyframes" => {
+                self.sink.define(Definition::Keyframes, prelude, self.braces.skip_block())
+            }
+            "property" => self.sink.define(Definition::Property, prelude, self.braces.skip_block()),
+            _ => _ = self.braces.skip_block(),
         }
     }
 
+    /// Read as nesting within the scope's root.
+    fn scope_block(&mut self, prelude: &str, context: Context<'a, '_>) {
+        let mut bounds = words(prelude).filter_map(function).map(|(_, selectors)| selectors);
+        // With no root named, it is the parent of the `style` element, which is not known here.
+        let Some(root) = prelude.starts_with('(').then(|| bounds.next()).flatten() else {
+            let scope = ScopeBounds { root: ":defined", above_limit: String::new() };
+            return self.block(Context { applies: Applies::Maybe, scope: Some(&scope), ..context });
+        };
+        let Some(root) = context.selectors.map_or(Some(root.into()), |outer| nest(outer, root)) else {
+            return self.give_up_block();
+        };
+        let root = format!(":where({root})");
+        let limit = bounds.next().map_or(Some(String::new()), |limit| nest(&root, &limit.replace(":scope", "&")));
+        let above_limit = match limit.as_deref() {
+            None => return self.give_up_block(),
+            Some("") => String::new(),
+            Some(limit) => format!(":where(:not({limit},:is({limit}) *))"),
+        };
+        let scope = ScopeBounds { root: "&:defined", above_limit };
+        self.block(Context { selectors: Some(&root.into()), scope: Some(&scope), ..context });
+    }
+
     fn style_block(&mut self, prelude: &'a str, context: Context<'a, '_>) {
-        let own = if self.braces.passed_comment() { without_comments(prelude) } else { prelude.into() };
+        let mut own = if self.braces.passed_comment() { without_comments(prelude) } else { prelude.into() };
+        if let Some(scope) = context.scope {
+            if !self.sink.spend(scope.above_limit.len().saturating_mul(own.len())) {
+                return self.give_up_block();
+            }
+            let bounded = |selector: &str| selector.trim_ascii().replace(":scope", scope.root) + &scope.above_limit;
+            own = split(&own, b',').map(bounded).collect::<Vec<_>>().join(",").into();
+        }
         let selectors = match context.selectors {
             Some(parent) => nest(parent, &own).map(Cow::Owned),
             None => Some(own),
@@ -152,31 +198,32 @@ impl<'a, S: Sink<'a>> SheetReader<'a, '_, S> {
                 declarations: text,
                 layer: context.layer,
                 applies: context.applies,
+                is_scoped: context.scope.is_some(),
             });
         }
         for (name, prelude) in split(text, b';').filter_map(|statement| at_rule(trim(statement))) {
-            if name == "layer" && context.applies {
+            if name == "layer" && context.applies != Applies::No {
                 split(prelude, b',').for_each(|name| _ = self.sink.layers().declare(context.layer, name));
             } else if name == "import" && self.takes_imports {
-                self.import(prelude, context.layer);
+                self.import(prelude, context.layer, context.applies);
             }
         }
     }
 
     /// <https://drafts.csswg.org/css-cascade-5/#at-import>
-    fn import(&mut self, prelude: &str, mut layer: Layer) {
+    fn import(&mut self, prelude: &str, mut layer: Layer, mut applies: Applies) {
         let Some((href, mut rest)) = import_target(prelude) else { return };
         while let Some(word) = words(rest).next() {
             match function(word).unwrap_or((word, "")) {
                 ("layer", name) => layer = self.sink.layers().declare(layer, name),
-                ("supports", _) if is_supported(word) => {}
-                ("supports", _) => return,
+                ("supports", _) => applies = applies.min(supports_applies(word)),
                 _ => break,
             }
             rest = &rest.trim_ascii_start()[word.len()..];
         }
-        if media_matches(rest) {
-            self.sink.import(&href, layer);
+        applies = applies.min(media_applies(rest));
+        if applies != Applies::No {
+            self.sink.import(&href, layer, applies);
         }
     }
 }

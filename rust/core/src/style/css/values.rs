@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::calc::evaluate;
 use super::scan::closing_bracket;
-
-pub const VIEWPORT_WIDTH: f32 = 1280.0;
-pub const VIEWPORT_HEIGHT: f32 = 720.0;
+use super::units::{VIEWPORT_WIDTH, pixels_per};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Length {
@@ -14,28 +13,25 @@ pub enum Length {
 }
 
 impl Length {
-    /// Font-relative units are taken at the default size of 16px.
     pub fn parse(value: &str) -> Option<Self> {
         if value == "0" {
             return Some(Self::Pixels(0.0));
         }
-        let digits = value.bytes().rposition(|byte| byte.is_ascii_digit()).filter(|_| !value.ends_with(')'))? + 1;
-        let number: f32 = value[..digits].parse().ok()?;
-        let pixels = match &value[digits..] {
-            "%" => return Some(Self::Percent(number)),
-            "px" | "" => 1.0,
-            "em" | "rem" => 16.0,
-            "ex" | "ch" => 8.0,
-            "pt" => 96.0 / 72.0,
-            "pc" => 16.0,
-            "in" => 96.0,
-            "cm" => 96.0 / 2.54,
-            "mm" => 9.6 / 2.54,
-            "vw" | "vmax" => VIEWPORT_WIDTH / 100.0,
-            "vh" | "vmin" => VIEWPORT_HEIGHT / 100.0,
-            _ => return None,
-        };
-        Some(Self::Pixels(number * pixels))
+        if value.ends_with(')') {
+            return Self::calculate(value);
+        }
+        let (digits, unit) = value.split_at(value.bytes().rposition(|byte| byte.is_ascii_digit())? + 1);
+        let number: f32 = digits.parse().ok()?;
+        Some(if unit == "%" { Self::Percent(number) } else { Self::Pixels(number * pixels_per(unit)?) })
+    }
+
+    /// Pixels and a percentage that pull the same way are summed as the larger of them. Any other sum is not known.
+    fn calculate(function: &str) -> Option<Self> {
+        let fixed = evaluate(function, 0.0)?;
+        let sum = if function.contains('%') { evaluate(function, VIEWPORT_WIDTH)? } else { fixed };
+        let length =
+            if sum.abs() > 2.0 * fixed.abs() { Self::Percent(sum * 100.0 / VIEWPORT_WIDTH) } else { Self::Pixels(sum) };
+        (fixed * (sum - fixed) >= 0.0).then_some(length)
     }
 }
 
@@ -43,6 +39,7 @@ impl Length {
 pub fn fraction(value: &str) -> Option<f32> {
     match value.strip_suffix('%') {
         Some(percent) => percent.parse::<f32>().ok().map(|percent| percent / 100.0),
+        None if value.ends_with(')') => evaluate(value, 1.0),
         None => value.parse().ok(),
     }
 }
@@ -54,27 +51,30 @@ pub fn lowercase(text: &str) -> Cow<'_, str> {
 
 /// Splits at white space, and after each closing bracket. A function and its arguments are one word.
 pub fn words(value: &str) -> impl Iterator<Item = &str> + Clone {
-    let mut rest = value;
+    parts(value, |byte| byte.is_ascii_whitespace())
+}
+
+/// A function's arguments, however they are separated.
+pub fn arguments(text: &str) -> impl Iterator<Item = &str> + Clone {
+    parts(text, |byte| byte.is_ascii_whitespace() || byte == b',' || byte == b'/')
+}
+
+fn parts(mut rest: &str, separates: impl Fn(u8) -> bool + Copy) -> impl Iterator<Item = &str> + Clone {
     std::iter::from_fn(move || {
-        rest = rest.trim_ascii_start();
-        let end = match rest.bytes().position(|byte| byte.is_ascii_whitespace() || byte == b'(') {
+        rest = &rest[rest.bytes().position(|byte| !separates(byte))?..];
+        let end = match rest.bytes().position(|byte| separates(byte) || byte == b'(') {
             Some(open) if rest.as_bytes()[open] == b'(' => (open + closing_bracket(&rest[open..]) + 1).min(rest.len()),
             end => end.unwrap_or(rest.len()),
         };
-        let word;
-        (word, rest) = rest.split_at(end);
-        (!word.is_empty()).then_some(word)
+        let part;
+        (part, rest) = rest.split_at(end);
+        Some(part)
     })
 }
 
 /// The name and the arguments of `name(arguments)`.
 pub fn function(word: &str) -> Option<(&str, &str)> {
     word.strip_suffix(')')?.split_once('(')
-}
-
-/// A function's plain arguments, however they are separated.
-pub fn arguments(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.split(|c: char| c.is_ascii_whitespace() || c == ',' || c == '/').filter(|argument| !argument.is_empty())
 }
 
 /// Top, right, bottom and left, from a shorthand of one to four values.

@@ -6,6 +6,9 @@ use crate::dom::{Attr, Namespace, Node, Tag};
 use crate::style::facts::{Fact, Facts};
 use crate::style::{Display, Hidden};
 
+/// How far back the items before one are counted.
+const NEAR_NODES: usize = 16;
+
 /// <https://html.spec.whatwg.org/multipage/rendering.html#hidden-elements>
 #[inline(always)]
 pub fn is_never_rendered(element: Node, parent: Node) -> bool {
@@ -86,9 +89,6 @@ pub fn display(facts: &Facts, is_item: bool) -> Display {
 /// Why the element would not be seen, before any exception.
 #[inline(always)]
 pub fn hiding_reason(element: Node, facts: &Facts, is_inline: bool) -> Option<Hidden> {
-    let unseen = Fact::DISPLAY_NONE | Fact::CONTENT_HIDDEN | Fact::OPACITY_ZERO | Fact::SCALED_AWAY;
-    let tiny = Fact::TINY_WIDTH | Fact::TINY_MAX_WIDTH | Fact::TINY_HEIGHT | Fact::TINY_MAX_HEIGHT;
-    let suspect = unseen | tiny | Fact::OFF_SCREEN | Fact::CLIP_RECT_EMPTY | Fact::CLIP_PATH_EMPTY;
     if element.tag() == Tag::Noscript {
         return Some(Hidden::Noscript);
     }
@@ -103,18 +103,20 @@ pub fn hiding_reason(element: Node, facts: &Facts, is_inline: bool) -> Option<Hi
     } else if element.attr_is(Attr::Hidden, "until-found") {
         return Some(Hidden::Attribute);
     }
-    if facts.has(suspect) { hiding_reason_in_styles(element, facts, is_inline) } else { None }
+    if facts.has(Fact::HIDES_BOX) { hiding_reason_in_styles(element, facts, is_inline) } else { None }
 }
 
 fn hiding_reason_in_styles(element: Node, facts: &Facts, is_inline: bool) -> Option<Hidden> {
-    if facts.has(Fact::DISPLAY_NONE | Fact::CONTENT_HIDDEN) {
+    if facts.has(Fact::NO_BOX) {
+        None
+    } else if facts.has(Fact::DISPLAY_NONE) || (facts.has(Fact::CONTENT_HIDDEN) && !is_inline) {
         Some(if facts.has(Fact::DISPLAY_GUESSED) { Hidden::UtilityClass } else { Hidden::Display })
     } else if is_clipped(facts, is_inline) {
         Some(Hidden::Clipped)
     } else if is_off_screen(element, facts, is_inline) {
         Some(Hidden::OffScreen)
     } else {
-        facts.has(Fact::OPACITY_ZERO).then_some(Hidden::Opacity)
+        facts.has(Fact::FADED).then_some(Hidden::Opacity)
     }
 }
 
@@ -125,7 +127,8 @@ fn is_clipped(facts: &Facts, is_inline: bool) -> bool {
     let is_flat = ((has(Fact::TINY_HEIGHT) && is_sized) || has(Fact::TINY_MAX_HEIGHT))
         && !has(Fact::MIN_HEIGHT | Fact::PADDING_TOP | Fact::PADDING_BOTTOM);
     let is_narrow = ((has(Fact::TINY_WIDTH) && is_sized) || has(Fact::TINY_MAX_WIDTH)) && !has(Fact::MIN_WIDTH);
-    let is_empty = ((is_flat || is_narrow) && has(Fact::CLIPS_X | Fact::CLIPS_Y)) || has(Fact::SCALED_AWAY);
+    let clips = |axis| has(axis | Fact::SCROLLS_X | Fact::SCROLLS_Y | Fact::CONTAINS_PAINT);
+    let is_empty = (is_flat && clips(Fact::CLIPS_Y)) || (is_narrow && clips(Fact::CLIPS_X)) || has(Fact::SHRUNK);
     (is_empty && !is_inline) || (has(Fact::CLIP_RECT_EMPTY) && has(Fact::OUT_OF_FLOW)) || has(Fact::CLIP_PATH_EMPTY)
 }
 
@@ -135,10 +138,34 @@ fn is_off_screen(element: Node, facts: &Facts, is_inline: bool) -> bool {
     // As much padding as margin stretches a background, and leaves the content where it was.
     let is_pulled_far = (has(Fact::FAR_MARGIN_LEFT) && !has(Fact::PADDING_LEFT))
         || (has(Fact::FAR_MARGIN_TOP) && !has(Fact::PADDING_TOP) && !is_inline);
-    let is_drawer = has(Fact::FIXED) && has(Fact::ASIDE_LEFT | Fact::ASIDE_RIGHT | Fact::ASIDE_TRANSFORM);
+    let slides_x = has(Fact::ASIDE_TRANSFORM_X | Fact::ASIDE_TRANSLATE_X);
+    let slides_y = has(Fact::ASIDE_TRANSFORM_Y | Fact::ASIDE_TRANSLATE_Y);
+    // Sliding by its own size takes a box off the screen only from an edge.
+    let is_aside =
+        if slides_x { !has(Fact::INSET_LEFT | Fact::INSET_RIGHT) } else { has(Fact::ASIDE_LEFT | Fact::ASIDE_RIGHT) };
+    let is_drawer = has(Fact::FIXED) && (is_aside || (slides_y && !has(Fact::INSET_TOP | Fact::INSET_BOTTOM)));
     // A carousel moves its strip far aside to bring another part of it into view.
     let is_strip = || class_mentions(element, &["slid", "slick", "track", "carousel", "swiper", "owl-"]);
-    is_drawer || ((is_placed_far || is_pulled_far || (has(Fact::FAR_TRANSFORM) && !is_inline)) && !is_strip())
+    is_drawer
+        || ((is_placed_far || is_pulled_far || (has(Fact::FAR_TRANSFORM | Fact::FAR_TRANSLATE) && !is_inline))
+            && !is_strip())
+}
+
+/// Whether it is a grid's item in a row of no height. `grid` is what holds for its parent.
+pub fn is_in_flat_row(element: Node, facts: &Facts, grid: Fact) -> bool {
+    let row = match element.previous_siblings().take(NEAR_NODES).filter_map(rendered_element).count() {
+        0 => Fact::FLAT_FIRST_ROW,
+        1 => Fact::FLAT_SECOND_ROW,
+        _ => return false,
+    };
+    // Any other item holds its row open.
+    let scrolls = facts.has(Fact::SCROLLS_X | Fact::SCROLLS_Y);
+    let shrinks = facts.get(Fact::MIN_HEIGHT).map_or(scrolls, |has_least| !has_least);
+    grid.contains(row)
+        && shrinks
+        && (scrolls || grid.intersects(Fact::CLIPS_Y))
+        && facts.get(Fact::TINY_HEIGHT) != Some(false)
+        && !facts.has(Fact::OUT_OF_FLOW | Fact::GRID_PLACED | Fact::PADDING_TOP | Fact::PADDING_BOTTOM | Fact::NO_BOX)
 }
 
 /// The one-pixel pattern, in any of its forms.
@@ -161,7 +188,7 @@ pub fn fades_in(element: Node, facts: &Facts, reason: Hidden) -> bool {
                 &["animat", "reveal", "fade-in", "fadein", "fade-up", "wow", "elementor-invisible", "lazy"],
             )
     };
-    let is_moving = facts.has(Fact::TRANSFORM | Fact::TRANSITION | Fact::ANIMATION);
+    let is_moving = facts.has(Fact::TRANSFORM | Fact::TRANSLATE | Fact::SCALE | Fact::TRANSITION | Fact::ANIMATION);
     match reason {
         Hidden::Opacity if element.tag() == Tag::Img => is_moving || is_scripted() || element.has_attr(Attr::DataSrc),
         _ if facts.has(Fact::OUT_OF_FLOW) => false,

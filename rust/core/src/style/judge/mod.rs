@@ -109,7 +109,9 @@ impl<'a> Judge<'a> {
         let is_inline = boxes::is_inline(element, &facts, above.lays_out_items);
         let mut own = above.child(element, &facts, is_inline);
         let mut visibility = Visibility::Visible;
-        if let Some(reason) = boxes::hiding_reason(element, &facts, is_inline) {
+        let is_flat = || !above.flat_grid.is_empty() && boxes::is_in_flat_row(element, &facts, above.flat_grid);
+        let reason = boxes::hiding_reason(element, &facts, is_inline).or_else(|| is_flat().then_some(Hidden::Clipped));
+        if let Some(reason) = reason {
             visibility = self.after_exceptions(element, &facts, reason);
             // A panel is often hidden in several ways at once.
             own.show_text_as(above);
@@ -175,13 +177,14 @@ impl<'a> Judge<'a> {
         if self.wrappers.holds_landmark(element) {
             return self.show_wrapper(hiding_classes);
         }
+        let is_for_screen_readers = boxes::is_for_screen_readers(facts, reason);
         let (visibility, pending) = if labels::is_restyled_input(element) {
             (Visibility::Visible, PendingException::LabelledInput)
-        } else if boxes::is_for_screen_readers(facts, reason) {
-            if !labels::is_a_few_words(element) {
-                return Visibility::Hidden(reason);
-            }
+        } else if is_for_screen_readers && labels::is_a_few_words(element) {
             (Visibility::ScreenReaderOnly, PendingException::ScreenReaderText)
+        } else if is_for_screen_readers && facts.has(Fact::TINY_WIDTH | Fact::CLIP_RECT_EMPTY) {
+            // A `clip-path` by itself is also how a dropdown is rolled up.
+            return Visibility::Hidden(reason);
         } else if let Some(panel) = self.controls.panel(element) {
             (
                 if panel.is_menu { Visibility::CollapsedMenu } else { Visibility::Collapsed },

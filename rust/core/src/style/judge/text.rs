@@ -15,6 +15,8 @@ pub struct Inherited {
     pub is_code: bool,
     in_code: bool,
     pub lays_out_items: bool,
+    /// For a grid with a row of no height, what its items need to know of it.
+    pub flat_grid: Fact,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -28,7 +30,10 @@ struct TextPaint {
 impl Inherited {
     #[inline(always)]
     pub fn child(&self, element: Node, facts: &Facts, is_inline: bool) -> Self {
-        let mut own = Self { is_code: false, lays_out_items: facts.has(Fact::LAYS_OUT_ITEMS), ..*self };
+        let is_flat_grid = facts.has(Fact::FLAT_ROWS) && facts.has(Fact::GRID) && !facts.has(Fact::GRID_COLUMNS);
+        let flat_grid =
+            facts.inherit(Fact::empty(), if is_flat_grid { Fact::FLAT_ROWS | Fact::CLIPS_Y } else { Fact::empty() });
+        let mut own = Self { is_code: false, lays_out_items: facts.has(Fact::LAYS_OUT_ITEMS), flat_grid, ..*self };
         // Links and controls take no colour from their parent, and controls no size either.
         match element.tag() {
             Tag::A if own.paint.color != Color::Unknown && element.has_attr(Attr::Href) => {
@@ -129,8 +134,7 @@ impl TextPaint {
 
     #[inline]
     fn hidden(&self) -> Option<Hidden> {
-        let suspect = Fact::INVISIBLE | Fact::FONT_ZERO | Fact::FAR_INDENT | Fact::FILL_TRANSPARENT;
-        if self.color == Color::Unknown && !self.facts.intersects(suspect) {
+        if self.color == Color::Unknown && !self.facts.intersects(Fact::HIDES_TEXT) {
             None
         } else if self.facts.intersects(Fact::INVISIBLE) {
             Some(Hidden::Visibility)
