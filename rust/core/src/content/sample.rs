@@ -36,7 +36,7 @@ impl Sample {
 
     /// For each passage, whether it is in an element that the selector matches.
     pub fn within(&self, page: &FlatPage<'_>, selector: &str) -> Result<Vec<bool>> {
-        let selected: FxHashSet<_> = Selector::parse(selector)?.select(page.dom).into_iter().collect();
+        let selected: FxHashSet<_> = Selector::parse(selector)?.select(page.dom)?.into_iter().collect();
         let elements = self.blocks().map(|block| page.dom.node(page.flow.blocks[block as usize].element));
         Ok(elements.map(|own| once(own).chain(own.ancestors()).any(|node| selected.contains(&node.id()))).collect())
     }
