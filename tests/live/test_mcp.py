@@ -70,7 +70,7 @@ def test_a_job_from_login_to_exit(web):
             assert "did not show" not in await asyncio.wait_for(act("hover", id_of("Add", home)), 20)
 
             focused = await text(client, "get_current_state", task_intent="", focus=id_of("Add", home), max_tokens=99)
-            assert focused.endswith(f'## Semantic Map\n[Button: "Add", id={id_of("Add", home)}]\n')
+            assert focused.endswith(f'## Semantic Map\n[…]\n[Button: "Add", id={id_of("Add", home)}]\n')
             # Some hosts fill every optional argument.
             assert "Add" in await text(client, "get_current_state", task_intent="", focus=0, max_tokens=0)
             assert "**Scrolled:**" in await text(client, "perform_action", action="scroll", id=0, value="", url="")
