@@ -2,6 +2,7 @@
 
 import pytest
 
+from semdom.live.browser import settling
 from web import answer, id_of
 
 STARTS = {
@@ -68,3 +69,10 @@ def test_a_shared_worker_does_not_keep_the_page_busy(session, web):
     view = session.open(web.serve(page))
     assert "busy" not in view
     assert "Heard" in session.act("click", id_of("Go", view))
+
+
+def test_a_page_is_not_shown_before_the_long_script_that_draws_it(session, web, monkeypatch):
+    monkeypatch.setattr(settling, "SCRIPT_SECONDS", 0)
+    script = web.serve(answer("document.write('<p>Drawn')", delay=0.3), "/draw.js")
+    busy = "<script>for (const end = Date.now() + 1500; Date.now() < end;);</script>"
+    assert '[Text: "Drawn"]' in session.open(web.serve(f"<h1>App</h1>{busy}<script src={script}></script>"))

@@ -154,8 +154,12 @@ class Settler:
     async def _ask(self, frame: Frame, limit: float) -> dict[str, Any]:
         """The page's own scripts can change the answer, so nothing in it is trusted."""
         state = None
-        with suppress(Error, TimeoutError):
-            state = await within(frame.evaluate(scripts.SETTLE, limit * 1000), limit + 1)
+        try:
+            with suppress(Error):
+                state = await within(frame.evaluate(scripts.SETTLE, limit * 1000), limit + 1)
+        except TimeoutError:
+            # A long script is running. In a new document, it is the one that draws the page.
+            return {"isChanging": True, "isLoading": self._is_parsing}
         if not isinstance(state, dict):
             return {}
         refusals = state["refusals"] if isinstance(state.get("refusals"), list) else ()
