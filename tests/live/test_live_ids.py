@@ -94,7 +94,7 @@ def test_saved_snapshot_gives_the_same_view(session, web):
     assert set(all_ids(semdom.parse(saved, include_hidden=True))) > set(all_ids(live))
     three = next(id for id in all_ids(live) if live.element(id).name == "Three")
     assert session.view(focus=three) == semdom.convert(saved, focus=three)
-    assert '## Semantic Map\n[…]\n[Text: "Three"]' in session.view(focus=three)
+    assert '[…]\n[Text: "Three"]' in session.view(focus=three)
 
 
 def snapshot(first_backend_id, buttons, **extra):

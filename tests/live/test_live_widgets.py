@@ -138,7 +138,7 @@ insert("")</script>"""
 def test_a_code_editor_shows_and_takes_the_exact_text(session, show):
     view = show(CODE_EDITOR)
     editor = id_of("Script", view)
-    assert lines(view) == [f'[Textbox: "Script", id={editor}, type="code"]', r'[Code: "a = 1\n\n  b = 2"]']
+    assert lines(view) == [f'[Textbox: "Script", id={editor}, type="code editor"]', r'[Code: "a = 1\n\n  b = 2"]']
     session.act("type", editor, "if x:\n    f(1)\ny = 1")
     session.act("write", value="0")
     assert lines(session.view())[1] == r'[Code: "if x:\n    f(1)\ny = 10"]'
@@ -239,3 +239,91 @@ def test_columns_keep_their_headers_when_a_grid_is_scrolled_sideways(session, sh
         <script>grid.scrollLeft = 200</script>"""
     )
     assert session.page().render(format="markdown").endswith("Count |\n| --- | --- | --- |\n| Hinge | York | 147 |\n")
+
+
+def test_a_select_is_named_by_the_label_that_a_person_reads(show):
+    def box(label, attributes=""):
+        return f"""{label}<div style="position: relative; width: 200px; height: 30px">
+        <span class=placeholder style="color: grey">Select…</span>
+        <input role=combobox {attributes} style="position: absolute; inset: 0; opacity: 0"></div>"""
+
+    twice = "<label for=port aria-hidden=true>Port</label><label for=port>Port</label>"
+    view = show(f"<div>{box(twice, 'id=port aria-label=Open')}</div><div>{box('<label>Goods</label>')}</div>")
+    assert [line.split('"')[1] for line in lines(view) if line.startswith("[Combobox")] == ["Port", "Goods"]
+
+
+def test_a_select_that_only_lies_under_its_drawing_is_chosen_in_the_drawing(session, show):
+    view = show(
+        """<div role=combobox id=box style="position: relative; width: 200px; height: 30px">
+        <select id=port aria-label=Port tabindex=-1 style="position: absolute; inset: 0; width: 100%; opacity: 0;
+        pointer-events: none"><option>Cork<option>Oslo</select><span id=chosen role=option>Cork</span></div>
+        <div id=list hidden style="position: absolute"><div>Cork</div><div>Oslo</div></div><script>
+        box.onclick = () => list.hidden = false;
+        list.onclick = ({ target }) => { say(port.value = chosen.textContent = target.innerText); list.hidden = true }
+        </script>"""
+    )
+    assert len(lines(view)) == 1
+    assert 'Added: [Text: "Oslo"]' in session.act("select", id_of("Port", view), "Oslo")
+
+
+def test_an_editor_takes_the_label_of_the_textarea_that_it_replaces(show):
+    view = show(
+        """<label for=minutes>Minutes</label><textarea id=minutes hidden></textarea><div><button>Bold</button>
+        <iframe srcdoc="<body contenteditable aria-label='Rich Text Area'>Roof"></iframe></div>"""
+    )
+    assert f'[Textbox: "Minutes", id={id_of("Minutes", view)}, value="Roof"]' in view
+
+
+def test_a_switch_that_cancels_its_click_shows_its_declared_state(session, show):
+    view = show(
+        """<div onclick="firstChild.ariaChecked = true; return false" style="width: 40px; height: 20px"><input
+        type=checkbox role=switch aria-checked=false aria-label=Notify style="width: 0; opacity: 0"></div>"""
+    )
+    assert 'checked: "false" → "true"' in session.act("click", id_of("Notify", view))
+
+
+def test_a_menu_is_no_button_and_its_submenus_are(session, show):
+    view = show(
+        """<h2>Billing</h2><p>Paid</p><button onclick="menu.hidden = false">Settings</button>
+        <div id=menu hidden oncontextmenu="" style="position: absolute; top: 0; left: 300px"><ul role=menu>
+        <li role=presentation aria-haspopup=true>Theme<li role=menuitem>Autosave<li role=menuitem>Reset</ul></div>
+        <script>onmouseup = ({ target }) => say(target.innerText)</script>"""
+    )
+    opened = session.act("click", id_of("Settings", view))
+    added = [line for line in opened.splitlines() if any(name in line for name in ("Theme", "Autosave", "Reset"))]
+    assert [line.endswith("]") for line in added] == [True] * 3, "a pop-up is under no heading"
+    assert '"Settings" → "Theme"' in session.act("click", id_of("Theme", opened))
+
+
+def test_a_click_on_a_row_misses_the_button_in_its_middle(session, show):
+    view = show(
+        """<div onclick="say(event.target.localName)" style="display: flex; width: 300px; cursor: pointer">
+        <span style="width: 100px">Invoice 7</span><button style="width: 100px">Delete</button></div>"""
+    )
+    assert '[Text: "span"]' in session.act("click", id_of("Invoice 7", view))
+
+
+@pytest.mark.parametrize(
+    "editor",
+    [
+        "<select onchange='done(value)'><option>Hull<option>York</select>",
+        "Hull<div style='position: absolute' onclick='done(event.target.innerText)'><p>Leeds<p>York</div>",
+    ],
+)
+def test_select_in_a_cell(session, show, editor):
+    view = show(
+        f"""<table><tr><th>Part<th>Depot<tr><td>Latch<td id=depot>Hull</table><script>
+        depot.ondblclick = () => depot.innerHTML = "{editor}";
+        var done = (text) => setTimeout(() => depot.textContent = text)</script>"""
+    )
+    assert '"Depot": "Hull" → "York"' in session.act("select", id_of("Hull", view), "York")
+
+
+@pytest.mark.parametrize(("height", "has_more"), [(300, False), (3000, True)])
+def test_a_grid_of_unknown_length_has_more_rows_only_if_it_scrolls(show, height, has_more):
+    view = show(
+        f"""<div role=grid aria-rowcount=-1 style="height: 300px; overflow: auto"><div style="height: {height}px">
+        <div role=row><div role=columnheader>Part</div></div>
+        <div role=row><div role=cell>Hinge</div></div></div></div>"""
+    )
+    assert ("Scroll it for more" in view) is has_more

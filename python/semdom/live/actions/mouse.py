@@ -29,8 +29,7 @@ class Point(NamedTuple):
 
 async def click(controller: Controller, target: Target, **how: Any) -> None:
     controller.tab.chooser = None
-    corner = {"x": 2, "y": 2} if target.traits["hasControlInMiddle"] else None
-    await target.pointed.click(timeout=target.timeout_ms, position=corner, **how)  # type: ignore[arg-type]
+    await target.pointed.click(timeout=target.timeout_ms, position=target.traits["point"], **how)
 
 
 async def hover(target: Target) -> None:

@@ -25,8 +25,11 @@ class NoSuchOption(ActionError):
 async def select(controller: Controller, target: Target, value: str) -> None:
     if target.traits["tag"] == "select":
         wanted = value.splitlines() if target.traits["isMultiple"] else [value]
-        indexes = [_option_index(target, one) for one in wanted]
+        indexes = [_option_index(target, target.traits["options"], one) for one in wanted]
         await target.element.select_option(index=indexes, timeout=target.timeout_ms)
+        return
+    if target.role == "cell":
+        await _choose_in_cell(controller, target, value.strip())
         return
     if target.role not in ("combobox", "listbox") and not target.traits["opensList"]:
         raise ActionError(f"id={target.id} is not a list of options: click it instead")
@@ -53,8 +56,26 @@ async def _choose(controller: Controller, target: Target, label: str) -> None:
         controller.events.spawn(options.dispose())
 
 
-def _option_index(target: Target, wanted: str) -> int:
-    options: list[tuple[str, str, bool]] = target.traits["options"]
+async def _choose_in_cell(controller: Controller, cell: Target, label: str) -> None:
+    """A grid puts a select into the cell, or hangs a list from it, only while the cell is edited."""
+    options = await cell.pointed.evaluate_handle(scripts.OPTIONS, cell.element)
+    try:
+        await mouse.click(controller, cell, click_count=2)
+        await controller.pause(cell.frame)
+        if native := await cell.element.query_selector("select"):
+            try:
+                index = _option_index(cell, await native.evaluate(scripts.NATIVE_OPTIONS), label)
+                await native.select_option(index=index, timeout=cell.timeout_ms)
+            finally:
+                await native.evaluate("select => select.blur()")
+                await native.dispose()
+        else:
+            await _DrawnList(controller, cell, options).choose(label)
+    finally:
+        controller.events.spawn(options.dispose())
+
+
+def _option_index(target: Target, options: list[tuple[str, str, bool]], wanted: str) -> int:
     tests: list[Callable[[str, str], bool]] = [
         lambda label, _: label == wanted,
         lambda _, value: value == wanted,

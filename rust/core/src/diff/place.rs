@@ -1,9 +1,11 @@
 //! Says where a node is: in which row or card, under which heading, or in which landmark.
 
+use std::iter::once;
+
 use rustc_hash::FxHashMap;
 
 use crate::base::text::{clip, normalise};
-use crate::dom::{Node, Tag};
+use crate::dom::{Computed, Node, Tag};
 use crate::flatten::{BlockKind, CELL_BREAK, Container, ContainerKind};
 use crate::groups::GroupKind;
 use crate::page::Page;
@@ -43,8 +45,16 @@ impl<'a> Places<'a> {
         if block.kind.is_row() && (names_own_row || node.role != Role::Row) {
             return quote("in row", &self.row(node.block as usize).name);
         }
+        // Wherever a pop-up is drawn, it is put at the end of the page, after a heading that is not its own.
+        let popup = popup_around(self.page.dom.node(node.element));
+        let is_with_node = |head: usize| {
+            popup.is_none_or(|popup| popup_around(self.page.dom.node(flow.blocks[head].element)) == Some(popup))
+        };
         let is_heading = |head: &usize| matches!(flow.blocks[*head].kind, BlockKind::Heading(_));
         for group in self.page.groups().headed_around(node.block as usize) {
+            if !is_with_node(group.head.start as usize) {
+                break;
+            }
             let is_item = matches!(group.kind, GroupKind::Card | GroupKind::Post);
             match group.head.range().find(is_heading).filter(|_| group.kind != GroupKind::Panel) {
                 _ if is_item => return quote("in", self.block_name(group.head.start as usize)),
@@ -70,8 +80,12 @@ impl<'a> Places<'a> {
                 .take(MOST_ITEM_LINES)
                 .find(|&node| !page.flow.trim(nodes.all[node].text).is_empty())
         };
-        let is_name =
-            |&first: &usize| (first + 1..first + MOST_ITEM_LINES).contains(&index) && !nodes.all[index].inline;
+        // The first of a row of commands does not name the others.
+        let kind = |node: usize| (nodes.all[node].role, page.dom.node(nodes.all[node].element).parent());
+        let is_peer = |first: usize| nodes.all[first].role.is_control() && kind(first) == kind(index);
+        let is_name = |&first: &usize| {
+            (first + 1..first + MOST_ITEM_LINES).contains(&index) && !nodes.all[index].inline && !is_peer(first)
+        };
         let first =
             items.take_while(|item| item.start as usize > from || from == 0).filter_map(first_words).find(is_name)?;
         Some(quote("in", self.block_name(nodes.all[first].block as usize)))
@@ -129,6 +143,16 @@ impl<'a> Places<'a> {
             Row { name: first.join(", "), cells }
         })
     }
+}
+
+/// The outermost box that floats over a captured page, among the element and the top levels of the body around it.
+fn popup_around(element: Node<'_>) -> Option<Node<'_>> {
+    const MOST_LEVELS: usize = 3;
+    let dom = element.dom();
+    dom.viewport()?;
+    let layers: Vec<_> = once(element).chain(element.ancestors()).take_while(|node| node.tag() != Tag::Body).collect();
+    let floats = |node: &Node| matches!(dom.computed(node.id(), Computed::Position), Some("absolute" | "fixed"));
+    layers.into_iter().rev().take(MOST_LEVELS).find(floats)
 }
 
 /// A block-level live region has lines of its own, so it says nothing of the text beside it.

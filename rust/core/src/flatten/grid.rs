@@ -284,7 +284,8 @@ fn unloaded_rows(grid: Node, header: &[Line], rows: &[Line]) -> Option<String> {
             ((sheet.height / height).round() as usize, "about ")
         }
         None if grid.attr_named("aria-rowcount") == Some("-1")
-            && sheet.height > height * (rows.len() + header_rows + 2) as f32 =>
+            && sheet.height > height * (rows.len() + header_rows + 2) as f32
+            && holder.ancestors().take(4).filter_map(bounds).any(|pane| pane.height + height < sheet.height) =>
         {
             return Some(format!("Only {} rows of this table are loaded. Scroll it for more.", rows.len()));
         }

@@ -50,6 +50,7 @@ fn sign_of(words: &[&str]) -> Option<&'static str> {
     let has = |names: &[&str]| words.len() <= 3 && words.iter().any(|word| names.contains(word));
     if has(&[
         "no",
+        "false",
         "not",
         "x",
         "xmark",

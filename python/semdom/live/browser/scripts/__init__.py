@@ -23,6 +23,7 @@ SETTLE = f"limit => {_WATCHER}?.settle(limit)"
 SHARED_WORKERS = f"{_WATCHER}?.sharedWorkers()"
 REFUSED_FIELDS = f"{_WATCHER}?.refusedFields()"
 TAKE_STORED = "key => { const element = window[Symbol.for(key)]; delete window[Symbol.for(key)]; return element; }"
+NATIVE_OPTIONS = "select => [...select.options].map((one) => [one.label, one.value, one.matches(':disabled')])"
 # Scroll listeners and intersection observers hear of a scroll only then. A hidden tab draws no frames.
 NEXT_FRAMES = (
     "new Promise(done => { requestAnimationFrame(() => requestAnimationFrame(done)); setTimeout(done, 500); })"

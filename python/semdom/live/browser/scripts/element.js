@@ -93,9 +93,27 @@ function prepare(key, device, isField) {
   // A click in the middle of a label could land on a link to the terms, and one in a select on a chosen item's button.
   const inner =
     (pointed !== element || isField) && atCentre(pointed)?.closest("a[href], [class*=remove], label button");
-  traits.hasControlInMiddle = Boolean(
-    inner && inner !== pointed && pointed.contains(inner) && !pointed.isContentEditable,
-  );
+  const isInTheWay = inner && inner !== pointed && pointed.contains(inner) && !pointed.isContentEditable;
+  traits.point = isInTheWay ? { x: 2, y: 2 } : device === "mouse" && !isField ? ownWordsOf(pointed) : null;
+  /** Where a row or a card has its own first words, if its middle belongs to a control in it, such as "Delete". */
+  function ownWordsOf(outer) {
+    const CONTROLS = "a[href], button, input, select, label, [role=button], [role=checkbox], [role^=menuitem]";
+    const isOthers = (node) => node?.closest(CONTROLS) !== outer && outer.contains(node?.closest(CONTROLS) ?? null);
+    if (!outer.querySelector(CONTROLS)) return null;
+    outer.scrollIntoViewIfNeeded();
+    if (!isOthers(atCentre(outer))) return null;
+    const texts = document.createTreeWalker(outer, NodeFilter.SHOW_TEXT), range = new Range();
+    for (let text; (text = texts.nextNode());) {
+      range.selectNode(text);
+      const [words] = range.getClientRects(), box = outer.getBoundingClientRect();
+      if (words?.width > 2 && text.data.trim() && !isOthers(text.parentElement) && !isThin(text.parentElement))
+        return {
+          x: words.x + words.width / 2 - box.x - outer.clientLeft,
+          y: words.y + words.height / 2 - box.y - outer.clientTop,
+        };
+    }
+    return null;
+  }
   traits.isHidden = !hasBox(pointed) && getComputedStyle(pointed).display !== "contents";
   traits.isCovered = device === "mouse" && coverOf(pointed) !== null;
   traits.hasKeyTarget = field !== pointed;

@@ -64,7 +64,7 @@ fn is_part_of_widget(node: Node, content: Contents) -> bool {
     let is_flat = dom.bounds(node.id()).is_some_and(|bounds| bounds.area() == 0.0) && content.elements == 0;
     let is_in_whole = || node.ancestors().take(3).any(|outer| WHOLE.iter().any(|role| outer.attr_is(Attr::Role, role)));
     let is_in_button = node.ancestors().take(3).any(|outer| outer.tag() == Tag::Button);
-    let is_bar = ["toolbar", "tablist", "menubar"].iter().any(|role| node.attr_is(Attr::Role, role));
+    let is_bar = ["toolbar", "tablist", "menubar", "menu"].iter().any(|role| node.attr_is(Attr::Role, role));
     is_in_button
         || is_bar
         || content.text == 0

@@ -22,10 +22,10 @@ const ICON_WORDS: &[&str] = &[
 /// Words that say how an icon is drawn or that a control is one, and nothing of what it does.
 #[rustfmt::skip]
 const FILLER_WORDS: &[&str] = &[
-    "alt", "black", "brands", "btn", "button", "container", "duotone", "fill", "filled", "font", "fw", "image", "img",
-    "inline", "inner", "js", "large", "lg", "light", "line", "link", "material", "md", "medium", "only", "outline",
-    "outlined", "regular", "round", "rounded", "sharp", "size", "sm", "small", "solid", "sprite", "square", "svg",
-    "symbols", "thin", "white", "wrap", "wrapper", "xl", "xs",
+    "alt", "black", "brands", "btn", "button", "container", "default", "duotone", "fill", "filled", "font", "fw",
+    "image", "img", "inline", "inner", "js", "large", "lg", "light", "line", "link", "material", "md", "medium", "only",
+    "outline", "outlined", "regular", "round", "rounded", "sharp", "size", "sm", "small", "solid", "sprite", "square",
+    "svg", "symbols", "thin", "white", "wrap", "wrapper", "xl", "xs",
 ];
 
 /// Words that say what a control does, wherever in its classes they stand.
@@ -45,7 +45,8 @@ impl<'a> Names<'a> {
         let choice = || attribute("value").filter(|_| matches!(input_type(node), "checkbox" | "radio"));
         let widget = self.references.widget(node).filter(|widget| widget.element == node.id());
         let is_field = node.dom().viewport().is_some() && (widget.is_some() || role(node).is_field());
-        let beside = is_field.then(|| nearby::label(node, role(node).is_checkable(), self.styles)).flatten();
+        let outer = widget.map_or(node, |widget| node.dom().node(widget.root));
+        let beside = is_field.then(|| nearby::label(outer, role(node).is_checkable(), self.styles)).flatten();
         // Other words beside a native field are printed anyway, and its `name` adds to them.
         let (first, last) = match beside {
             Some(label) if label.is_label_element || widget.is_some() || role(node).is_checkable() => {
@@ -96,7 +97,8 @@ pub(super) fn is_ligature_icon(node: Node) -> bool {
 /// An agent must tell a page's controls apart, as it must the swatches of a palette.
 fn last_resort(node: Node) -> Option<String> {
     let value = node.attr_named("data-value").map(str::trim).filter(|value| (1..=NAME_CHARS).contains(&value.len()));
-    value.map(Into::into).or_else(|| node.classes().filter_map(words).last())
+    let handle = || node.classes().find(|class| class.ends_with("handle")).and_then(words);
+    value.map(Into::into).or_else(handle).or_else(|| node.classes().filter_map(words).last())
 }
 
 /// The name that an icon gives itself.

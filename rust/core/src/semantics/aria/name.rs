@@ -49,8 +49,13 @@ impl<'a> Names<'a> {
             WidgetKind::Select { .. } if field != element => {
                 by_author(field).or_else(by_label).or_else(|| element.attr(Attr::AriaLabel).and_then(collapse))
             }
-            WidgetKind::Select { .. } => by_author(field).or_else(by_label).or_else(|| placeholder(field)),
-            WidgetKind::Editor(_) => by_author(element)
+            // The `aria-label` of its input may only say what a click does, as "Open" does.
+            WidgetKind::Select { .. } => {
+                self.labelled_by(field).or_else(by_label).or_else(|| by_author(field)).or_else(|| placeholder(field))
+            }
+            WidgetKind::Editor(_) => nearby::replaced_textarea(element)
+                .and_then(|textarea| self.native_name(textarea).or_else(|| by_author(textarea)))
+                .or_else(|| by_author(element))
                 .or_else(by_label)
                 .or_else(|| {
                     nearby::label(element, false, self.styles)

@@ -2,7 +2,7 @@
 
 use std::iter::{once, successors};
 
-use super::drawn::{below, drawn, drawn_words, has_class_word, is_drawn_words, is_laid_out_field};
+use super::drawn::{below, bounds, drawn, drawn_words, has_class_word, is_drawn_words, is_laid_out_field};
 use super::{Role, role};
 use crate::dom::{Attr, Node, Tag};
 use crate::style::Styles;
@@ -58,6 +58,18 @@ pub fn label(field: Node, is_ticked: bool, styles: &Styles) -> Option<NearbyLabe
             && (is_ticked || node.tag() == Tag::Td || role(node) != Role::Cell)
     });
     levels.find_map(|node| is_ticked.then(|| words_beside(node, true)).flatten().or_else(|| words_beside(node, false)))
+}
+
+/// The hidden `textarea` that an editor stands for. It has the page's label, where the editor has only its library's.
+pub fn replaced_textarea(editor: Node<'_>) -> Option<Node<'_>> {
+    // The editor may be the body of a frame, deep inside its own toolbars and borders.
+    let layers = once(editor).chain(editor.ancestors()).take(2 * MOST_LEVELS);
+    let mut earlier = layers.filter_map(|layer| siblings(layer, false).find(|node| node.is_element()));
+    let textarea = earlier.find(|node| node.tag() == Tag::Textarea)?;
+    let frame = siblings(textarea, true).find(|node| node.is_element())?;
+    // A box that is much larger may hold other editors too.
+    let is_its_frame = bounds(frame).zip(bounds(editor)).is_some_and(|(outer, own)| outer.height < own.height + 500.0);
+    (is_its_frame && drawn(textarea).is_none()).then_some(textarea)
 }
 
 /// The message that can be seen with a field, in an element whose class or role marks it as an error.

@@ -84,7 +84,10 @@ impl References {
         let labels = dom.elements_among([Tag::Label], []).filter(|&node| node.is_in_page(&[]));
         let mut pairs: Vec<_> =
             labels.filter_map(|label| Some((self.labelled_control(label)?.id(), label.id()))).collect();
-        pairs.sort_unstable();
+        let is_decoration = |label: NodeId| dom.node(label).attr_is(Attr::AriaHidden, "true");
+        pairs.sort_unstable_by_key(|&(control, label)| (control, is_decoration(label), label));
+        // A label that floats up from its field is often a second copy.
+        pairs.dedup_by(|later, kept| later.0 == kept.0 && is_decoration(later.1) && !is_decoration(kept.1));
         pairs
     }
 }

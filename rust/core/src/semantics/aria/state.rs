@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::content::LABEL_CHARS;
+use super::drawn::drawn;
 use super::mapping::{input_type, summarised};
 use super::name::placeholder;
 use super::phrase::{clip, collapse};
@@ -99,7 +100,7 @@ impl<'a> Names<'a> {
                 states.text("placeholder", placeholder.as_ref().and_then(filled).filter(|_| chosen.is_none()));
             }
             WidgetKind::Editor(EditorText::Plain(text) | EditorText::Rich(text)) => states.text("value", filled(text)),
-            WidgetKind::Editor(EditorText::Code(_)) => states.text("type", Some("code".into())),
+            WidgetKind::Editor(EditorText::Code(_)) => states.text("type", Some("code editor".into())),
         }
         states.mark("disabled", is_disabled(field) || is_disabled(element));
         self.add_field_states(element, role, &mut states);
@@ -207,7 +208,10 @@ fn checked(node: Node, role: Role) -> Option<StateValue> {
     let may_be_mixed = !matches!(role, Role::Radio | Role::MenuItemRadio | Role::Switch);
     let flag = match input_type(node) {
         _ if may_be_mixed && node.attr_is(Attr::AriaChecked, "mixed") => return tristate(node, Attr::AriaChecked),
-        "checkbox" | "radio" => Some(node.has_attr(Attr::Checked)),
+        // A script that cancels the click on a concealed input keeps the state in ARIA alone.
+        "checkbox" | "radio" => boolean(node, Attr::AriaChecked)
+            .filter(|_| node.has_attr(Attr::Role) && node.dom().viewport().is_some() && drawn(node).is_none())
+            .or(Some(node.has_attr(Attr::Checked))),
         _ => boolean(node, Attr::AriaChecked).or_else(|| role.is_checkable().then_some(false)),
     };
     flag.map(StateValue::Flag)

@@ -41,11 +41,11 @@ pub fn find(dom: &Dom, styles: &Styles, widgets: &mut Widgets) {
         next = match found {
             Some((outer, text)) => {
                 let kept = if outer == node { Vec::new() } else { controls_in(outer, node) };
-                let widget = Widget { element: outer.id(), field: node.id(), kind: WidgetKind::Editor(text), kept };
-                let is_code = matches!(widget.kind, WidgetKind::Editor(EditorText::Code(_)));
+                let is_code = matches!(text, EditorText::Code(_));
                 let with_numbers =
                     node.parent().filter(|&parent| outer == node && is_code && adds_only_line_numbers(parent, node));
-                widgets.add(with_numbers.unwrap_or(outer).id(), widget);
+                let (replaced, kind) = (with_numbers.unwrap_or(outer).id(), WidgetKind::Editor(text));
+                widgets.add(Widget { root: replaced, element: outer.id(), field: node.id(), kind, kept });
                 outer.next_outside(root)
             }
             None => node.first_child().or_else(|| node.next_outside(root)),

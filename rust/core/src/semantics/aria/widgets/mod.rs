@@ -17,6 +17,8 @@ use crate::style::Styles;
 /// One field that is drawn with many elements.
 #[derive(Debug)]
 pub struct Widget {
+    /// The outermost element that it replaces.
+    pub root: NodeId,
     /// The element that has the id, and that actions are aimed at.
     pub element: NodeId,
     /// The element whose label and states the widget has: a hidden `select`, or the input that takes the keys.
@@ -35,7 +37,7 @@ pub enum WidgetKind {
 #[derive(Debug, Default)]
 pub struct Widgets {
     all: Vec<Widget>,
-    /// Indexes of `all`, by the outermost element that the widget replaces.
+    /// Indexes of `all`, by `root`.
     by_root: FxHashMap<NodeId, usize>,
     /// The same by `element`, by `field`, and by any other part that a label may point at.
     by_part: FxHashMap<NodeId, usize>,
@@ -73,9 +75,9 @@ impl Widgets {
     }
 
     /// The first widget to claim an element keeps it.
-    fn add(&mut self, root: NodeId, widget: Widget) {
-        if !self.by_root.contains_key(&root) {
-            self.by_root.insert(root, self.all.len());
+    fn add(&mut self, widget: Widget) {
+        if !self.by_root.contains_key(&widget.root) {
+            self.by_root.insert(widget.root, self.all.len());
             self.by_part.extend([(widget.element, self.all.len()), (widget.field, self.all.len())]);
             self.all.push(widget);
         }

@@ -65,13 +65,15 @@ fn add(widgets: &mut Widgets, styles: &Styles, root: Node, element: Node, field:
         widgets.by_part.extend(labelled.map(|part| (part.id(), widgets.all.len())));
     }
     let kept = kept.into_iter().map(Node::id).collect();
-    widgets.add(root.id(), Widget { element: element.id(), field: field.id(), kind, kept });
+    widgets.add(Widget { root: root.id(), element: element.id(), field: field.id(), kind, kept });
 }
 
 fn is_hidden_field(field: Node) -> bool {
     let is_overlay = || {
         bounds(field).is_some_and(|own| own.width > CARET_WIDTH && own.x >= 0.0)
             && computed(field, Computed::Opacity) == "0"
+            // One that takes no focus lies there only so that the browser can show its errors in the right place.
+            && !field.attr_is(Attr::Tabindex, "-1")
     };
     match field.tag() {
         Tag::Select => drawn(field).is_none() && !is_overlay(),

@@ -69,6 +69,8 @@ pub fn find(dom: &Dom, widgets: &mut Widgets) {
             delegated: match target {
                 Some(_) => Listeners::empty(),
                 None if matches!(element.tag(), Tag::Html | Tag::Body) => Listeners::empty(),
+                // What is in an item of a tree is part of that item.
+                None if role.is_control() && role != Role::Listbox => Listeners::empty(),
                 // Only the children themselves are sorted.
                 None => own | (around.delegated & (Listeners::DOUBLE_CLICK | Listeners::CONTEXT_MENU)),
             },
@@ -88,7 +90,7 @@ fn measure(dom: &Dom, nodes: &[Node]) -> Vec<Content> {
             let role = role(node);
             own.has_control |= role.is_control() || dom.is_clickable(node.id());
             own.has_heading |= role == Role::Heading;
-            own.has_list |= matches!(role, Role::List | Role::Table | Role::TabList | Role::Tree);
+            own.has_list |= matches!(role, Role::List | Role::Table | Role::TabList | Role::Tree | Role::Menu);
             if own.words == 0 {
                 own.has_handle = role != Role::Slider && !own.has_control && own.has_handle
                     || (role != Role::Slider && is_dragged(node) && !has_class_word(node, &["slider"]));
@@ -187,7 +189,9 @@ fn target(element: Node, role: Role, content: Content, around: Around) -> Option
             }
         };
     let is_button = is_item && !around.is_in_control && (listens || is_listened_for);
-    (is_button || (is_leaf && is_icon(element, content, around))).then_some(Target::Button)
+    let opens_menu = element.has_attr(Attr::AriaHaspopup) && !element.attr_is(Attr::AriaHaspopup, "false");
+    (is_button || (is_leaf && (opens_menu && !around.is_in_control || is_icon(element, content, around))))
+        .then_some(Target::Button)
 }
 
 /// Whether a sibling has the same tag and first class.
