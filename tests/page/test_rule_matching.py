@@ -12,6 +12,8 @@ ATTRIBUTES = ["", "class=a", "class='a b'", "class=b-c", "id=i", "data-x", "data
 SIMPLE = [
     *[".a", ".b", ".absent", "#i", ":first-child", ":not(.a)", ":is(.a, #i)", ":where(.a > .b)", ":has(> .b)"],
     *["[data-x]", "[data-x=Ab]", "[data-x*=ab]", "[data-x~='AB' i]", "[class^=b]", "[class|=b]", "[DATA-X='']"],
+    *[":where(.a, #i)", ":where(section, .b, .absent)", ":where(.a, .b:first-child)", ":where(.a.b, [data-x])"],
+    *[":where(:not(.b))", ":not([data-x])", ":not(div)", ":not(#absent)", ":is(.a ~ *)", ":has(~ .a, .b .a)"],
 ]
 
 trees = st.recursive(
@@ -54,6 +56,8 @@ def test_a_rule_hides_what_its_selector_excludes(tree, some):
         (".a .b p", ".a p"),
         ("#i > * > p", ".a .b .c"),
         (":not(#x) p", ".a .b .c"),
+        ("p:not(.absent)", "div div p"),
+        ("p:not(i)", "p:where(.c, #x)"),
         (".a [data-x] p", ".a div p"),
         (".a p", ":where(#i) .c:where(p)"),
     ],

@@ -161,3 +161,22 @@ def test_stylesheets_anywhere_under_the_root_count(tmp_path, href, root):
     assert semdom.convert(page, root=tmp_path / root, format="markdown") == MARKDOWN
     for too_low in (None, page.parent):
         assert "Hidden" in semdom.convert(page, root=too_low, format="markdown")
+
+
+def test_a_sheet_that_many_pages_share_gives_each_its_own_result(tmp_path):
+    """From its second page on, a sheet is read through its compiled outline."""
+    rules = [
+        "/* a, b */.c{0} p{{display:none}}",
+        r"@media screen{{.absent,#i{0}>.w-1\/2{{content:'}}';display:none}}}}",
+        ".n{0}{{color:red;i{{display:none}}}}.c{0}:hover,.c{0}::after{{display:none}}",
+    ]
+    sheet = "".join(rule.format(n) for n in range(100) for rule in rules)
+    for edited in (sheet, sheet.replace(".c99 p", ".c98 p")):
+        (tmp_path / "site.css").write_text("\ufeff" + edited, encoding="utf-8")
+        for n in (0, 1, 50, 99):
+            (tmp_path / "page.html").write_text(
+                f"<!doctype html><link rel=stylesheet href=site.css><div id=i{n} class='c{n} n{n}'>"
+                "kept <p>rule</p><b class=w-1/2>media</b><i>nested</i></div>"
+            )
+            left = ["kept"] if f".c{n} p" in edited else ["kept", "rule"]
+            assert semdom.convert(tmp_path / "page.html", format="text").split() == left

@@ -95,6 +95,15 @@ pub fn escape_html(text: &str) -> String {
 
 /// Whether `text` holds one of these, in any case. They are given in lower case.
 pub fn mentions(text: &str, parts: &[&str]) -> bool {
+    // A search of a short text is mostly setting up. The pairs of bytes in it rule out nearly every part at less cost.
+    if parts.len() > 2 && text.len() <= 96 {
+        let slot = |pair: &[u8]| usize::from((pair[0] | 0x20).wrapping_mul(29).wrapping_add(pair[1] | 0x20));
+        let mut has_pair = [false; 256];
+        text.as_bytes().windows(2).for_each(|pair| has_pair[slot(pair)] = true);
+        if !parts.iter().any(|part| part.as_bytes().windows(2).all(|pair| has_pair[slot(pair)])) {
+            return false;
+        }
+    }
     let has_capitals = ByteSet::of(b"").with_ranges([(b'A', b'Z')]).find(text.as_bytes()).is_some();
     let lower: Cow<str> = if has_capitals { text.to_ascii_lowercase().into() } else { text.into() };
     parts.iter().any(|part| lower.contains(part))

@@ -156,10 +156,23 @@ pub struct Facts {
 }
 
 impl Facts {
+    pub const NONE: Self = Self::of(Fact::empty());
+
+    /// These hold, and nothing else is said.
+    pub const fn of(yes: Fact) -> Self {
+        Self { yes, no: Fact::empty(), declared: yes, color: None, background: None, keyframes: None }
+    }
+
     /// Whether any of these holds.
     #[inline]
     pub fn has(&self, facts: Fact) -> bool {
         self.yes.intersects(facts)
+    }
+
+    /// Whether any of these was declared, either way.
+    #[inline]
+    pub fn mentions(&self, facts: Fact) -> bool {
+        self.declared.intersects(facts)
     }
 
     /// `None` where nothing says either way.

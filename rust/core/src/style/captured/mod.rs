@@ -32,6 +32,8 @@ pub struct Captured<'a> {
     geometry: Geometry<'a>,
     by_style: FxHashMap<u32, Facts>,
     open: Vec<Open>,
+    /// Those of the latest element.
+    facts: Facts,
 }
 
 /// What an element passes on to its children.
@@ -45,7 +47,14 @@ struct Open {
 
 impl<'a> Captured<'a> {
     pub fn new(dom: &'a Dom, cascade: Cascade<'a>) -> Self {
-        Self { dom, cascade, geometry: Geometry::new(dom), by_style: FxHashMap::default(), open: Vec::new() }
+        Self {
+            dom,
+            cascade,
+            geometry: Geometry::new(dom),
+            by_style: FxHashMap::default(),
+            open: Vec::new(),
+            facts: Facts::NONE,
+        }
     }
 
     /// An element with `display: contents` has no box, but the boxes of its text carry its values.
@@ -74,8 +83,8 @@ impl<'a> Captured<'a> {
 }
 
 impl<'a> FactSource<'a> for Captured<'a> {
-    fn enter(&mut self, element: Node<'a>) -> Facts {
-        let mut facts = self.cascade.enter(element);
+    fn enter(&mut self, element: Node<'a>) -> &Facts {
+        let mut facts = *self.cascade.enter(element);
         let around = match element.parent().filter(|parent| parent.kind() == NodeKind::Document) {
             Some(document) => Open { is_skipped: !self.geometry.has_box_below(document), ..Open::default() },
             None => self.open.last().copied().unwrap_or_default(),
@@ -96,7 +105,8 @@ impl<'a> FactSource<'a> for Captured<'a> {
             facts.set(Fact::DISPLAY_GUESSED, false);
         }
         self.open.push(own);
-        facts
+        self.facts = facts;
+        &self.facts
     }
 
     fn leave(&mut self) {

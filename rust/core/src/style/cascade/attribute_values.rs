@@ -3,6 +3,7 @@
 
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
+use std::iter::successors;
 
 use memchr::memmem::Finder;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -22,7 +23,10 @@ pub struct AttributeValues<'a> {
 #[derive(Default)]
 struct Column {
     text: String,
-    ends: Vec<(usize, NodeId)>,
+    /// Where each value ends, and its latest bearer. A list of classes is given once, however many elements have it.
+    values: Vec<(usize, u32)>,
+    /// Each with the bearer of the same value before it.
+    bearers: Vec<(NodeId, Option<u32>)>,
     scans: usize,
     /// Every position in the text, sorted by the [`window`] there. Empty until the column has been scanned often.
     positions: Vec<u32>,
@@ -33,12 +37,12 @@ const SCANS_BEFORE_SORTING: usize = 256;
 const WINDOW_BYTES: usize = 8;
 
 impl Column {
-    /// Where the value at this position ends, and whose it is.
-    fn value_at(&self, position: usize) -> (usize, NodeId) {
-        self.ends[self.ends.partition_point(|&(end, _)| end <= position)]
+    fn value_at(&self, position: usize) -> (usize, u32) {
+        self.values[self.values.partition_point(|&(end, _)| end <= position)]
     }
 
-    fn scan(&mut self, part: &str, budget: &MatchBudget) -> Vec<NodeId> {
+    /// The latest bearer of each value that holds `part`.
+    fn scan(&mut self, part: &str, budget: &MatchBudget) -> Vec<u32> {
         self.scans += 1;
         let (finder, mut from, mut holders) = (Finder::new(part), 0, Vec::new());
         if budget.spend(self.text.len() / 128) {
@@ -52,7 +56,7 @@ impl Column {
     }
 
     /// As [`Self::scan`], but it looks only where the rarest window of `part` occurs.
-    fn look_up(&mut self, part: &str, budget: &MatchBudget) -> Vec<NodeId> {
+    fn look_up(&mut self, part: &str, budget: &MatchBudget) -> Vec<u32> {
         let (text, part) = (self.text.as_bytes(), part.as_bytes());
         let width = part.len().min(WINDOW_BYTES);
         if self.positions.is_empty() {
@@ -69,7 +73,7 @@ impl Column {
         let starts = found.iter().filter_map(|&position| (position as usize).checked_sub(offset));
         let mut holders: Vec<_> =
             starts.filter(|&start| text[start..].starts_with(part)).map(|start| self.value_at(start).1).collect();
-        holders.sort_unstable_by_key(|holder| holder.index());
+        holders.sort_unstable();
         holders.dedup();
         holders
     }
@@ -95,20 +99,37 @@ impl<'a> AttributeValues<'a> {
         let key = (scope, name.to_owned());
         let mut column = self.columns.remove(&key).unwrap_or_else(|| self.column(scope, name));
         let search = if column.scans < SCANS_BEFORE_SORTING { Column::scan } else { Column::look_up };
-        let holders = search(&mut column, part, self.budget);
+        let latest = search(&mut column, part, self.budget);
+        let bearer = |number: u32| column.bearers[number as usize];
+        let chain = |number| successors(Some(bearer(number)), |(_, before)| before.map(bearer));
+        let holders = latest.into_iter().flat_map(chain).map(|(holder, _)| holder).collect();
         self.columns.insert(key, column);
         holders
     }
 
     fn column(&self, scope: Scope, name: &str) -> Column {
         let (key, mut column) = (Attr::from_name(name), Column::default());
-        for element in self.bearers(scope, name).into_iter().map(|id| self.dom.node(id)) {
+        let mut value_of_list =
+            vec![
+                None::<usize>;
+                if key == Attr::Class && scope == Scope::default() { self.dom.class_lists().len() } else { 0 }
+            ];
+        for (element, number) in self.bearers(scope, name).into_iter().map(|id| self.dom.node(id)).zip(0..) {
+            if let Some(place) = element.class_list().and_then(|list| value_of_list.get_mut(list.index())) {
+                if let Some(value) = *place {
+                    let (_, latest) = &mut column.values[value];
+                    column.bearers.push((element.id(), Some(std::mem::replace(latest, number))));
+                    continue;
+                }
+                *place = Some(column.values.len());
+            }
             let value = match key {
                 Attr::Other => self.budget.spend(element.attr_keys().len()).then(|| element.attr_named(name)).flatten(),
                 _ => element.attr(key),
             };
             column.text.push_str(value.unwrap_or_default());
-            column.ends.push((column.text.len(), element.id()));
+            column.values.push((column.text.len(), number));
+            column.bearers.push((element.id(), None));
         }
         column.text.make_ascii_lowercase();
         column

@@ -25,10 +25,9 @@ pub struct DeclarationBlock {
     pub sets_variables: bool,
 }
 
-impl DeclarationBlock {
-    pub fn is_empty(&self) -> bool {
-        self.steps.is_empty() && !self.sets_variables
-    }
+/// Whether a block sets a variable, or any property that bears on what is seen.
+pub fn matters(block: &str) -> bool {
+    css::declarations(block).any(|found| found.name.starts_with("--") || properties::reader(&found.name).is_some())
 }
 
 enum Step<'a> {
@@ -81,26 +80,31 @@ impl<'a> DeclarationBlocks<'a> {
                 continue;
             }
             let Some(read) = properties::reader(name) else { continue };
+            if let Some(value) = declaration.plain_value() {
+                read(self.known_step(start, false), value);
+                continue;
+            }
             let (value, important) = declaration.value();
             block.has_important |= important;
             if find_variable(&value).is_some() && properties::resolves_variables(name) {
                 self.steps.push((Step::Variable(read, value, Cell::new(None)), important));
-                continue;
-            }
-            match self.steps[start..].last_mut() {
-                Some((Step::Known(facts), was_important)) if *was_important == important => {
-                    read(facts, &lowercase(&value))
-                }
-                _ => {
-                    let mut facts = Facts::default();
-                    read(&mut facts, &lowercase(&value));
-                    self.steps.push((Step::Known(facts), important));
-                }
+            } else {
+                read(self.known_step(start, important), &lowercase(&value));
             }
         }
         block.steps = start as u32..self.steps.len() as u32;
         self.blocks[id.0 as usize].1 = Some(block.clone());
         block
+    }
+
+    /// The facts that the next plain declaration goes into, in the block whose steps begin at `start`.
+    #[inline(always)]
+    fn known_step(&mut self, start: usize, important: bool) -> &mut Facts {
+        if !matches!(self.steps[start..].last(), Some((Step::Known(_), was_important)) if *was_important == important) {
+            self.steps.push((Step::Known(Facts::NONE), important));
+        }
+        let Some((Step::Known(facts), _)) = self.steps.last_mut() else { unreachable!("one was just found or added") };
+        facts
     }
 
     /// Lays a block's normal or important declarations over `facts`.

@@ -7,7 +7,9 @@ use crate::style::facts::{Fact, Facts};
 #[inline(always)]
 pub fn may_have(element: Node) -> bool {
     use Tag::*;
-    element.namespace() == Namespace::Svg || matches!(element.tag(), Font | Body | Table | Tr | Td | Th | Iframe)
+    element.namespace() == Namespace::Svg
+        || (element.has_attr(Attr::Other) && matches!(element.tag(), Body | Table | Tr | Td | Th))
+        || matches!(element.tag(), Font | Iframe)
 }
 
 #[inline(never)]

@@ -17,6 +17,7 @@ use crate::style::selector::matching::{Compiled, Matcher};
 use crate::style::selector::{Limit, MatchBudget, syntax};
 
 /// A selector or a stage of one.
+#[derive(Clone)]
 pub struct Rule<'a> {
     pub test: Test<'a>,
     pub effect: Effect,
@@ -25,6 +26,8 @@ pub struct Rule<'a> {
     /// Ranges of [`RuleIndex::needs`].
     pub subject: Range<u32>,
     pub ancestors: Range<u32>,
+    /// The names that the element must not bear.
+    pub lacks: Range<u32>,
     /// The key of the stage before it, and whether the parent must bear that.
     pub after: Option<Key>,
     pub follows_parent: bool,
@@ -47,6 +50,7 @@ pub struct RuleDeclarations {
 }
 
 /// What is left to check once an element and its ancestors bear the rule's names.
+#[derive(Clone)]
 pub enum Test<'a> {
     Nothing { specificity: u32 },
     Unparsed(Cow<'a, str>),

@@ -2,21 +2,25 @@
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::blocks::{BlockId, DeclarationBlocks};
+use super::blocks::{self, BlockId, DeclarationBlocks};
 use super::index::{Effect, KeyEntry, Rule, RuleDeclarations, RuleIndex, Test};
 use super::keys::{Key, KeyName, Keys};
 use super::numbering::Numbering;
+use super::outline::Outline;
 use super::prefilter::{self, RequiredNames, Stage};
 use super::sheets::{Sheet, Sheets, join};
+use super::unmatched::unmatched_prelude;
 use crate::base::bytes::ByteSet;
 use crate::dom::Scope;
-use crate::style::css::{self, Applies, Definition, Layer, Layers};
+use crate::style::css::{self, Applies, Braces, Definition, Layer, Layers};
 use crate::style::selector::{Limit, MatchBudget};
 
 const MAX_IMPORT_DEPTH: usize = 8;
+const MAX_COPIES_OF_TEST: usize = 8;
 const EXPECTED_RULES: usize = 512;
 /// Priced by the memory that a rule takes.
 const STEPS_TO_FILE: usize = 20;
@@ -48,13 +52,9 @@ impl<'a> RuleIndex<'a> {
             order: 0,
             scope: Scope::default(),
             open_sheets: Vec::new(),
+            outline: None,
         };
-        // Components often repeat their sheet. Only the last copy can win, unless the first sets the order of layers.
-        let mut seen = FxHashSet::default();
-        let mut is_repeat = |scope, text: &'a str| !seen.insert((scope, Fingerprint(text))) && !text.contains("@layer");
-        let mut list: Vec<_> = sheets.list.iter().rev().collect();
-        list.retain(|(scope, sheet)| !matches!(sheet, Sheet::Inline(text) if is_repeat(*scope, text)));
-        for (scope, sheet) in list.into_iter().rev() {
+        for (scope, sheet) in without_repeats(&sheets.list) {
             builder.scope = *scope;
             match sheet {
                 Sheet::Inline(text) => css::read(text, Layer::default(), Applies::Yes, &mut builder),
@@ -64,19 +64,25 @@ impl<'a> RuleIndex<'a> {
         let mut index = builder.index;
         index.entries.resize_with(builder.keys.len(), KeyEntry::default);
         index.layer_ranks = builder.layers.ranks();
-        keys.retain_classes(|key| index.entries[key.index()].is_used);
+        keys.retain(|key| index.entries[key.index()].is_used);
         index
     }
 }
 
-/// A sheet's text, hashed by its length if it is too long for there to be many of them.
-#[derive(PartialEq, Eq)]
-struct Fingerprint<'a>(&'a str);
-
-impl std::hash::Hash for Fingerprint<'_> {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        if self.0.len() > 50_000 { state.write_usize(self.0.len()) } else { state.write(self.0.as_bytes()) }
-    }
+/// Components often repeat their sheet. Only the last copy can win, unless the first sets the order of layers.
+fn without_repeats<'a>(sheets: &'a [(Scope, Sheet<'a>)]) -> impl Iterator<Item = &'a (Scope, Sheet<'a>)> {
+    let (mut last_of_length, mut others) = (FxHashMap::default(), FxHashSet::default());
+    let mut is_repeat = |scope: Scope, text: &'a str| {
+        // Most sheets have a length of their own, which spares hashing them.
+        let is_seen = match last_of_length.get(&(scope, text.len())) {
+            Some(&last) => last == text || !others.insert((scope, text)),
+            None => last_of_length.insert((scope, text.len()), text).is_some(),
+        };
+        is_seen && !text.contains("@layer")
+    };
+    let mut kept: Vec<_> = sheets.iter().rev().collect();
+    kept.retain(|(scope, sheet)| !matches!(sheet, Sheet::Inline(text) if is_repeat(*scope, text)));
+    kept.into_iter().rev()
 }
 
 struct IndexBuilder<'a, 'b> {
@@ -93,6 +99,8 @@ struct IndexBuilder<'a, 'b> {
     scope: Scope,
     /// The addresses of the saved sheets that are being read, outermost first.
     open_sheets: Vec<String>,
+    /// That of the sheet that is being read, with the number of its next rule.
+    outline: Option<(Arc<Outline>, usize)>,
 }
 
 impl<'a> IndexBuilder<'a, '_> {
@@ -102,7 +110,11 @@ impl<'a> IndexBuilder<'a, '_> {
             self.budget.skip(Limit::Imports);
         } else if !self.open_sheets.contains(&href) && self.budget.spend(100 + text.len() / 4) {
             self.open_sheets.push(href);
+            let is_usable = self.scope == Scope::default() && !self.keys.ignores_case();
+            let outline = is_usable.then(|| Outline::of(text)).flatten().map(|outline| (outline, 0));
+            let outer = std::mem::replace(&mut self.outline, outline);
             css::read(text, layer, applies, self);
+            self.outline = outer;
             self.open_sheets.pop();
         }
     }
@@ -131,29 +143,38 @@ impl<'a> IndexBuilder<'a, '_> {
             Cow::Borrowed(list) => Test::Unparsed(list[place(stage)].into()),
             Cow::Owned(list) => Test::Unparsed(list[place(stage)].to_owned().into()),
         };
-        let mut filer =
-            StageFiler { index, keys, scope: *scope, otherwise: required.reach.unwrap_or(KeyName::Any), after: None };
+        let mut filer = StageFiler {
+            index,
+            keys,
+            budget,
+            scope: *scope,
+            otherwise: required.reach.unwrap_or(KeyName::Any),
+            after: None,
+        };
         if required.reach.is_some() {
             required.subject.clear();
+            required.last.lacks.clear();
+            required.last.choices.clear();
             filer.index.crosses_trees = true;
         }
         // `:host`, `::slotted` and `::part` leap between trees, which stages cannot follow.
         if *scope != Scope::default() || required.reach.is_some() {
             let is_exact = required.last.is_exact && required.earlier.is_empty();
-            let whole = Stage { text: 0..required.last.text.end, is_exact, ..required.last.clone() };
-            return filer.file(test(&whole), effect, &required.subject, &required.ancestors, false);
+            let whole =
+                Stage { text: 0..required.last.text.end, is_exact, follows_parent: false, ..required.last.clone() };
+            return filer.file(&whole, test(&whole), effect, &required.subject, &required.ancestors);
         }
         for stage in required.earlier.iter().take_while(|_| budget.spend(STEPS_TO_FILE)) {
             let name = KeyName::Stage(&list[place(stage)], filer.after, stage.follows_parent);
             filer.after = Some(filer.keys.get(*scope, name).unwrap_or_else(|| {
                 let names = &required.ancestors[stage.names.clone()];
                 let key = filer.keys.add_stage(*scope, name, names);
-                filer.file(test(stage), Effect::Gives(key), names, &[], stage.follows_parent);
+                filer.file(stage, test(stage), Effect::Gives(key), names, &[]);
                 key
             }));
         }
         let own_ancestors = &required.ancestors[required.earlier.last().map_or(0, |stage| stage.names.end)..];
-        filer.file(test(&required.last), effect, &required.subject, own_ancestors, required.last.follows_parent);
+        filer.file(&required.last, test(&required.last), effect, &required.subject, own_ancestors);
     }
 }
 
@@ -161,6 +182,7 @@ impl<'a> IndexBuilder<'a, '_> {
 struct StageFiler<'a, 'b> {
     index: &'b mut RuleIndex<'a>,
     keys: &'b mut Keys<'a>,
+    budget: &'b MatchBudget,
     scope: Scope,
     /// Where a rule that needs no name is filed.
     otherwise: KeyName<'static>,
@@ -168,7 +190,20 @@ struct StageFiler<'a, 'b> {
 }
 
 impl<'a> StageFiler<'a, '_> {
-    fn file(&mut self, test: Test<'a>, effect: Effect, subject: &[Key], ancestors: &[Key], follows_parent: bool) {
+    /// A stage with a choice of names is filed once for each.
+    fn file(&mut self, stage: &Stage, test: Test<'a>, effect: Effect, subject: &[Key], ancestors: &[Key]) {
+        // Each copy of a test is parsed by itself, so one that another name makes rare is better left whole.
+        let is_left_to_test = !stage.is_exact && (!subject.is_empty() || stage.choices.len() > MAX_COPIES_OF_TEST);
+        if stage.choices.is_empty() || is_left_to_test {
+            return self.file_once(stage, test, effect, subject, ancestors);
+        }
+        let steps = STEPS_TO_FILE + subject.len() + ancestors.len() + stage.lacks.len();
+        for &choice in stage.choices.iter().take_while(|_| self.budget.spend(steps)) {
+            self.file_once(stage, test.clone(), effect, &[subject, &[choice]].concat(), ancestors);
+        }
+    }
+
+    fn file_once(&mut self, stage: &Stage, test: Test<'a>, effect: Effect, subject: &[Key], ancestors: &[Key]) {
         let Self { index, keys, after, .. } = self;
         let rarest = |among: &[Key]| among.iter().copied().min_by_key(|&key| keys.count(key));
         let (above, own) = (after.or_else(|| rarest(ancestors)), rarest(subject));
@@ -184,7 +219,8 @@ impl<'a> StageFiler<'a, '_> {
         }
         let subject = index.push_needs(subject.iter().copied().filter(|&other| other != key));
         let ancestors = index.push_needs(ancestors.iter().copied().chain(after.filter(|_| unlocked_by.is_none())));
-        index.rules.push(Rule { test, effect, key, subject, ancestors, after: *after, follows_parent });
+        let (lacks, follows_parent) = (index.push_needs(stage.lacks.iter().copied()), stage.follows_parent);
+        index.rules.push(Rule { test, effect, key, subject, ancestors, lacks, after: *after, follows_parent });
     }
 }
 
@@ -195,6 +231,11 @@ impl<'a> css::Sink<'a> for IndexBuilder<'a, '_> {
         if !self.budget.spend(list.len() / 4)
             || (!applies && (!list.starts_with('.') || ByteSet::of(b" ").find(list.as_bytes()).is_some()))
         {
+            return;
+        }
+        // A rule that does nothing still tells us that the page defines its classes.
+        let applies = applies && blocks::matters(rule.declarations);
+        if !applies && ByteSet::of(b".").find(list.as_bytes()).is_none() {
             return;
         }
         let (mut start, mut block) = (0, None);
@@ -225,9 +266,14 @@ impl<'a> css::Sink<'a> for IndexBuilder<'a, '_> {
         }
     }
 
-    #[inline(always)]
-    fn may_match(&self, selectors: &str) -> bool {
-        !prefilter::opens_with_absent_class(selectors, self.keys, self.scope)
+    #[inline(never)]
+    fn skip_unmatched(&mut self, braces: &mut Braces<'a>) {
+        if let Some((outline, next)) = &mut self.outline {
+            return braces.jump_to(outline.skip_unmatched(braces.position(), next, self.keys));
+        }
+        while let Some(brace) = unmatched_prelude(braces.rest(), |name| self.keys.get(self.scope, name).is_some())
+            && braces.skip_flat_rule(braces.position() + brace + 1)
+        {}
     }
 
     fn define(&mut self, kind: Definition, name: &'a str, block: &'a str) {

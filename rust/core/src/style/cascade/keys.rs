@@ -8,8 +8,9 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::attribute_values::AttributeValues;
 use super::numbering::Numbering;
+use super::utility;
 use crate::base::bytes::Words;
-use crate::dom::{Attr, ClassListId, Dom, Node, Scope, Tag};
+use crate::dom::{Attr, ClassListId, Dom, Node, NodeId, Scope, Tag};
 use crate::style::css::lowercase;
 use crate::style::selector::MatchBudget;
 
@@ -28,6 +29,36 @@ pub enum KeyName<'a> {
     Host,
     Slotted,
     Part,
+}
+
+impl KeyName<'_> {
+    #[inline(always)]
+    pub fn hash(self, scope: Scope, ignores_case: bool) -> u64 {
+        let (kind, text) = match self {
+            KeyName::Class(text) => (0, text),
+            KeyName::Id(text) => (1, text),
+            KeyName::Tag(text) => (2, text),
+            KeyName::Attribute(text, _) => (3, text),
+            KeyName::Any => (4, ""),
+            KeyName::Host => (5, ""),
+            KeyName::Slotted => (6, ""),
+            KeyName::Part => (7, ""),
+            KeyName::Stage(text, ..) => (8, text),
+        };
+        let mut hasher = FxHasher::default();
+        hasher.write_u64(u64::from(scope.0) << 4 | kind);
+        if ignores_case && kind <= 1 {
+            hasher.write(lowercase(text).as_bytes());
+        } else {
+            hasher.write(text.as_bytes());
+        }
+        match self {
+            KeyName::Attribute(_, part) => hasher.write(part.as_bytes()),
+            KeyName::Stage(_, after, follows_parent) => (after.map(Key::index), follows_parent).hash(&mut hasher),
+            _ => {}
+        }
+        hasher.finish()
+    }
 }
 
 /// A name within one document or shadow tree.
@@ -49,10 +80,14 @@ pub struct Keys<'a> {
     /// The keys of each class list, as a range of `class_keys`. The main document's come first, in the tree's order.
     class_lists: Vec<Range<u32>>,
     class_keys: Vec<Key>,
+    /// For each of those lists, whether it may hold a well-known class.
+    may_have_utilities: Vec<bool>,
     lists_of_other_scopes: FxHashMap<(Scope, ClassListId), usize>,
     attribute_values: AttributeValues<'a>,
+    /// The ids, and the other names that are neither a listed tag nor a class. Those that rules use become links.
+    rare_names: Vec<(Key, NodeId)>,
     /// A linked list for each element: a key, and the number of the link before it. Links are numbered from one.
-    attribute_keys: Vec<(Key, u32)>,
+    links: Vec<(Key, u32)>,
     /// By node, once there are any links.
     last_links: Vec<u32>,
     dom: &'a Dom,
@@ -72,7 +107,9 @@ impl<'a> Keys<'a> {
             by_hash: Numbering::with_capacity(if has_rules { expected } else { 0 }),
             counts: Vec::with_capacity(TAG_KEYS + expected * 2),
             attribute_values: AttributeValues::new(dom, budget),
-            attribute_keys: Vec::new(),
+            rare_names: Vec::with_capacity(if has_rules { 256 } else { 0 }),
+            links: Vec::new(),
+            may_have_utilities: Vec::with_capacity(if has_rules { dom.class_lists().len() } else { 0 }),
             budget,
             ignores_case: dom.is_quirks(),
             class_lists: Vec::with_capacity(dom.class_lists().len()),
@@ -86,7 +123,10 @@ impl<'a> Keys<'a> {
             dom.class_lists().for_each(|text| keys.add_class_list(Scope::default(), text));
             let mut bearers = vec![0; keys.class_lists.len()];
             for element in dom.elements() {
-                keys.add_names_of(element);
+                keys.counts[element.tag() as usize] += u32::from(element.scope() == Scope::default());
+                if element.has_attr(Attr::Id) | listed_tag(element.scope(), element.tag()).is_none() {
+                    keys.add_rare_names(element);
+                }
                 element.class_list().inspect(|list| bearers[list.index()] += 1);
             }
             for (list, bearers) in keys.class_lists.iter().zip(bearers) {
@@ -97,15 +137,14 @@ impl<'a> Keys<'a> {
         keys
     }
 
-    #[inline(always)]
-    fn add_names_of(&mut self, element: Node) {
+    #[inline(never)]
+    fn add_rare_names(&mut self, element: Node) {
         let scope = element.scope();
-        match listed_tag(scope, element.tag()) {
-            Some(key) => self.counts[key.index()] += 1,
-            None => _ = self.add(scope, KeyName::Tag(element.name())),
-        }
-        if let Some(id) = element.attr(Attr::Id) {
-            self.add(scope, KeyName::Id(id));
+        let tag = listed_tag(scope, element.tag()).is_none().then(|| KeyName::Tag(element.name()));
+        let any = (scope != Scope::default()).then_some(KeyName::Any);
+        for name in [tag, any, element.attr(Attr::Id).map(KeyName::Id)].into_iter().flatten() {
+            let key = self.add(scope, name);
+            self.rare_names.push((key, element.id()));
         }
         if scope != Scope::default()
             && let Some(list) = element.class_list()
@@ -117,11 +156,13 @@ impl<'a> Keys<'a> {
     }
 
     fn add_class_list(&mut self, scope: Scope, text: &str) {
-        let start = self.class_keys.len() as u32;
+        let (start, mut may_have_utilities) = (self.class_keys.len() as u32, false);
         for class in Words(text) {
             let key = self.add(scope, KeyName::Class(class));
             self.class_keys.push(key);
+            may_have_utilities |= utility::could_be_known(class);
         }
+        self.may_have_utilities.push(may_have_utilities);
         self.class_lists.push(start..self.class_keys.len() as u32);
     }
 
@@ -134,36 +175,22 @@ impl<'a> Keys<'a> {
         Some(apart.flatten().map_or(list.index(), |&number| number))
     }
 
+    pub fn may_have_utilities(&self, list: usize) -> bool {
+        self.may_have_utilities.get(list).is_none_or(|&may| may)
+    }
+
     pub fn list_count(&self) -> usize {
         self.class_lists.len().max(self.dom.class_lists().len())
     }
 
+    /// Whether the main document bears a class or an id, given by its [`KeyName::hash`] for a page that minds case.
     #[inline(always)]
-    fn hash(&self, scope: Scope, name: KeyName) -> u64 {
-        let (kind, text) = match name {
-            KeyName::Class(text) => (0, text),
-            KeyName::Id(text) => (1, text),
-            KeyName::Tag(text) => (2, text),
-            KeyName::Attribute(text, _) => (3, text),
-            KeyName::Any => (4, ""),
-            KeyName::Host => (5, ""),
-            KeyName::Slotted => (6, ""),
-            KeyName::Part => (7, ""),
-            KeyName::Stage(text, ..) => (8, text),
-        };
-        let mut hasher = FxHasher::default();
-        hasher.write_u64(u64::from(scope.0) << 4 | kind);
-        if self.ignores_case && kind <= 1 {
-            hasher.write(lowercase(text).as_bytes());
-        } else {
-            hasher.write(text.as_bytes());
-        }
-        match name {
-            KeyName::Attribute(_, part) => hasher.write(part.as_bytes()),
-            KeyName::Stage(_, after, follows_parent) => (after.map(Key::index), follows_parent).hash(&mut hasher),
-            _ => {}
-        }
-        hasher.finish()
+    pub fn has_hash(&self, hash: u64) -> bool {
+        self.by_hash.get(hash).is_some()
+    }
+
+    pub fn ignores_case(&self) -> bool {
+        self.ignores_case
     }
 
     #[inline(always)]
@@ -171,7 +198,7 @@ impl<'a> Keys<'a> {
         if name == KeyName::Any && scope == Scope::default() {
             return Key(0);
         }
-        let key = Key(TAG_KEYS as u32 + self.by_hash.add(self.hash(scope, name)));
+        let key = Key(TAG_KEYS as u32 + self.by_hash.add(name.hash(scope, self.ignores_case)));
         if key.index() == self.counts.len() {
             self.counts.push(0);
         }
@@ -188,31 +215,35 @@ impl<'a> Keys<'a> {
                 holders.clear();
             }
             self.counts[key.index()] = holders.len() as u32;
-            for holder in holders {
-                self.last_links.resize(self.dom.node_count(), 0);
-                let last = &mut self.last_links[holder.index()];
-                self.attribute_keys.push((key, *last));
-                *last = self.attribute_keys.len() as u32;
-            }
+            holders.into_iter().for_each(|holder| self.link(key, holder));
             key
         });
         (self.count(key) > 0).then_some(key)
     }
 
-    /// Calls `bear` with the keys of an element, some of them perhaps twice.
+    fn link(&mut self, key: Key, bearer: NodeId) {
+        self.last_links.resize(self.dom.node_count(), 0);
+        let last = &mut self.last_links[bearer.index()];
+        self.links.push((key, *last));
+        *last = self.links.len() as u32;
+    }
+
+    /// Calls `bear` with the keys of an element that has this list of classes, some of them perhaps twice.
     #[inline(always)]
-    pub fn for_each_of(&self, element: Node, mut bear: impl FnMut(Key)) {
-        let scope = element.scope();
-        let tag = listed_tag(scope, element.tag()).or_else(|| self.get(scope, KeyName::Tag(element.name())));
-        let id = element.attr(Attr::Id).and_then(|id| self.get(scope, KeyName::Id(id)));
-        self.get(scope, KeyName::Any).into_iter().chain(tag).chain(id).for_each(&mut bear);
-        if let Some(list) = self.list_of(element) {
+    pub fn for_each_of(&self, element: Node, list: Option<usize>, mut bear: impl FnMut(Key)) {
+        if element.scope() == Scope::default() {
+            bear(Key(0));
+            bear(Key(element.tag() as u32));
+        }
+        if let Some(list) = list {
             let Range { start, end } = self.class_lists[list];
-            self.class_keys[start as usize..end as usize].iter().copied().for_each(&mut bear);
+            for &key in &self.class_keys[start as usize..end as usize] {
+                bear(key);
+            }
         }
         let mut link_number = self.last_links.get(element.id().index()).map_or(0, |&last| last as usize);
         while let Some(link) = link_number.checked_sub(1) {
-            let (key, before) = self.attribute_keys[link];
+            let (key, before) = self.links[link];
             bear(key);
             link_number = before as usize;
         }
@@ -230,7 +261,7 @@ impl<'a> Keys<'a> {
             }
             _ => {}
         }
-        self.by_hash.get(self.hash(scope, name)).map(|number| Key(TAG_KEYS as u32 + number))
+        self.by_hash.get(name.hash(scope, self.ignores_case)).map(|number| Key(TAG_KEYS as u32 + number))
     }
 
     /// The key of a stage that these names must all be borne to pass.
@@ -248,8 +279,11 @@ impl<'a> Keys<'a> {
         self.counts.len()
     }
 
-    /// Drops from the class lists the keys that no rule asks about.
-    pub fn retain_classes(&mut self, is_used: impl Fn(Key) -> bool) {
+    /// Leaves elements with only those of their classes and rare names that some rule asks about.
+    pub fn retain(&mut self, is_used: impl Fn(Key) -> bool) {
+        for (key, bearer) in std::mem::take(&mut self.rare_names).into_iter().filter(|&(key, _)| is_used(key)) {
+            self.link(key, bearer);
+        }
         for list in &mut self.class_lists {
             let mut end = list.start as usize;
             for index in list.clone() {

@@ -8,12 +8,12 @@ mod index;
 mod indexing;
 mod keys;
 mod numbering;
+mod outline;
 mod prefilter;
 mod sheets;
+mod unmatched;
 mod utility;
 mod variables;
-
-use std::cmp::Reverse;
 
 use super::facts::{Fact, Facts};
 use super::judge::FactSource;
@@ -45,6 +45,16 @@ struct Match {
     block: DeclarationBlock,
 }
 
+impl Match {
+    /// What the cascade sorts by, as one number.
+    #[inline(always)]
+    fn rank(&self, important: bool) -> u128 {
+        let (tree, layer) = if important { (!(self.tree as u8), !self.layer) } else { (self.tree as u8, self.layer) };
+        let origin = u32::from(tree) << 1 | u32::from(self.is_inline);
+        [origin, layer, self.specificity, self.order].into_iter().fold(0, |rank, part| rank << 32 | u128::from(part))
+    }
+}
+
 /// How a key stands at the current element.
 #[derive(Clone, Copy, Default)]
 struct KeyState {
@@ -73,8 +83,10 @@ pub struct Cascade<'a> {
     key_state: Vec<KeyState>,
     /// The keys of the open elements, and where each element's keys and variables begin.
     open_keys: Vec<Key>,
-    open_elements: Vec<(usize, usize)>,
+    open_elements: Vec<(u32, u32)>,
     matches: Vec<Match>,
+    /// Those of the latest element that had any.
+    facts: Facts,
 }
 
 impl<'a> Cascade<'a> {
@@ -83,7 +95,9 @@ impl<'a> Cascade<'a> {
         let mut blocks = DeclarationBlocks::new();
         let index = RuleIndex::build(sheets, &mut keys, &mut blocks, budget);
         Self {
-            utility_of_list: vec![None; keys.list_count()],
+            utility_of_list: (0..keys.list_count())
+                .map(|list| (!keys.may_have_utilities(list)).then_some(None))
+                .collect(),
             utilities: Vec::with_capacity(64),
             key_state: index
                 .entries
@@ -100,25 +114,41 @@ impl<'a> Cascade<'a> {
             open_keys: Vec::with_capacity(256),
             open_elements: Vec::with_capacity(64),
             matches: Vec::with_capacity(32),
+            facts: Facts::NONE,
         }
     }
 
     #[inline(always)]
-    fn match_rules(&mut self, element: Node<'a>) {
+    fn match_rules(&mut self, element: Node<'a>, list: Option<usize>) {
         let first = self.open_keys.len();
         self.element_number += 1;
-        self.keys.for_each_of(element, |key| {
-            let key_state = &mut self.key_state[key.index()];
-            if key_state.is_used && key_state.last_element != self.element_number {
-                key_state.last_element = self.element_number;
-                self.open_keys.push(key);
-            }
-        });
+        self.keys.for_each_of(
+            element,
+            list,
+            #[inline(always)]
+            |key| {
+                let key_state = &mut self.key_state[key.index()];
+                if key_state.is_used && key_state.last_element != self.element_number {
+                    key_state.last_element = self.element_number;
+                    self.open_keys.push(key);
+                }
+            },
+        );
+        if self.open_keys.len() > first || self.index.crosses_trees {
+            self.match_keys(element, first);
+        }
+    }
+
+    /// Tries the rules of the open keys from `first` on, which are the element's.
+    #[inline(never)]
+    fn match_keys(&mut self, element: Node<'a>, first: usize) {
         let host = shadow_host(element);
         for index in first..self.open_keys.len() {
             self.try_rules(self.open_keys[index], element, host, RuleOrigin::Own);
         }
-        self.match_other_trees(element, host);
+        if self.index.crosses_trees {
+            self.match_other_trees(element, host);
+        }
         for &key in &self.open_keys[first..] {
             let above = &mut self.key_state[key.index()].above;
             *above += 1;
@@ -130,9 +160,6 @@ impl<'a> Cascade<'a> {
 
     /// `:host`, `::slotted` and `::part`.
     fn match_other_trees(&mut self, element: Node<'a>, host: Option<Node<'a>>) {
-        if !self.index.crosses_trees {
-            return;
-        }
         let is_foreign = |other: &Node| other.scope() != element.scope();
         let shadow = element.child_elements().next().filter(is_foreign).filter(|_| element.tag() != Tag::Slot);
         let slot = element.parent().filter(is_foreign).filter(|slot| slot.tag() == Tag::Slot);
@@ -166,10 +193,6 @@ impl<'a> Cascade<'a> {
                 continue;
             }
             let (effect, after) = (rule.effect, rule.after);
-            if matches!(effect, Effect::Declares(number) if self.blocks.get(self.index.declared[number as usize].block).is_empty())
-            {
-                continue;
-            }
             let Some(own) = self.index.rules[number as usize].test.run(&mut self.matcher, element, host) else {
                 continue;
             };
@@ -201,9 +224,13 @@ impl<'a> Cascade<'a> {
     #[inline(always)]
     fn has_names(&self, rule: &Rule, element: Node) -> bool {
         let key_state = |key: &Key| self.key_state[key.index()];
-        self.budget.spend(rule.subject.len() + rule.ancestors.len());
-        self.index.needs(&rule.ancestors).iter().all(|key| key_state(key).above > 0)
-            && self.index.needs(&rule.subject).iter().all(|key| key_state(key).last_element == self.element_number)
+        let is_borne = |key: &Key| key_state(key).last_element == self.element_number;
+        let count = rule.subject.len() + rule.ancestors.len() + rule.lacks.len();
+        (count == 0
+            || (self.budget.spend(count)
+                && self.index.needs(&rule.ancestors).iter().all(|key| key_state(key).above > 0)
+                && self.index.needs(&rule.subject).iter().all(is_borne)
+                && !self.index.needs(&rule.lacks).iter().any(is_borne)))
             && rule.after.is_none_or(|key| !rule.follows_parent || self.parent_has_key(element, key))
     }
 
@@ -211,7 +238,7 @@ impl<'a> Cascade<'a> {
         // At a slot, the parent that selectors see is further out.
         let slots = element.ancestors().take_while(|above| above.scope() != element.scope()).count();
         let Some(place) = self.open_elements.len().checked_sub(slots + 2) else { return false };
-        let keys = &self.open_keys[self.open_elements[place].0..self.open_elements[place + 1].0];
+        let keys = &self.open_keys[self.open_elements[place].0 as usize..self.open_elements[place + 1].0 as usize];
         self.budget.spend(slots + keys.len() / 8) && keys.contains(&key)
     }
 
@@ -235,12 +262,31 @@ impl<'a> Cascade<'a> {
         self.utilities.extend(utilities);
     }
 
-    /// Lays the matched blocks and the utilities at that place over `facts`, weakest first.
+    /// Lays the element's attributes, the utilities at that place and the matched blocks over each other, weakest first.
     #[inline(never)]
-    fn apply_matches(&mut self, facts: &mut Facts, utilities: Option<usize>) {
+    fn find_facts(&mut self, element: Node<'a>, utilities: Option<usize>) {
+        if let Some(text) = element.attr(Attr::Style) {
+            let id = self.blocks.add(text);
+            let (tree, block) = (RuleOrigin::Own, self.blocks.get(id));
+            self.matches.push(Match {
+                tree,
+                is_inline: true,
+                layer: 0,
+                specificity: 0,
+                order: 0,
+                is_certain: true,
+                id,
+                block,
+            });
+        }
+        let facts = &mut self.facts;
+        *facts = Facts::NONE;
+        if hints::may_have(element) {
+            hints::declare(element, facts);
+        }
         let utilities = utilities.map(|place| &self.utilities[place]);
         utilities.inspect(|utilities| facts.overlay(&utilities.weak));
-        self.matches.sort_unstable_by_key(|m| (m.tree, m.is_inline, m.layer, m.specificity, m.order));
+        self.matches.sort_unstable_by_key(|m| m.rank(false));
         self.blocks
             .variables
             .open(self.matches.iter().filter(|m| m.block.sets_variables && m.is_certain).map(|m| m.id.0));
@@ -259,60 +305,43 @@ impl<'a> Cascade<'a> {
         inline.iter().for_each(|m| apply(m, false, facts));
 
         if self.matches.iter().any(|m| m.block.has_important) {
-            self.matches
-                .sort_unstable_by_key(|m| (Reverse(m.tree), m.is_inline, Reverse(m.layer), m.specificity, m.order));
+            self.matches.sort_unstable_by_key(|m| m.rank(true));
             self.matches.iter().for_each(|m| apply(m, true, facts));
         }
         self.matches.clear();
         self.index.animations.reveal(facts, self.budget);
+        if self.some_missing && element.class_list().is_some() {
+            facts.set(Fact::SHEET_MISSING, true);
+        }
     }
 }
 
 impl<'a> FactSource<'a> for Cascade<'a> {
     #[inline(always)]
-    fn enter(&mut self, element: Node<'a>) -> Facts {
-        self.open_elements.push((self.open_keys.len(), self.blocks.variables.open_count()));
+    fn enter(&mut self, element: Node<'a>) -> &Facts {
+        self.open_elements.push((self.open_keys.len() as u32, self.blocks.variables.open_count() as u32));
+        let list = self.keys.list_of(element);
         if !self.index.rules.is_empty() {
-            self.match_rules(element);
-        }
-        if let Some(text) = element.attr(Attr::Style) {
-            let id = self.blocks.add(text);
-            let block = self.blocks.get(id);
-            self.matches.push(Match {
-                tree: RuleOrigin::Own,
-                is_inline: true,
-                layer: 0,
-                specificity: 0,
-                order: 0,
-                is_certain: true,
-                id,
-                block,
-            });
-        }
-        let mut facts = Facts::default();
-        if hints::may_have(element) {
-            hints::declare(element, &mut facts);
+            self.match_rules(element, list);
         }
         // A class that we only guess at must not undo the `hidden` attribute.
-        let utilities = self
-            .keys
-            .list_of(element)
-            .filter(|_| !element.has_attr(Attr::Hidden))
-            .and_then(|list| self.utilities_of(element, list));
-        if utilities.is_some() || !self.matches.is_empty() {
-            self.apply_matches(&mut facts, utilities);
+        let utilities =
+            list.and_then(|list| self.utilities_of(element, list)).filter(|_| !element.has_attr(Attr::Hidden));
+        if utilities.is_some() | !self.matches.is_empty() | element.has_attr(Attr::Style) | hints::may_have(element) {
+            self.find_facts(element, utilities);
+            &self.facts
+        } else if self.some_missing & list.is_some() {
+            const { &Facts::of(Fact::SHEET_MISSING) }
+        } else {
+            &Facts::NONE
         }
-        if self.some_missing && element.class_list().is_some() {
-            facts.set(Fact::SHEET_MISSING, true);
-        }
-        facts
     }
 
     #[inline(always)]
     fn leave(&mut self) {
         let (keys, variables) = self.open_elements.pop().unwrap_or_default();
-        self.blocks.variables.close_to(variables);
-        while self.open_keys.len() > keys
+        self.blocks.variables.close_to(variables as usize);
+        while self.open_keys.len() > keys as usize
             && let Some(key) = self.open_keys.pop()
         {
             let above = &mut self.key_state[key.index()].above;

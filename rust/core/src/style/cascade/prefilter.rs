@@ -28,6 +28,7 @@ pub struct RequiredNames {
     pub last: Stage,
     /// Set if the element lies in another tree.
     pub reach: Option<KeyName<'static>>,
+    has_pseudo: bool,
 }
 
 /// A part of a selector between descendant or child combinators.
@@ -36,6 +37,10 @@ pub struct Stage {
     pub text: Range<usize>,
     /// Where the names of an earlier stage are among [`RequiredNames::ancestors`].
     pub names: Range<usize>,
+    /// The names that the element must not bear.
+    pub lacks: SmallVec<[Key; 4]>,
+    /// The names of which it must bear one, if there are any.
+    pub choices: SmallVec<[Key; 4]>,
     /// Whether the stage before it must be passed by the parent, and not by just any ancestor.
     pub follows_parent: bool,
     /// Whether its names decide the match. Only then is `specificity` right.
@@ -58,16 +63,21 @@ impl RequiredNames {
     /// Reads the first selector of a list. Returns its length, or else, if it cannot match, how far it was read.
     #[inline]
     pub fn read(&mut self, list: &str, keys: &mut Keys, scope: Scope) -> Result<usize, usize> {
+        self.clear();
+        self.read_at(list, keys, scope, 0)
+    }
+
+    fn clear(&mut self) {
         self.subject.clear();
         self.ancestors.clear();
         self.earlier.clear();
-        self.reach = None;
-        self.read_at(list, keys, scope, 0)
+        (self.reach, self.has_pseudo) = (None, false);
     }
 
     /// Whether the selector is one class and nothing else.
     pub fn lone_class(&self) -> Option<Key> {
-        let is_lone = self.last.is_exact && self.last.specificity == CLASS && self.earlier.is_empty();
+        let is_lone =
+            self.last.is_exact && self.last.specificity == CLASS && self.earlier.is_empty() && !self.has_pseudo;
         self.subject.first().copied().filter(|_| is_lone)
     }
 
@@ -125,6 +135,8 @@ impl RequiredNames {
             self.earlier.push(stage);
         } else {
             self.subject.clear();
+            self.last.lacks.clear();
+            self.last.choices.clear();
             self.last.is_exact = false;
         }
         self.reach = None;
@@ -153,6 +165,7 @@ impl RequiredNames {
             let close = end + closing_bracket(&text[end..]);
             (arguments, end) = (&text[end + 1..close], (close + 1).min(text.len()));
         }
+        self.has_pseudo = true;
         match (&*lowercase(&name), is_element) {
             ("root", false) if scope == Scope::default() => {
                 self.require(keys.get(scope, KeyName::Tag("html")).ok_or(end)?, CLASS);
@@ -161,21 +174,13 @@ impl RequiredNames {
             ("host", false) => self.reach = Some(KeyName::Host),
             ("slotted", true) => self.reach = Some(KeyName::Slotted),
             ("part", true) => self.reach = Some(KeyName::Part),
-            (_, true)
-            | ("before" | "after" | "hover" | "focus" | "active" | "focus-visible" | "focus-within" | "visited", _) => {
-                return Err(end);
+            (name, _) if is_never_matched(name, is_element) => return Err(end),
+            (name @ ("is" | "where"), _) if depth < MAX_BRACKETS => {
+                self.any_of(arguments, name == "is", keys, scope, depth).ok_or(end)?;
+                return Ok(end);
             }
-            ("is" | "where", _) if depth < MAX_BRACKETS => {
-                let mut possible = split(arguments, b',').filter_map(|selector| {
-                    let mut inner = Self::default();
-                    inner.read_at(selector, keys, scope, depth + 1).ok().map(|_| inner)
-                });
-                let only = possible.next().ok_or(end)?;
-                if possible.next().is_none() {
-                    self.subject.extend(only.subject);
-                    self.ancestors.extend(only.ancestors);
-                }
-            }
+            ("not", _) if depth < MAX_BRACKETS && self.lack(arguments, keys, scope, depth).is_some() => return Ok(end),
+            ("disabled", _) => self.subject.push(keys.of_attribute(scope, "disabled", "").ok_or(end)?),
             // What it looks for must at least be on the page.
             ("has", _) if depth < MAX_BRACKETS => {
                 split(arguments, b',')
@@ -187,15 +192,70 @@ impl RequiredNames {
         self.last.is_exact = false;
         Ok(end)
     }
+
+    /// Reads the arguments of `:is` or `:where`. `None` if none of them can match.
+    fn any_of(&mut self, list: &str, has_weight: bool, keys: &mut Keys, scope: Scope, depth: u8) -> Option<()> {
+        let (mut inner, mut only) = (Self::default(), None);
+        let (mut choices, mut count, mut is_exact) = (SmallVec::<[Key; 4]>::new(), 0, !has_weight);
+        for selector in split(list, b',') {
+            inner.clear();
+            if inner.read_at(selector, keys, scope, depth + 1).is_ok() {
+                count += 1;
+                choices.extend(inner.subject.iter().copied().min_by_key(|&key| keys.count(key)));
+                is_exact &= inner.is_one_exact_stage() && (count == 1 || inner.is_one_name());
+                if count == 1 {
+                    only = Some(std::mem::take(&mut inner));
+                }
+            }
+        }
+        let only = only?;
+        if count == 1 {
+            self.subject.extend_from_slice(&only.subject);
+            self.ancestors.extend_from_slice(&only.ancestors);
+            self.last.lacks.extend_from_slice(&only.last.lacks);
+        } else if choices.len() == count && self.last.choices.is_empty() {
+            is_exact &= only.is_one_name();
+            self.last.choices = choices;
+        } else {
+            is_exact = false;
+        }
+        self.last.is_exact &= is_exact;
+        Some(())
+    }
+
+    /// Reads the argument of `:not`, if it is one name.
+    fn lack(&mut self, argument: &str, keys: &mut Keys, scope: Scope, depth: u8) -> Option<()> {
+        let (weight, name) = match argument.as_bytes() {
+            [b'#', name @ ..] => (ID, name),
+            [b'.', name @ ..] | [b'[', name @ .., b']'] => (CLASS, name),
+            name => (TAG, name),
+        };
+        if !name.first()?.is_ascii_alphabetic() || ENDS_NAME.find(name).is_some() {
+            return None;
+        }
+        let mut inner = Self::default();
+        _ = inner.read_at(argument, keys, scope, depth + 1);
+        self.last.lacks.extend(inner.subject);
+        self.last.specificity = self.last.specificity.saturating_add(weight);
+        Some(())
+    }
+
+    fn is_one_exact_stage(&self) -> bool {
+        self.last.is_exact && self.earlier.is_empty() && self.last.choices.is_empty()
+    }
+
+    fn is_one_name(&self) -> bool {
+        self.subject.len() == 1 && self.last.lacks.is_empty()
+    }
 }
 
-/// Whether the text is one selector, as written in a sheet, whose first class the page lacks.
-#[inline(always)]
-pub fn opens_with_absent_class(text: &str, keys: &Keys, scope: Scope) -> bool {
-    let Some(rest) = text.trim_ascii_start().strip_prefix('.') else { return false };
-    let (name, after) = rest.split_at(ENDS_NAME.find(rest.as_bytes()).unwrap_or(rest.len()));
-    // An escape or a comment can carry a name on, and a semicolon can end a statement before the selector.
-    ByteSet::of(b",;\\/").find(after.as_bytes()).is_none() && keys.get(scope, KeyName::Class(name)).is_none()
+/// Whether a pseudo-element or pseudo-class, in lower case, matches nothing on a page that nobody has touched.
+#[inline]
+pub fn is_never_matched(name: &str, is_element: bool) -> bool {
+    if is_element {
+        return !matches!(name, "slotted" | "part");
+    }
+    matches!(name, "before" | "after" | "hover" | "focus" | "active" | "focus-visible" | "focus-within" | "visited")
 }
 
 /// Whether a list holds another browser's pseudo-class or pseudo-element, for which Chromium drops all of it.
@@ -226,7 +286,7 @@ const ENDS_NAME: ByteSet<2, 4> =
 
 /// The identifier at `start`, with its escapes resolved. Sets `end` to where it ends.
 #[inline(always)]
-fn identifier<'a>(text: &'a str, start: usize, end: &mut usize) -> Option<Cow<'a, str>> {
+pub fn identifier<'a>(text: &'a str, start: usize, end: &mut usize) -> Option<Cow<'a, str>> {
     let rest = text.get(start..)?;
     let length = ENDS_NAME.find(rest.as_bytes()).unwrap_or(rest.len());
     if matches!(rest.as_bytes(), [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..]) {

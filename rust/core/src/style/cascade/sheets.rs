@@ -51,7 +51,9 @@ impl<'a> Sheets<'a> {
                 loaded += usize::from(text.is_some());
                 bytes += text.as_ref().map_or(0, String::len);
                 sheets.some_missing |= text.is_none() && !href.contains("font");
-                wanted.extend(text.iter().flat_map(|text| css::imports(text)).map(|import| join(href, &import)));
+                wanted.extend(
+                    text.iter().flat_map(|text| css::imports(without_bom(text))).map(|import| join(href, &import)),
+                );
                 text
             });
         }
@@ -60,8 +62,12 @@ impl<'a> Sheets<'a> {
     }
 
     pub fn saved(&self, href: &str) -> Option<&str> {
-        self.saved.get(href)?.as_deref()
+        self.saved.get(href)?.as_deref().map(without_bom)
     }
+}
+
+fn without_bom(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
 }
 
 fn sheet_of(element: Node<'_>) -> Option<Sheet<'_>> {
@@ -71,7 +77,7 @@ fn sheet_of(element: Node<'_>) -> Option<Sheet<'_>> {
     let sheet = if is_style {
         let first = element.first_child()?;
         let text = first.text().filter(|_| first.next_sibling().is_none());
-        Sheet::Inline(text.map_or_else(|| element.text_content().into(), Cow::from))
+        Sheet::Inline(text.map_or_else(|| element.text_content().into(), |text| without_bom(text).into()))
     } else {
         let rel = element.attr(Attr::Rel)?;
         let has_rel = |wanted| rel.split_ascii_whitespace().any(|word| word.eq_ignore_ascii_case(wanted));

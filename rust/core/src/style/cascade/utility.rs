@@ -54,10 +54,46 @@ impl Utilities {
     }
 }
 
-/// Rules out most classes at a glance: no well-known one ends in a digit or a bracket, as `mt-4` and `w-[3px]` do.
-#[inline]
-fn could_be_known(class: &str) -> bool {
-    class.len() >= 4 && class.as_bytes().last().is_some_and(|&last| last.is_ascii_lowercase() || last == b'!')
+/// Rules out most classes at a glance, by their last four bytes.
+#[inline(always)]
+pub fn could_be_known(class: &str) -> bool {
+    const ENDINGS: [bool; 2048] = {
+        let mut known: &[&[&str]] = &[NAMED, SHOWN, COMPONENTS, &["d-none"]];
+        let mut endings = [false; 2048];
+        while let [names, later @ ..] = known {
+            let mut index = 0;
+            while index < names.len() {
+                endings[ending(names[index].as_bytes())] = true;
+                index += 1;
+            }
+            known = later;
+        }
+        endings
+    };
+    ENDINGS[ending(class.as_bytes())] || class.ends_with('!')
+}
+
+#[inline(always)]
+const fn ending(class: &[u8]) -> usize {
+    match class.last_chunk() {
+        Some(last) => (u32::from_le_bytes(*last).wrapping_mul(0x9e37_79b1) >> 21) as usize,
+        None => 0,
+    }
+}
+
+/// Defines a function from a class to what it means, and the list of the classes that it knows.
+macro_rules! classes {
+    ($(#[$doc:meta])* $names:ident, fn $function:ident -> $meaning:ty { $($($class:literal)|+ => $value:expr,)* }) => {
+        const $names: &[&str] = &[$($($class),+),*];
+
+        $(#[$doc])*
+        fn $function(class: &str) -> Option<$meaning> {
+            match class {
+                $($($class)|+ => Some($value),)*
+                _ => None,
+            }
+        }
+    };
 }
 
 /// What a class declares, and from which width on. `None` also if it does not apply on a desktop.
@@ -103,8 +139,8 @@ fn tailwind_breakpoint(variant: &str) -> Option<u16> {
     (from_width <= DESKTOP_WIDTH).then_some(from_width)
 }
 
-fn shown(display: &str) -> Option<Declarations> {
-    Some(match display {
+classes! {
+    SHOWN, fn shown -> Declarations {
         "block" | "table" | "table-cell" | "table-row" | "flow-root" | "list-item" => BLOCK,
         "flex" => &[("display", "flex")],
         "grid" => &[("display", "grid")],
@@ -112,13 +148,17 @@ fn shown(display: &str) -> Option<Declarations> {
         "inline-block" => &[("display", "inline-block")],
         "inline-flex" | "inline-grid" => &[("display", "inline-flex")],
         "contents" | "table-header-group" | "table-row-group" => &[("display", "contents")],
-        _ => return None,
-    })
+    }
 }
 
-/// Tailwind, Bootstrap, Bulma, Foundation, UIkit, WordPress, Drupal, Elementor and Angular.
 fn plain(class: &str) -> Option<Declarations> {
-    Some(match class.strip_prefix("tw-").unwrap_or(class) {
+    let class = class.strip_prefix("tw-").unwrap_or(class);
+    shown(class).or_else(|| named(class))
+}
+
+classes! {
+    /// Tailwind, Bootstrap, Bulma, Foundation, UIkit, WordPress, Drupal, Elementor and Angular.
+    NAMED, fn named -> Declarations {
         "hidden"
         | "hide"
         | "is-hidden"
@@ -165,20 +205,22 @@ fn plain(class: &str) -> Option<Declarations> {
         "whitespace-pre" | "whitespace-pre-wrap" | "whitespace-break-spaces" => &[("white-space", "pre-wrap")],
         "whitespace-pre-line" => &[("white-space", "pre-line")],
         "font-mono" | "font-monospace" => &[("font-family", "monospace")],
-        other => return shown(other),
-    })
+    }
 }
 
-/// Bootstrap's classes whose meaning depends on the others beside them.
-fn component(class: &str, classes: &str) -> Option<(u16, Declarations)> {
-    let unless: &[&str] = match class {
+classes! {
+    /// Bootstrap's classes that hide an element unless it has one of these others.
+    COMPONENTS, fn hides_unless -> &'static [&'static str] {
         "visible-xs" | "visible-sm" | "visible-md" | "visible-xs-block" => &["visible-lg", "visible-lg-block"],
         "collapse" => &["show", "in", "navbar-collapse", "row"],
         "tab-pane" => &["active", "show"],
         "dropdown-menu" => &["show"],
         "modal" => &["show", "in", "open", "active", "is-active", "is-open"],
-        _ => return None,
-    };
+    }
+}
+
+fn component(class: &str, classes: &str) -> Option<(u16, Declarations)> {
+    let unless = hides_unless(class)?;
     // No real list is longer, and reading it again for each class must not take quadratic time.
     let has = |wanted: &[&str]| classes.split_ascii_whitespace().take(32).any(|other| wanted.contains(&other));
     (!has(unless) && (class != "modal" || has(&["fade"]))).then_some((0, NONE))

@@ -86,7 +86,8 @@ fn media_feature(test: &str) -> Answer {
             .map(|amount| amount != 0.0)
             .or(keyword(test).map(|own| !matches!(own, "none" | "no-preference")));
     };
-    let (name, value) = (name.trim_ascii().trim_start_matches("-webkit-"), value.trim_ascii());
+    let (name, value) = (name.trim_ascii(), value.trim_ascii());
+    let name = name.strip_prefix("-webkit-").unwrap_or(name);
     match name.split_at_checked(4) {
         Some(("min-" | "max-", _)) if !value.contains(|c: char| c.is_ascii_digit()) => Some(false),
         Some(("min-", name)) => Some(measure(name)? >= amount(value)?),

@@ -11,7 +11,7 @@ mod values;
 
 pub use color::Color;
 pub use condition::{Applies, media_applies};
-pub use scan::{Braces, closing_bracket, declarations, split};
+pub use scan::{Braces, closing_bracket, declarations, skip_opaque, split};
 pub use sheet::{Definition, Layer, Layers, Rule, Sink, imports, read};
 pub use units::VIEWPORT_WIDTH;
 pub use values::{Length, arguments, fraction, function, lowercase, sides, words};

@@ -8,6 +8,7 @@ use memchr::{memchr, memchr3};
 use crate::base::bytes::{ByteSet, find_either};
 
 /// Leaps from brace to brace.
+#[derive(Clone)]
 pub struct Braces<'a> {
     text: &'a str,
     position: usize,
@@ -38,6 +39,7 @@ impl<'a> Braces<'a> {
     }
 
     /// The text up to the next brace, and whether that opens a block. The end of the text closes one.
+    #[inline]
     pub fn next(&mut self) -> (&'a str, bool) {
         let (bytes, start) = (self.text.as_bytes(), self.position);
         self.passed_comment = false;
@@ -63,14 +65,35 @@ impl<'a> Braces<'a> {
         }
     }
 
-    /// As [`Self::skip_block`], but only for a block with no other in it, and nothing opaque.
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.position..]
+    }
+
+    /// Moves on to just after a brace.
+    pub fn jump_to(&mut self, position: usize) {
+        self.position = position;
+    }
+
+    /// As [`Self::skip_block`], but only for a block with no other in it.
     #[inline(always)]
     pub fn skip_flat_block(&mut self) -> bool {
-        let plain = &self.text.as_bytes()[..self.next_quote.min(self.next_comment).max(self.position)];
-        let brace = find_either(plain, self.position, b'{', b'}');
-        let is_flat = plain.get(brace) == Some(&b'}');
-        self.position = if is_flat { brace + 1 } else { self.position };
-        is_flat
+        self.skip_flat_rule(self.position)
+    }
+
+    /// As [`Self::skip_flat_block`], for a block whose content begins further on.
+    #[inline(always)]
+    pub fn skip_flat_rule(&mut self, content: usize) -> bool {
+        let before = self.clone();
+        self.position = content;
+        let (_, opens) = self.next();
+        if opens {
+            *self = before;
+        }
+        !opens
     }
 
     /// Moves past the end of the block that was just opened, and returns what it holds.
@@ -94,7 +117,7 @@ fn find_comment(bytes: &[u8], from: usize) -> usize {
 }
 
 /// The end of the string, comment or escape that starts at `start`, or else of that one byte.
-fn skip_opaque(bytes: &[u8], start: usize) -> usize {
+pub fn skip_opaque(bytes: &[u8], start: usize) -> usize {
     let end = match bytes[start] {
         b'\\' => start + 2,
         b'/' if bytes.get(start + 1) == Some(&b'*') => {
@@ -195,16 +218,13 @@ pub struct Declaration<'a> {
 }
 
 pub fn declarations(block: &str) -> impl Iterator<Item = Declaration<'_>> {
-    // Without these, as in most blocks, every semicolon ends a declaration. An address is the one other place for one.
-    let bytes = block.as_bytes();
-    let is_plain = ByteSet::of(b"\"'\\/").find(bytes).is_none();
     let mut rest = block;
     std::iter::from_fn(move || {
         while !rest.is_empty() {
-            let end = if is_plain {
-                ByteSet::of(b";").find(rest.as_bytes())
-            } else {
-                find_outside_brackets(rest.as_bytes(), b';')
+            // A semicolon that ends nothing lies in a string, an escape, a comment or an address.
+            let end = match ByteSet::of(b";\"'\\/").find(rest.as_bytes()) {
+                Some(mark) if rest.as_bytes()[mark] != b';' => find_outside_brackets(rest.as_bytes(), b';'),
+                end => end,
             };
             let text = &rest[..end.unwrap_or(rest.len())];
             rest = rest.get(text.len() + 1..).unwrap_or_default();
@@ -233,6 +253,13 @@ impl<'a> Declaration<'a> {
             unescape(&without_comments(name)).to_ascii_lowercase().into()
         };
         Some(Self { name, value: &text[colon + 1..] })
+    }
+
+    /// The value, if it is in lower case and has no function, flag, comment or escape, as most have not.
+    #[inline]
+    pub fn plain_value(&self) -> Option<&'a str> {
+        const MARKS: ByteSet<4, 1> = ByteSet::of(b"!*\\(").with_ranges([(b'A', b'Z')]);
+        MARKS.find(self.value.as_bytes()).is_none().then(|| self.value.trim_ascii())
     }
 
     /// The value, and whether it is `!important`.

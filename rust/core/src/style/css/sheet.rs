@@ -32,8 +32,8 @@ pub enum Definition {
 /// Receives what a sheet holds.
 pub trait Sink<'a> {
     fn rule(&mut self, rule: Rule<'a, '_>);
-    /// A quick look at a rule's selectors, which is all that most rules get. True does not promise a match.
-    fn may_match(&self, selectors: &str) -> bool;
+    /// May move past some of the rules that come next, if they cannot match. That is all that most rules get.
+    fn skip_unmatched(&mut self, braces: &mut Braces<'a>);
     fn define(&mut self, kind: Definition, name: &'a str, block: &'a str);
     fn import(&mut self, href: &str, layer: Layer, applies: Applies);
     fn layers(&mut self) -> &mut Layers;
@@ -44,8 +44,7 @@ pub trait Sink<'a> {
 }
 
 pub fn read<'a>(text: &'a str, layer: Layer, applies: Applies, sink: &mut impl Sink<'a>) {
-    let mut reader =
-        SheetReader { braces: Braces::new(text.trim_start_matches('\u{feff}')), sink, takes_imports: true };
+    let mut reader = SheetReader { braces: Braces::new(text), sink, takes_imports: true, media: FxHashMap::default() };
     while !reader.braces.is_done() {
         reader.block(Context { selectors: None, layer, applies, scope: None, depth: 0 });
     }
@@ -53,7 +52,7 @@ pub fn read<'a>(text: &'a str, layer: Layer, applies: Applies, sink: &mut impl S
 
 /// The addresses that a sheet imports.
 pub fn imports(text: &str) -> impl Iterator<Item = String> {
-    let (opening, _) = Braces::new(text.trim_start_matches('\u{feff}')).next();
+    let opening = if trim(text).starts_with('@') { Braces::new(text).next().0 } else { "" };
     let imports =
         split(opening, b';').filter_map(|statement| at_rule(trim(statement))).filter(|(name, _)| name == "import");
     imports.filter_map(|(_, prelude)| Some(import_target(prelude)?.0))
@@ -82,19 +81,22 @@ struct SheetReader<'a, 's, S> {
     sink: &'s mut S,
     /// Imports count only before the first block.
     takes_imports: bool,
+    /// A sheet asks the same few queries again and again.
+    media: FxHashMap<&'a str, Applies>,
 }
 
 impl<'a, S: Sink<'a>> SheetReader<'a, '_, S> {
     /// Reads to the end of the current block.
     fn block(&mut self, context: Context<'a, '_>) {
         loop {
+            if context.selectors.is_none() {
+                let before = self.braces.position();
+                self.sink.skip_unmatched(&mut self.braces);
+                self.takes_imports &= self.braces.position() == before;
+            }
             let (text, opens) = self.braces.next();
             if !opens {
                 return self.statements(text, context);
-            }
-            if context.selectors.is_none() && !self.sink.may_match(text) && self.braces.skip_flat_block() {
-                self.takes_imports = false;
-                continue;
             }
             let prelude = if ByteSet::of(b";").find(text.as_bytes()).is_some() {
                 split(text, b';').last().unwrap_or(text)
@@ -123,7 +125,10 @@ impl<'a, S: Sink<'a>> SheetReader<'a, '_, S> {
         let Some((name, prelude)) = at_rule(prelude) else { return self.style_block(prelude, context) };
         let under = |applies: Applies| Context { applies: context.applies.min(applies), ..context };
         match &*name {
-            "media" => self.block(under(media_applies(&without_comments(prelude)))),
+            "media" => {
+                let applies = *self.media.entry(prelude).or_insert_with(|| media_applies(&without_comments(prelude)));
+                self.block(under(applies));
+            }
             "supports" => self.block(under(supports_applies(&without_comments(prelude)))),
             // A container's size is not known without layout.
             "container" => self.block(under(Applies::Maybe)),

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::calc::evaluate;
 use super::scan::closing_bracket;
 use super::units::{VIEWPORT_WIDTH, pixels_per};
+use crate::base::bytes::ByteSet;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Length {
@@ -21,7 +22,7 @@ impl Length {
             return Self::calculate(value);
         }
         let (digits, unit) = value.split_at(value.bytes().rposition(|byte| byte.is_ascii_digit())? + 1);
-        let number: f32 = digits.parse().ok()?;
+        let number = digits.parse::<i16>().map(f32::from).or_else(|_| digits.parse()).ok()?;
         Some(if unit == "%" { Self::Percent(number) } else { Self::Pixels(number * pixels_per(unit)?) })
     }
 
@@ -46,7 +47,11 @@ pub fn fraction(value: &str) -> Option<f32> {
 
 #[inline]
 pub fn lowercase(text: &str) -> Cow<'_, str> {
-    if text.bytes().any(|byte| byte.is_ascii_uppercase()) { text.to_ascii_lowercase().into() } else { text.into() }
+    if const { ByteSet::of(b"").with_ranges([(b'A', b'Z')]) }.find(text.as_bytes()).is_some() {
+        text.to_ascii_lowercase().into()
+    } else {
+        text.into()
+    }
 }
 
 /// Splits at white space, and after each closing bracket. A function and its arguments are one word.

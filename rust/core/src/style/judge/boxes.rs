@@ -26,6 +26,25 @@ pub fn is_never_rendered(element: Node, parent: Node) -> bool {
     }
 }
 
+/// Whether nothing but its styles can hide it or change what it passes on, as is true of most elements.
+#[inline(always)]
+pub fn is_ordinary(element: Node) -> bool {
+    const IS_SPECIAL: [bool; 256] = {
+        use Tag::*;
+        let mut tags: &[Tag] = &[
+            Head, Script, Style, Template, Datalist, Title, Meta, Link, Base, Basefont, Noembed, Noframes, Param, Rp,
+            Noscript, Details, Dialog, Video, Audio, Mark, Button, Input, Select, Textarea, Pre, Xmp, Listing,
+            Plaintext, Code, Samp, Tt,
+        ];
+        let mut is_special = [false; 256];
+        while let [tag, rest @ ..] = tags {
+            (is_special[*tag as usize], tags) = (true, rest);
+        }
+        is_special
+    };
+    !IS_SPECIAL[element.tag() as usize] && !element.has_any_attr(&[Attr::Hidden, Attr::Popover])
+}
+
 /// What these hold is for browsers that cannot play them.
 #[inline]
 pub fn holds_only_fallback(element: Node) -> bool {

@@ -41,7 +41,9 @@ impl<'a> Panel<'a> {
 /// The page's controls, by the id that they refer to.
 pub struct Controls<'a> {
     dom: &'a Dom,
-    index: OnceCell<ControlIndex<'a>>,
+    /// Those that say that they open something, and those together with every plain link, which takes longer.
+    toggles: OnceCell<ControlIndex<'a>>,
+    all: OnceCell<ControlIndex<'a>>,
 }
 
 #[derive(Default)]
@@ -52,7 +54,7 @@ struct ControlIndex<'a> {
 
 impl<'a> Controls<'a> {
     pub fn new(dom: &'a Dom) -> Self {
-        Self { dom, index: OnceCell::new() }
+        Self { dom, toggles: OnceCell::new(), all: OnceCell::new() }
     }
 
     /// What opens this hidden element, if it is a panel.
@@ -83,47 +85,65 @@ impl<'a> Controls<'a> {
         let outer = panel.parent().filter(|_| is_alone(&panel));
         let mut openers = Vec::new();
         for id in [Some(panel), inner, outer].into_iter().flatten().filter_map(|node| node.attr(Attr::Id)) {
-            let controls = self.index().by_target.get(&(panel.scope(), id)).into_iter().flatten();
             // A plain link to a hidden element opens nothing, unless that is plainly a panel.
-            openers.extend(
-                controls.filter(|control| is_tab || is_toggle(**control) || class_mentions(panel, &ACCORDION_CLASSES)),
-            );
+            let index = if is_tab || class_mentions(panel, &ACCORDION_CLASSES) { self.all() } else { self.toggles() };
+            openers.extend(index.by_target.get(&(panel.scope(), id)).into_iter().flatten());
         }
         if let Some(id) = panel.attr(Attr::AriaLabelledby) {
-            openers.extend(self.index().tabs_by_id.get(&(panel.scope(), id)));
+            openers.extend(self.toggles().tabs_by_id.get(&(panel.scope(), id)));
         }
         openers
     }
 
-    fn index(&self) -> &ControlIndex<'a> {
-        self.index.get_or_init(|| {
-            let mut index = ControlIndex::default();
-            use Attr::*;
-            let keys =
-                [AriaControls, AriaOwns, Popovertarget, DataTarget, DataBsTarget, Href, AriaSelected, AriaExpanded];
-            for control in self.dom.elements_among([], keys) {
-                for key in control.attr_keys() {
-                    let value = || control.attr(key).unwrap_or_default();
-                    let ids = match key {
-                        Attr::AriaControls | Attr::AriaOwns | Attr::Popovertarget => value(),
-                        Attr::DataTarget | Attr::DataBsTarget => value().trim_start_matches('#'),
-                        Attr::Href if value().starts_with('#') => &value()[1..],
-                        Attr::AriaSelected | Attr::AriaExpanded => {
-                            index.tabs_by_id.extend(control.attr(Attr::Id).map(|id| ((control.scope(), id), control)));
-                            continue;
-                        }
-                        _ => continue,
-                    };
-                    for id in ids.split_ascii_whitespace() {
-                        let controls = index.by_target.entry((control.scope(), id)).or_default();
-                        if controls.len() < MAX_OPENERS {
-                            controls.push(control);
-                        }
+    fn toggles(&self) -> &ControlIndex<'a> {
+        use Attr::*;
+        let keys = [
+            AriaControls,
+            AriaExpanded,
+            AriaHaspopup,
+            AriaSelected,
+            DataBsTarget,
+            DataBsToggle,
+            DataTarget,
+            DataToggle,
+            Popovertarget,
+            Role,
+        ];
+        self.toggles.get_or_init(|| ControlIndex::of(self.dom.elements_among([], keys), is_toggle))
+    }
+
+    fn all(&self) -> &ControlIndex<'a> {
+        use Attr::*;
+        let keys = [AriaControls, AriaOwns, DataBsTarget, DataTarget, Href, Popovertarget];
+        self.all.get_or_init(|| ControlIndex::of(self.dom.elements_among([], keys), |_| true))
+    }
+}
+
+impl<'a> ControlIndex<'a> {
+    fn of(controls: impl Iterator<Item = Node<'a>>, may_open: fn(Node) -> bool) -> Self {
+        let mut index = Self::default();
+        for control in controls {
+            for key in control.attr_keys() {
+                let value = || control.attr(key).unwrap_or_default();
+                let ids = match key {
+                    Attr::AriaControls | Attr::AriaOwns | Attr::Popovertarget => value(),
+                    Attr::DataTarget | Attr::DataBsTarget => value().trim_start_matches('#'),
+                    Attr::Href if value().starts_with('#') => &value()[1..],
+                    Attr::AriaSelected | Attr::AriaExpanded => {
+                        index.tabs_by_id.extend(control.attr(Attr::Id).map(|id| ((control.scope(), id), control)));
+                        continue;
+                    }
+                    _ => continue,
+                };
+                for id in ids.split_ascii_whitespace().take_while(|_| may_open(control)) {
+                    let controls = index.by_target.entry((control.scope(), id)).or_default();
+                    if controls.len() < MAX_OPENERS {
+                        controls.push(control);
                     }
                 }
             }
-            index
-        })
+        }
+        index
     }
 }
 

@@ -13,8 +13,8 @@ use std::num::NonZeroU8;
 use rustc_hash::FxHashMap;
 
 use super::facts::{Fact, Facts};
-use super::{Hidden, Style, Styles, Visibility};
-use crate::dom::{Attr, Dom, Node, NodeId, NodeKind, Tag};
+use super::{Display, Hidden, Style, Styles, Visibility};
+use crate::dom::{Attr, Dom, Namespace, Node, NodeId, NodeKind, Tag};
 use collapsed::{Controls, Panel};
 use text::Inherited;
 use wrappers::Wrappers;
@@ -23,7 +23,7 @@ const MAX_WAITING_CLASSES: usize = 8;
 
 /// Where facts come from. It is led through the tree in document order, and skips what cannot be shown.
 pub trait FactSource<'a> {
-    fn enter(&mut self, element: Node<'a>) -> Facts;
+    fn enter(&mut self, element: Node<'a>) -> &Facts;
     /// Ends the latest element that is still open.
     fn leave(&mut self) {}
 }
@@ -39,6 +39,8 @@ pub fn judge<'a>(dom: &'a Dom, source: &mut impl FactSource<'a>) -> Styles {
         controls: Controls::new(dom),
         pending: Vec::with_capacity(32),
         waiting_classes: Vec::new(),
+        inherited: Inherited::default(),
+        replaced: Vec::with_capacity(32),
     };
     judge.walk(dom.root(), source);
     judge.check_pending(dom);
@@ -60,92 +62,115 @@ struct Judge<'a> {
     pending: Vec<(Node<'a>, Hidden, PendingException<'a>)>,
     /// The classes by which a sheet hides a wrapper that waits for a script. That script shows the others too.
     waiting_classes: Vec<&'a str>,
+    /// What the current element passes on.
+    inherited: Inherited,
+    /// The open nodes that changed `inherited`, which few do, each with what it was before.
+    replaced: Vec<(NodeId, Inherited)>,
 }
 
 impl<'a> Judge<'a> {
     fn walk(&mut self, root: Node<'a>, source: &mut impl FactSource<'a>) {
-        let mut above = Vec::with_capacity(64);
-        let (mut parent, mut inherited, mut next) = (root, Inherited::default(), root.first_child());
+        // Each open node, and whether it is an item of a flex or grid container.
+        let mut open: Vec<(NodeId, bool)> = Vec::with_capacity(64);
+        let (mut next, mut is_item) = (root.first_child(), false);
         loop {
-            let Some(node) = next else {
-                if parent.is_element() {
-                    source.leave();
-                }
-                next = parent.next_sibling();
-                let Some(outer) = above.pop() else { return };
-                (parent, inherited) = outer;
-                continue;
-            };
-            next = node.next_sibling();
-            let own = match node.kind() {
-                NodeKind::Element => self.element(node, parent, &mut inherited, source),
-                NodeKind::Document => Some(inherited.into_frame()),
-                _ => None,
-            };
-            if let Some(own) = own {
-                above.push((parent, inherited));
-                (parent, inherited, next) = (node, own, node.first_child());
+            while let Some(node) = next {
+                let lays_out_items = match node.kind() {
+                    NodeKind::Element => self.element(node, is_item, source),
+                    NodeKind::Document => {
+                        self.pass_on(node, self.inherited.into_frame());
+                        Some(false)
+                    }
+                    _ => None,
+                };
+                next = match lays_out_items {
+                    Some(lays_out_items) => {
+                        open.push((node.id(), std::mem::replace(&mut is_item, lays_out_items)));
+                        node.first_child()
+                    }
+                    None => node.next_sibling(),
+                };
             }
+            let Some((id, was_item)) = open.pop() else { return };
+            let closed = root.dom().node(id);
+            if closed.is_element() {
+                source.leave();
+            }
+            if let Some((_, before)) = self.replaced.pop_if(|(changer, _)| *changer == id) {
+                self.inherited = before;
+            }
+            (next, is_item) = (closed.next_sibling(), was_item);
         }
     }
 
-    /// Styles an element. Returns what its children inherit, or `None` if the source is done with it.
-    #[inline]
-    fn element(
-        &mut self,
-        element: Node<'a>,
-        parent: Node,
-        above: &mut Inherited,
-        source: &mut impl FactSource<'a>,
-    ) -> Option<Inherited> {
-        if boxes::is_never_rendered(element, parent) {
-            self.styles.styles[element.id().index()].visibility = Visibility::Hidden(Hidden::NeverRendered);
-            return None;
+    /// Changes what is inherited, for the rest of an open node.
+    fn pass_on(&mut self, node: Node, inherited: Inherited) {
+        let before = std::mem::replace(&mut self.inherited, inherited);
+        if self.replaced.last().is_none_or(|(changer, _)| *changer != node.id()) {
+            self.replaced.push((node.id(), before));
         }
-        if boxes::is_svg_shape(element) {
+    }
+
+    /// Styles an element. Returns whether it lays out its children as items, or `None` if the source is done with it.
+    #[inline(always)]
+    fn element(&mut self, element: Node<'a>, is_item: bool, source: &mut impl FactSource<'a>) -> Option<bool> {
+        let is_ordinary = boxes::is_ordinary(element) && !self.inherited.has_special_children;
+        if (!is_ordinary || element.namespace() == Namespace::Svg) && self.skips(element) {
             return None;
         }
         let facts = source.enter(element);
-        let is_inline = boxes::is_inline(element, &facts, above.lays_out_items);
-        let mut own = above.child(element, &facts, is_inline);
-        let mut visibility = Visibility::Visible;
-        let is_flat = || !above.flat_grid.is_empty() && boxes::is_in_flat_row(element, &facts, above.flat_grid);
-        let reason = boxes::hiding_reason(element, &facts, is_inline).or_else(|| is_flat().then_some(Hidden::Clipped));
-        if let Some(reason) = reason {
-            visibility = self.after_exceptions(element, &facts, reason);
-            // A panel is often hidden in several ways at once.
-            own.show_text_as(above);
-        } else if own.text_hidden().is_some() && own.text_hidden() != above.text_hidden() {
-            visibility = self.text_after_exceptions(element, &facts, &mut own, above);
-        }
-        if visibility == Visibility::Visible && boxes::is_closed_disclosure(element) {
-            visibility = Visibility::Collapsed;
-        }
-        if facts.has(Fact::OUT_OF_FLOW) && !matches!(visibility, Visibility::Hidden(_) | Visibility::ScreenReaderOnly) {
-            above.cover_background();
-        }
-        self.styles.styles[element.id().index()] = Style {
-            visibility,
-            text_hidden: if boxes::holds_only_fallback(element) {
-                Some(Hidden::NeverRendered)
-            } else {
-                own.text_hidden()
-            },
-            display: boxes::display(&facts, above.lays_out_items),
-            preformatted: own.is_code,
-            keeps_newlines: own.keeps_newlines(),
-            struck: facts.has(Fact::STRUCK),
-            pointer: facts.has(Fact::POINTER),
-            bold: facts.get(Fact::BOLD),
-            italic: facts.get(Fact::ITALIC),
-            list_type: list_type(&facts),
-        };
-        if matches!(visibility, Visibility::Hidden(_)) {
+        let lays_out_items = facts.has(Fact::LAYS_OUT_ITEMS);
+        if is_ordinary && !self.inherited.may_change(element, facts) {
+            self.styles.styles[element.id().index()] = style_of(facts, &self.inherited, is_item);
+        } else if !self.judge_in_full(element, facts, is_item) {
             source.leave();
             self.mark_never_rendered(element);
             return None;
         }
-        Some(own)
+        Some(lays_out_items)
+    }
+
+    #[inline(never)]
+    fn skips(&mut self, element: Node) -> bool {
+        let is_never_rendered = boxes::is_never_rendered(element, element.parent().unwrap_or(element));
+        if is_never_rendered {
+            self.styles.styles[element.id().index()].visibility = Visibility::Hidden(Hidden::NeverRendered);
+        }
+        is_never_rendered || boxes::is_svg_shape(element)
+    }
+
+    /// Styles an element that may be hidden, or may change what is inherited. Returns false if it is hidden.
+    #[inline(never)]
+    fn judge_in_full(&mut self, element: Node<'a>, facts: &Facts, is_item: bool) -> bool {
+        let above = self.inherited;
+        let is_inline = boxes::is_inline(element, facts, is_item);
+        let mut own = above.child(element, facts, is_inline);
+        let mut visibility = Visibility::Visible;
+        let is_flat = || !above.flat_grid.is_empty() && boxes::is_in_flat_row(element, facts, above.flat_grid);
+        let reason = boxes::hiding_reason(element, facts, is_inline).or_else(|| is_flat().then_some(Hidden::Clipped));
+        if let Some(reason) = reason {
+            visibility = self.after_exceptions(element, facts, reason);
+            // A panel is often hidden in several ways at once.
+            own.show_text_as(&above);
+        } else if own.text_hidden().is_some() && own.text_hidden() != above.text_hidden() {
+            visibility = self.text_after_exceptions(element, facts, &mut own, &above);
+        }
+        if visibility == Visibility::Visible && boxes::is_closed_disclosure(element) {
+            visibility = Visibility::Collapsed;
+        }
+        let is_hidden = matches!(visibility, Visibility::Hidden(_));
+        if facts.has(Fact::OUT_OF_FLOW) && !is_hidden && visibility != Visibility::ScreenReaderOnly {
+            self.pass_on(element.parent().unwrap_or(element), above.with_background_covered());
+        }
+        let mut style = Style { visibility, preformatted: own.is_code, ..style_of(facts, &own, is_item) };
+        if boxes::holds_only_fallback(element) {
+            style.text_hidden = Some(Hidden::NeverRendered);
+        }
+        self.styles.styles[element.id().index()] = style;
+        if !is_hidden {
+            self.pass_on(element, own);
+        }
+        !is_hidden
     }
 
     /// All that is asked about what lies below a hidden element, by those who read it anyway.
@@ -254,6 +279,26 @@ impl<'a> Judge<'a> {
 fn rendered_element(node: Node<'_>) -> Option<Node<'_>> {
     Some(node)
         .filter(|node| node.is_element() && !matches!(node.tag(), Tag::Script | Tag::Style | Tag::Template | Tag::Link))
+}
+
+/// The style of a visible element that passes on `own`.
+#[inline(always)]
+fn style_of(facts: &Facts, own: &Inherited, is_item: bool) -> Style {
+    let display = if is_item { Display::Block } else { Display::Default };
+    let plain =
+        Style { text_hidden: own.text_hidden(), keeps_newlines: own.keeps_newlines(), display, ..Style::default() };
+    if !facts.mentions(!Fact::SHEET_MISSING) {
+        return plain;
+    }
+    Style {
+        display: boxes::display(facts, is_item),
+        struck: facts.has(Fact::STRUCK),
+        pointer: facts.has(Fact::POINTER),
+        bold: facts.get(Fact::BOLD),
+        italic: facts.get(Fact::ITALIC),
+        list_type: list_type(facts),
+        ..plain
+    }
 }
 
 fn list_type(facts: &Facts) -> Option<NonZeroU8> {

@@ -1,5 +1,6 @@
 //! The inherited state that decides whether text can be read, and how its white space is kept.
 
+use super::boxes::holds_only_fallback;
 use super::purpose::class_mentions;
 use crate::dom::{Attr, Node, Tag};
 use crate::style::Hidden;
@@ -14,7 +15,8 @@ pub struct Inherited {
     /// Whether this element starts a block of code, and whether it lies in one.
     pub is_code: bool,
     in_code: bool,
-    pub lays_out_items: bool,
+    /// Whether any child may be hidden because of what this element is.
+    pub has_special_children: bool,
     /// For a grid with a row of no height, what its items need to know of it.
     pub flat_grid: Fact,
 }
@@ -28,12 +30,33 @@ struct TextPaint {
 }
 
 impl Inherited {
+    /// False only if an ordinary element with these facts is visible, and [`Self::child`] would change nothing.
+    #[inline(always)]
+    pub fn may_change(&self, element: Node, facts: &Facts) -> bool {
+        const PAINTS: Fact = Fact::TEXT_SHADOW
+            .union(Fact::TEXT_STROKE)
+            .union(Fact::BACKGROUND_CLIP_TEXT)
+            .union(Fact::KEEPS_SPACES)
+            .union(Fact::KEEPS_NEWLINES)
+            .union(Fact::MONOSPACE);
+        const COVERS: Fact = Fact::BACKGROUND_IMAGE.union(Fact::POSITIONED).union(Fact::OUT_OF_FLOW).union(Fact::GRID);
+        let TextPaint { facts: inherited, color, background } = &self.paint;
+        let (has_color, has_background) = (!matches!(color, Color::Unknown), !matches!(background, Color::Unknown));
+        facts.has(Fact::HIDES | PAINTS)
+            | facts.color.is_some()
+            | facts.background.is_some()
+            | (!inherited.is_empty() && facts.mentions(*inherited | Fact::SHEET_MISSING))
+            | (has_color & (facts.has(Fact::SHEET_MISSING) | (element.tag() == Tag::A)))
+            | (has_background & facts.has(COVERS | Fact::SHEET_MISSING))
+    }
+
     #[inline(always)]
     pub fn child(&self, element: Node, facts: &Facts, is_inline: bool) -> Self {
         let is_flat_grid = facts.has(Fact::FLAT_ROWS) && facts.has(Fact::GRID) && !facts.has(Fact::GRID_COLUMNS);
         let flat_grid =
             facts.inherit(Fact::empty(), if is_flat_grid { Fact::FLAT_ROWS | Fact::CLIPS_Y } else { Fact::empty() });
-        let mut own = Self { is_code: false, lays_out_items: facts.has(Fact::LAYS_OUT_ITEMS), flat_grid, ..*self };
+        let has_special_children = is_flat_grid || holds_only_fallback(element);
+        let mut own = Self { is_code: false, has_special_children, flat_grid, ..*self };
         // Links and controls take no colour from their parent, and controls no size either.
         match element.tag() {
             Tag::A if own.paint.color != Color::Unknown && element.has_attr(Attr::Href) => {
@@ -90,9 +113,11 @@ impl Inherited {
         }
     }
 
-    /// Notes that a child was laid over the background, and may be a picture behind its siblings.
-    pub fn cover_background(&mut self) {
+    /// Once a child has been laid over the background, it may be a picture behind its siblings.
+    pub fn with_background_covered(mut self) -> Self {
         self.paint.background = Color::Unknown;
+        self.text_hidden = self.paint.hidden();
+        self
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where a page's content lies, for telling a wrapper that waits for a script from something that is meant to be hidden.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::iter::{once, successors};
 
 use rustc_hash::FxHashSet;
@@ -11,13 +11,17 @@ use crate::dom::{Attr, Dom, Node, NodeId, Tag};
 /// Bytes of text from which a page counts as long, and below which a `noscript` may be a mere notice.
 const LONG_PAGE: u32 = 2000;
 const LONGEST_NOTICE: u32 = 600;
-/// An element with no more nodes than this is measured by itself, which spares measuring most pages at all.
-const PROBE_NODES: usize = 400;
+/// How far into a `noscript` the words of a notice are looked for.
+const NOTICE_NODES: usize = 400;
 
 pub struct Wrappers<'a> {
     dom: &'a Dom,
     landmarks: OnceCell<Landmarks>,
-    /// For each node, the bytes of prose below it.
+    /// How far the page's prose has been measured: the next node, and the bytes before it.
+    measured: Cell<(Option<Node<'a>>, u32)>,
+    /// Elements are measured one by one until this many nodes have been visited, which takes nested ones.
+    visits_left: Cell<usize>,
+    /// From then on: for each node, the bytes of prose below it.
     prose: OnceCell<Vec<u32>>,
 }
 
@@ -30,7 +34,8 @@ struct Landmarks {
 
 impl<'a> Wrappers<'a> {
     pub fn new(dom: &'a Dom) -> Self {
-        Self { dom, landmarks: OnceCell::new(), prose: OnceCell::new() }
+        let (measured, visits_left) = (Cell::new((dom.root().first_child(), 0)), Cell::new(2 * dom.node_count()));
+        Self { dom, landmarks: OnceCell::new(), measured, visits_left, prose: OnceCell::new() }
     }
 
     /// Whether it is the body, or holds `main` or the only `h1`.
@@ -45,31 +50,32 @@ impl<'a> Wrappers<'a> {
 
     /// Whether it holds most of a long page's text. What lies beside a `main` with some text of its own never does.
     pub fn holds_most_text(&self, element: Node) -> bool {
-        if is_short(element, LONG_PAGE / 2) {
-            return false;
-        }
-        let (own, page) = (self.prose_of(element), self.prose_of(self.dom.root()));
+        let own = self.prose_of(element);
         let is_beside = |main: NodeId| {
             self.prose_of(self.dom.node(main)) >= LONG_PAGE / 4 && !element.ancestors().any(|above| above.id() == main)
         };
-        page >= LONG_PAGE && own > page / 2 && !is_dialog(element) && !self.landmarks().main.is_some_and(is_beside)
+        own > LONG_PAGE / 2
+            && !self.page_has(own.saturating_mul(2))
+            && self.page_has(LONG_PAGE)
+            && !is_dialog(element)
+            && !self.landmarks().main.is_some_and(is_beside)
     }
 
     /// Whether a `noscript` holds the page's content, and not a notice or a copy of a lazy image.
     pub fn is_content(&self, noscript: Node) -> bool {
-        if is_short(noscript, 1) {
+        let own = self.prose_of(noscript);
+        if own == 0 {
             return false;
         }
-        let (own, page) = (self.prose_of(noscript), self.prose_of(self.dom.root()));
         let is_notice = || {
-            let texts = noscript.descendants().take(PROBE_NODES).filter_map(Node::text);
+            let texts = noscript.descendants().take(NOTICE_NODES).filter_map(Node::text);
             let mut texts = texts.filter(|text| text.len() < 4 * LONGEST_NOTICE as usize).map(str::to_ascii_lowercase);
             texts.any(|text| ["javascript", "enable js", "scripting", "browser"].iter().any(|word| text.contains(word)))
         };
         if own < LONGEST_NOTICE {
-            (own > page / 2 || self.landmarks().around_main.contains(&noscript.id())) && !is_notice()
+            (!self.page_has(own * 2) || self.landmarks().around_main.contains(&noscript.id())) && !is_notice()
         } else {
-            own > page / 4 || self.holds_landmark(noscript)
+            !self.page_has(own.saturating_mul(4)) || self.holds_landmark(noscript)
         }
     }
 
@@ -98,7 +104,28 @@ impl<'a> Wrappers<'a> {
         })
     }
 
+    /// Whether the page has this many bytes of prose. It is read no further than that takes.
+    fn page_has(&self, bytes: u32) -> bool {
+        let (mut next, mut seen) = self.measured.get();
+        while let Some(node) = next.filter(|_| seen < bytes) {
+            (next, seen) = (next_prose_node(node, self.dom.root()), seen + prose_bytes(node));
+        }
+        self.measured.set((next, seen));
+        seen >= bytes
+    }
+
     fn prose_of(&self, node: Node) -> u32 {
+        let (mut visits_left, mut bytes) = (self.visits_left.get(), 0);
+        if visits_left > 0 {
+            if node.first_child().is_none() || once(node).chain(node.ancestors()).any(is_opaque) {
+                return 0;
+            }
+            for below in prose_nodes(node) {
+                (visits_left, bytes) = (visits_left.saturating_sub(1), bytes + prose_bytes(below));
+            }
+            self.visits_left.set(visits_left);
+            return bytes;
+        }
         let sizes = self.prose.get_or_init(|| {
             let mut sizes = vec![0u32; self.dom.node_count()];
             let nodes: Vec<Node> = prose_nodes(self.dom.root()).collect();
@@ -117,34 +144,25 @@ fn is_main(element: Node) -> bool {
         || (matches!(element.tag(), Tag::Div | Tag::Section | Tag::Article) && has_role(element, &["main"]))
 }
 
-/// Whether a quick look shows that it has less prose than this.
-fn is_short(element: Node, bytes: u32) -> bool {
-    let mut nodes = prose_nodes(element);
-    let seen: u32 = nodes.by_ref().take(PROBE_NODES).map(prose_bytes).sum();
-    seen < bytes && nodes.next().is_none()
+fn prose_nodes(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    successors(root.first_child(), move |&node| next_prose_node(node, root))
 }
 
-/// The nodes below `root`, less what is in links, lists of options, drawings and code for the browser. Menus would
-/// otherwise outweigh the content.
-fn prose_nodes(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    successors(root.first_child(), move |node| {
-        let is_opaque = match node.tag() {
-            Tag::Head
-            | Tag::Script
-            | Tag::Style
-            | Tag::Template
-            | Tag::Svg
-            | Tag::Select
-            | Tag::Textarea
-            | Tag::Nav => true,
-            Tag::A => node.has_attr(Attr::Href),
-            _ => false,
-        };
-        node.first_child().filter(|_| !is_opaque).or_else(|| node.next_outside(root))
-    })
+#[inline(always)]
+fn next_prose_node<'a>(node: Node<'a>, root: Node<'a>) -> Option<Node<'a>> {
+    node.first_child().filter(|_| !is_opaque(node)).or_else(|| node.next_outside(root))
+}
+
+/// Links, lists of options, drawings and code for the browser hold no prose. Menus would otherwise outweigh the content.
+#[inline(always)]
+fn is_opaque(node: Node) -> bool {
+    use Tag::*;
+    matches!(node.tag(), Head | Script | Style | Template | Svg | Select | Textarea | Nav)
+        || (node.tag() == A && node.has_attr(Attr::Href))
 }
 
 /// Data that a page parks in a hidden element for its scripts is not prose.
+#[inline(always)]
 fn prose_bytes(node: Node) -> u32 {
     let text = if node.is_known_blank() { "" } else { node.text().unwrap_or_default().trim_ascii() };
     if text.starts_with(['{', '[', '<']) { 0 } else { text.len() as u32 }

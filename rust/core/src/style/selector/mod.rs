@@ -6,6 +6,7 @@ mod paths;
 pub(crate) mod scopes;
 mod search;
 mod stable;
+mod subject;
 pub(crate) mod syntax;
 
 use std::iter::successors;

@@ -10,7 +10,7 @@ use selectors::context::MatchingContext;
 use selectors::matching::{SubjectOrPseudoElement, matches_compound_selector};
 use selectors::parser::{Combinator, Component, Selector};
 
-use super::matching::Subject;
+use super::subject::Subject;
 use super::syntax::{self, Dialect};
 use crate::dom::NodeId;
 
