@@ -18,8 +18,8 @@ MOST_PLACES = 12
 # Of the units that hold no answer, about this many are drawn: those near one, those that match, and the others.
 DRAWN = (12, 40, 30)
 NEAR_UNITS = 6
-# The feature that `write_matches` in rust/core/src/prune/rank/features.rs starts with, and that with the heads.
-WORTH, WITH_HEADS = 36, 50
+# The first two features: how well a unit matches, alone and with its heads.
+WORTH, WITH_HEADS = 0, 1
 
 
 @dataclass(frozen=True)

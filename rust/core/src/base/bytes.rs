@@ -83,6 +83,26 @@ pub fn find_in_step<const N: usize>(slices: [&[u8]; N], hits: impl Fn([[u8; LANE
     (hits != 0).then(|| start + hits.trailing_zeros() as usize)
 }
 
+/// The first offset at which `bytes` have the first three letters of one of `parts`, in any case. Signs that differ as
+/// cases do count as equal too, so this only narrows a search.
+#[inline(always)]
+pub fn find_opening(bytes: &[u8], parts: &[&str]) -> Option<usize> {
+    let last = bytes.len().checked_sub(2)?;
+    find_in_step(
+        [&bytes[..last], &bytes[1..=last], &bytes[2..]],
+        #[inline(always)]
+        |[first, second, third]| {
+            let lower = |chunk| u8x16::new(chunk) | u8x16::splat(0x20);
+            let (first, second, third, mut hits) = (lower(first), lower(second), lower(third), u8x16::splat(0));
+            for part in parts {
+                let letter = |at: usize| u8x16::splat(part.as_bytes()[at] | 0x20);
+                hits |= first.cmp_eq(letter(0)) & second.cmp_eq(letter(1)) & third.cmp_eq(letter(2));
+            }
+            hits.move_mask() as u32
+        },
+    )
+}
+
 /// The first and the last few of at most sixteen bytes, each in one half of a chunk, and how many those are. Between
 /// them they cover every byte, with no loop and no read past the end.
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::base::bytes::{ByteSet, find_in_step};
+use crate::base::bytes::{ByteSet, find_in_step, find_opening};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CharClass {
@@ -95,18 +95,17 @@ pub fn escape_html(text: &str) -> String {
 
 /// Whether `text` holds one of these, in any case. They are given in lower case.
 pub fn mentions(text: &str, parts: &[&str]) -> bool {
-    // A search of a short text is mostly setting up. The pairs of bytes in it rule out nearly every part at less cost.
-    if parts.len() > 2 && text.len() <= 96 {
-        let slot = |pair: &[u8]| usize::from((pair[0] | 0x20).wrapping_mul(29).wrapping_add(pair[1] | 0x20));
-        let mut has_pair = [false; 256];
-        text.as_bytes().windows(2).for_each(|pair| has_pair[slot(pair)] = true);
-        if !parts.iter().any(|part| part.as_bytes().windows(2).all(|pair| has_pair[slot(pair)])) {
-            return false;
+    let has_short_part = parts.iter().any(|part| part.len() < 3);
+    let mut rest = text.as_bytes();
+    while let Some(at) = if has_short_part { (!rest.is_empty()).then_some(0) } else { find_opening(rest, parts) } {
+        let is_here =
+            |part: &&str| rest.get(at..at + part.len()).is_some_and(|own| own.eq_ignore_ascii_case(part.as_bytes()));
+        if parts.iter().any(is_here) {
+            return true;
         }
+        rest = &rest[at + 1..];
     }
-    let has_capitals = ByteSet::of(b"").with_ranges([(b'A', b'Z')]).find(text.as_bytes()).is_some();
-    let lower: Cow<str> = if has_capitals { text.to_ascii_lowercase().into() } else { text.into() };
-    parts.iter().any(|part| lower.contains(part))
+    false
 }
 
 /// Whether the words of `part` are all in `whole`, in order, whatever their case.
@@ -141,6 +140,18 @@ mod tests {
                 let head = "a b".repeat(length)[..length].trim_end().to_owned();
                 assert_eq!(normal_prefix(&format!("{head}{tail}")), head.len());
                 assert_eq!(normal_prefix(&format!("{head}{tail}\n padding to fill a chunk")), head.len());
+            }
+        }
+    }
+
+    #[test]
+    fn finds_a_part_at_every_place_and_in_any_case() {
+        for before in 0..40 {
+            for after in [0, 1, 20] {
+                let text =
+                    |middle: &str| ["tit".repeat(14)[..before].to_owned(), middle.into(), "x".repeat(after)].concat();
+                assert!(mentions(&text("Title"), &["hero", "title"]) && mentions(&text("SUB"), &["sub"]));
+                assert!(mentions(&text("By"), &["by"]) && !mentions(&text("call\rout"), &["call-out", "title"]));
             }
         }
     }

@@ -1,7 +1,10 @@
 //! What an element's classes call it. A saved page seldom brings the stylesheet that would show it.
 
+use smallvec::SmallVec;
+
+use crate::base::bytes::find_opening;
 use crate::base::text::mentions;
-use crate::dom::{Dom, Node, Tag};
+use crate::dom::{Attr, Dom, Node, Tag};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,24 +42,24 @@ impl ClassNames {
 fn read(element: Node<'_>) -> Named {
     const MOST_CLASSES: usize = 8;
     const MOST_BYTES: usize = 60;
+    if !may_matter(element.attr(Attr::Class).unwrap_or_default()) {
+        return Named::empty();
+    }
     let classes = element.classes().take(MOST_CLASSES).filter(|class| class.len() <= MOST_BYTES && may_matter(class));
     classes.map(read_class).collect()
 }
 
-/// A quick test that few classes pass: whether one holds a part of a name that [`read_class`] knows.
-fn may_matter(class: &str) -> bool {
-    let mut last = 0_u32;
-    class.bytes().any(|byte| {
-        last = last << 8 | u32::from(byte | 0x20);
-        let part = &last.to_be_bytes();
-        matches!(part, b"code" | b"hljs" | b"high" | b"lang" | b"prog" | b"pret" | b"frag" | b"cm-c" | b"w-li")
-            || matches!(part, [_, b's', b'i', b'g'] | b"prot" | b"pric" | b"stri")
-    })
+/// A quick test that few classes pass. Each name that [`read_class`] knows has one of these parts.
+fn may_matter(classes: &str) -> bool {
+    const PARTS: &[&str] = &["cod", "hlj", "hli", "lan", "ogr", "agm", "cm-", "w-l", "sig", "oto", "pri", "rik"];
+    find_opening(classes.as_bytes(), PARTS).is_some()
 }
 
 fn read_class(class: &str) -> Named {
-    let name: String = class.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect();
-    match name.as_str() {
+    let letters = class.bytes().filter(u8::is_ascii_alphabetic).map(|letter| letter | 0x20);
+    let letters: SmallVec<[u8; 64]> = letters.collect();
+    let name = str::from_utf8(&letters).unwrap_or_default();
+    match name {
         "sig" | "sigobject" | "memproto" | "funcprototype" => Named::SIGNATURE,
         // One tool calls a signature this, and others the bar above a block of code.
         "codeheader" | "signature" | "prototype" => Named::MAYBE_SIGNATURE,
@@ -66,18 +69,16 @@ fn read_class(class: &str) -> Named {
         "blockcode" => Named::CODE_BLOCK,
         "highlight" | "fragment" => Named::MAYBE_CODE_BLOCK,
         "strike" | "strikethrough" | "atextstrike" => Named::STRUCK,
-        _ if mentions(&name, &["membersignature", "methodsignature", "functionsignature", "apisignature"]) => {
+        _ if mentions(name, &["membersignature", "methodsignature", "functionsignature", "apisignature"]) => {
             Named::SIGNATURE
         }
         _ if name.ends_with("signature") => Named::MAYBE_SIGNATURE,
-        _ if is_code_block_name(class) => Named::CODE_BLOCK,
+        _ if mentions(class, &["code"]) && is_code_block_name(class) => Named::CODE_BLOCK,
         _ if name.starts_with("lang") => Named::MAYBE_CODE_BLOCK,
-        _ if ["oldprice", "priceold", "wasprice", "pricewas", "strikeprice", "pricestrike"]
-            .contains(&name.as_str()) =>
-        {
+        _ if ["oldprice", "priceold", "wasprice", "pricewas", "strikeprice", "pricestrike"].contains(&name) => {
             Named::PRICE | Named::STRUCK
         }
-        _ if name.contains("price") => Named::PRICE,
+        _ if mentions(name, &["price"]) => Named::PRICE,
         _ => Named::empty(),
     }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{BlockKind, Extent, Flow, Tab};
+use crate::base::text::mentions;
 use crate::dom::{Attr, Dom, Node, NodeId, Tag};
 use crate::semantics::aria::{References, Role};
 
@@ -35,7 +36,7 @@ pub(super) fn is_tab(control: Node<'_>, role: Role) -> bool {
 }
 
 fn has_word(element: Node<'_>, words: &[&str]) -> bool {
-    let classes = element.attr(Attr::Class).filter(|classes| classes.len() <= 256 && classes.contains(['b', 'p']));
+    let classes = element.attr(Attr::Class).filter(|classes| classes.len() <= 256 && mentions(classes, words));
     classes.is_some_and(|classes| classes.split([' ', '-', '_']).any(|word| words.contains(&word)))
 }
 

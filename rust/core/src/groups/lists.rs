@@ -2,8 +2,9 @@
 
 use super::lines::Lines;
 use super::{Group, GroupKind};
+use crate::base::bytes::ByteSet;
 use crate::base::text::mentions;
-use crate::dom::Tag;
+use crate::dom::{Node, Tag};
 use crate::flatten::{BlockKind, ContainerKind, Extent};
 
 const LEAST_SIBLINGS: usize = 3;
@@ -96,8 +97,8 @@ fn like_siblings(lines: &Lines<'_>, lists: &mut Vec<Group>) {
         let mut look = None;
         for child in boxes.children(parent) {
             let (element, blocks) = (lines.element(child), boxes.get(child).blocks);
-            let own = is_item(lines, blocks, element.tag()).then(|| (element.tag(), element.classes().next()));
-            if own != look {
+            let own = is_item(lines, blocks, element.tag()).then_some(element);
+            if !own.zip(look).is_some_and(looks_alike) {
                 end_run(&mut run);
             }
             run.extend(own.map(|_| blocks));
@@ -105,6 +106,11 @@ fn like_siblings(lines: &Lines<'_>, lists: &mut Vec<Group>) {
         }
         end_run(&mut run);
     }
+}
+
+fn looks_alike((one, other): (Node<'_>, Node<'_>)) -> bool {
+    one.tag() == other.tag()
+        && (one.class_list() == other.class_list() || one.classes().next() == other.classes().next())
 }
 
 fn is_item(lines: &Lines<'_>, blocks: Extent, tag: Tag) -> bool {
@@ -130,7 +136,7 @@ fn starts_with_bullet(words: &str) -> bool {
 
 fn broken_lines(lines: &Lines<'_>, lists: &mut Vec<Group>) {
     for (index, block) in lines.flow.blocks.iter().enumerate().filter(|(_, block)| block.kind == BlockKind::Paragraph) {
-        let count = memchr::memchr_iter(b'\n', lines.flow.str(block.text).as_bytes()).count() + 1;
+        let count = ByteSet::of(b"\n").find_all(lines.flow.str(block.text).as_bytes()).count() + 1;
         // The lines of an item, such as a paper's title, authors and venue, are no list of their own.
         let is_item = matches!(lines.flow.container_of(block).kind, ContainerKind::Item { .. });
         if count >= LEAST_SIBLINGS && block.text.len() <= count * MOST_LINE_BYTES / 2 && !is_item {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Page, SemanticNode};
+use crate::base::bytes::ByteSet;
 use crate::base::text::{has_all_words, normalise};
 use crate::dom::{Attr, NodeId, Tag};
 use crate::flatten::{BlockKind, ContainerKind, MarkKind};
@@ -25,7 +26,20 @@ impl Page {
         let is_part = |mark: u32| matches!(self.flow.marks[mark as usize].kind, MarkKind::Control { whole: false, .. });
         let own_line =
             (node.mark.is_some_and(is_part) && !node.role.is_field()).then(|| normalise(self.flow.str(node.text)));
-        own_line.filter(|line| !line.is_empty()).unwrap_or_else(|| self.whole_name_of(node))
+        own_line.filter(|line| !line.is_empty()).unwrap_or_else(|| self.without_echo(node, self.whole_name_of(node)))
+    }
+
+    /// A picture beside a control's words often says them again, or has the name of an icon.
+    fn without_echo<'a>(&'a self, node: &SemanticNode, name: Cow<'a, str>) -> Cow<'a, str> {
+        let words = self.flow.str(self.flow.trim(node.text));
+        if words.is_empty() || name.len() <= words.len() + 1 {
+            return name;
+        }
+        let before = name.strip_suffix(words).and_then(|rest| rest.strip_suffix(' '));
+        let rest = before.or_else(|| name.strip_prefix(words)?.strip_prefix(' '));
+        let is_echo =
+            |rest: &str| is_icon_name(rest) || (rest.contains(char::is_alphabetic) && has_all_words(words, rest));
+        if rest.is_some_and(is_echo) { words.into() } else { name }
     }
 
     /// The accessible name of a control or image; the words of any other node, on one line.
@@ -33,6 +47,9 @@ impl Page {
         let element = self.dom.node(node.element);
         let visible = || normalise(self.flow.str(node.text));
         let name = match node.mark.map(|mark| self.flow.marks[mark as usize].kind) {
+            Some(MarkKind::Control { role: Role::Link, .. }) if self.is_named_by_its_words(node) => {
+                return self.flow.str(node.text).into();
+            }
             Some(MarkKind::Image) => return self.image_text(node.element),
             Some(_) => Cow::Borrowed(""),
             None => visible(),
@@ -51,6 +68,21 @@ impl Page {
         }
     }
 
+    /// Whether a link holds one text and nothing else, as most do, so that no name needs working out.
+    fn is_named_by_its_words(&self, link: &SemanticNode) -> bool {
+        let mut node = self.dom.node(link.element);
+        while matches!(node.tag(), Tag::A | Tag::Span) && !node.has_any_attr(&[Attr::AriaLabel, Attr::AriaLabelledby]) {
+            match node.first_child().filter(|child| child.next_sibling().is_none()) {
+                Some(only) => node = only,
+                None => return false,
+            }
+        }
+        let words = self.flow.str(link.text);
+        // An icon font's word has underscores.
+        let is_words = |text: &str| text.trim_ascii() == words && ByteSet::of(b"_\n").find(words.as_bytes()).is_none();
+        !self.dom.is_captured() && node.text().is_some_and(is_words)
+    }
+
     /// The states of a control. `text` is among them where neither `name` nor its value says what it shows.
     pub fn states_of(&self, node: &SemanticNode, name: &str) -> Vec<State> {
         if node.mark.is_none() || node.role == Role::Image {
@@ -65,9 +97,11 @@ impl Page {
         }
         let visible = normalise(self.flow.str(node.text));
         let says_it = |state: &State| matches!(&state.value, StateValue::Text(value) if has_all_words(value, &visible));
-        // An icon font draws a word such as "heart_outlined" as a picture.
-        let is_icon = visible.contains('_') && visible.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-        if !visible.is_empty() && !is_icon && !has_all_words(name, &visible) && !states.iter().any(says_it) {
+        if !visible.is_empty()
+            && !is_icon_name(&visible)
+            && !has_all_words(name, &visible)
+            && !states.iter().any(says_it)
+        {
             states.insert(0, State { key: "text", value: StateValue::Text(visible.into_owned()) });
         }
         states
@@ -93,7 +127,7 @@ impl Page {
         openers.contains(&control)
     }
 
-    /// What an image says. A file name or a word such as "image" says nothing.
+    /// What an image says. A file name, a UUID or a word such as "image" says nothing.
     pub fn image_text(&self, image: NodeId) -> Cow<'_, str> {
         const FILLERS: [&str; 8] = ["image", "img", "icon", "photo", "picture", "alt", "null", "undefined"];
         const FILE_TYPES: [&str; 7] = ["jpg", "jpeg", "png", "gif", "svg", "webp", "avif"];
@@ -104,7 +138,8 @@ impl Page {
         };
         let is_among = |word: &str, words: &[&str]| words.iter().any(|other| other.eq_ignore_ascii_case(word));
         let is_file = text.rsplit_once('.').is_some_and(|(_, ending)| is_among(ending, &FILE_TYPES));
-        if is_file || is_among(&text, &FILLERS) { Cow::Borrowed("") } else { text }
+        let is_serial = text.len() >= 20 && text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+        if is_file || is_serial || is_among(&text, &FILLERS) { Cow::Borrowed("") } else { text }
     }
 
     /// The formulas in `text` that MathJax or KaTeX would typeset: each one's whole range, its TeX, and whether it is
@@ -127,4 +162,9 @@ impl Page {
             TexDelimiters::WithSingleDollars => math::delimited_with_dollars(text).collect(),
         }
     }
+}
+
+/// An icon font draws a word such as "heart_outlined" as a picture.
+fn is_icon_name(word: &str) -> bool {
+    word.contains('_') && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
 }

@@ -101,7 +101,7 @@ impl<'a> Costs<'a> {
 
 /// Follows how o200k_base splits text: a common word is one token, and so are three digits or a few signs.
 pub fn estimate(text: &str) -> usize {
-    #[derive(PartialEq)]
+    #[derive(Clone, Copy, PartialEq)]
     enum Class {
         Space,
         Letter,
@@ -109,13 +109,20 @@ pub fn estimate(text: &str) -> usize {
         Sign,
         Other,
     }
-    let class = |byte: &u8| match byte {
-        b' ' => Class::Space,
-        b'a'..=b'z' | b'A'..=b'Z' => Class::Letter,
-        b'0'..=b'9' => Class::Digit,
-        0x80.. => Class::Other,
-        _ => Class::Sign,
+    const CLASSES: [Class; 256] = {
+        let (mut classes, mut byte) = ([Class::Other; 256], 0_u8);
+        while byte < 128 {
+            classes[byte as usize] = match byte {
+                b' ' => Class::Space,
+                b'a'..=b'z' | b'A'..=b'Z' => Class::Letter,
+                b'0'..=b'9' => Class::Digit,
+                _ => Class::Sign,
+            };
+            byte += 1;
+        }
+        classes
     };
+    let class = |&byte: &u8| CLASSES[usize::from(byte)];
     let tenths = |run: &[u8]| match class(&run[0]) {
         Class::Space => run.len() - 1,
         Class::Letter => 10 + run.len().saturating_sub(7) * 2,

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
 
 use super::literal;
 use crate::base::letters::{accents, fold, is_break, is_combining, is_unspaced};
@@ -183,6 +184,8 @@ impl Matcher {
         }
         let folded = fold(text);
         let mut spans = spans.enumerate().peekable();
+        // Stemming is slow, and a page says the same words again and again.
+        let mut likenesses = FxHashMap::default();
         for found in self.roots.find_overlapping_iter(&folded.text) {
             let (start, root_end) = (folded.origin(found.start()), folded.origin(found.end()));
             while spans.next_if(|(_, span)| (span.end as usize) < root_end).is_some() {}
@@ -197,7 +200,8 @@ impl Matcher {
             let Some((word_end, end)) = ends.find(|&(_, end)| text.is_char_boundary(end) && is_edge(end)) else {
                 continue;
             };
-            let likeness = phrasing.likeness(&folded.text[found.start() + phrasing.last..word_end]);
+            let word = &folded.text[found.start() + phrasing.last..word_end];
+            let likeness = *likenesses.entry((found.pattern(), word)).or_insert_with(|| phrasing.likeness(word));
             let strength = phrasing.weight * likeness * phrasing.agreement(&text[start..root_end]);
             if strength > 0.0 {
                 hits.push(Hit {

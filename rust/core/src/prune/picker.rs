@@ -1,5 +1,7 @@
 //! Keeps the account of a budget: which units are chosen, and what they cost with the markers that they make necessary.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::cost::{self, Costs};
 use super::eligibility::Eligibility;
 use super::selection::{NarrowedTables, Piece};
@@ -157,7 +159,7 @@ impl<'a> Picker<'a> {
         if text.len() as isize > (most + 1) * MOST_BYTES_PER_TOKEN && unit.shape != Shape::Silent && !is_narrowed {
             return most + MOST_REFUND + 1;
         }
-        let mut cost = self.costs.of(&unit, &self.narrowed) as isize;
+        let mut cost = self.own_cost(index, &unit) as isize;
         if !self.eligibility.leaves_gap(&unit) {
             return cost;
         }
@@ -172,6 +174,22 @@ impl<'a> Picker<'a> {
             }
         }
         cost.max(-(cost::LINE_TOKENS as isize))
+    }
+
+    fn own_cost(&mut self, index: usize, unit: &Unit) -> usize {
+        // The budget decides a table's columns, and how many options a select in focus shows.
+        if unit.text != self.units[index].text || unit.shape == Shape::Row || self.eligibility.focus.is_some() {
+            return self.costs.of(unit, &self.narrowed);
+        }
+        let known = &self.units.known_costs[index];
+        match known.load(Relaxed) {
+            0 => {
+                let cost = self.costs.of(unit, &self.narrowed);
+                known.store(cost.try_into().unwrap_or(0), Relaxed);
+                cost
+            }
+            cost => cost.into(),
+        }
     }
 
     /// Returns what that adds for markers: a list or table says how much is missing, until nothing is.

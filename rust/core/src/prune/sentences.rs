@@ -1,5 +1,6 @@
 //! Where a long text may be cut: between sentences if possible, and never inside a word, link, formula or code span.
 
+use crate::base::bytes::ByteSet;
 use crate::base::letters::is_unspaced;
 use crate::flatten::{Block, BlockKind, Extent, Flow, MarkKind};
 
@@ -26,7 +27,8 @@ pub fn first_end(flow: &Flow, block: &Block, text: Extent) -> u32 {
     let window = start + least..(end - least / 2).min(start + MOST_BYTES);
     let may_cut = |&at: &usize| may_cut(flow, block, at);
     // The last bytes of the full stop and the full-width ! and ? of Chinese and Japanese are among these.
-    let stops = window.clone().filter(|&at| matches!(all[at], b'.' | b'?' | b'!' | b'\n' | b'\t' | 0x81 | 0x82 | 0x9f));
+    const STOPS: ByteSet<8> = ByteSet::of(b".?!\n\t\x81\x82\x9f");
+    let stops = STOPS.find_all(&all[window.clone()]).map(|at| window.start + at);
     if let Some(cut) = stops.filter_map(|at| sentence_end(&flow.text, at + 1)).find(may_cut) {
         return cut as u32;
     }

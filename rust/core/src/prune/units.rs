@@ -1,5 +1,7 @@
 //! The smallest parts of a page that are chosen or left: a line of the view, or a sentence of a long one.
 
+use std::sync::atomic::AtomicU16;
+
 use super::sentences;
 use crate::flatten::{BlockKind, Extent};
 use crate::page::{Page, SemanticNode};
@@ -48,13 +50,16 @@ pub(super) struct Units {
     all: Vec<Unit>,
     /// By block, with one more at the end.
     first_of_block: Vec<u32>,
+    /// By unit: what it costs, or 0 until that is known. An exact budget takes several tries.
+    pub known_costs: Vec<AtomicU16>,
 }
 
 impl Units {
     pub fn new(page: &Page) -> Self {
         let all = cut(page);
         let starts = (0..all.len()).filter(|&unit| unit == 0 || all[unit - 1].block != all[unit].block);
-        Self { first_of_block: starts.chain([all.len()]).map(|unit| unit as u32).collect(), all }
+        let known_costs = all.iter().map(|_| AtomicU16::new(0)).collect();
+        Self { known_costs, first_of_block: starts.chain([all.len()]).map(|unit| unit as u32).collect(), all }
     }
 
     pub fn of_blocks(&self, blocks: Extent) -> Extent {

@@ -23,7 +23,7 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
         let block = &page.flow.blocks[index as usize];
         for (node, text) in nodes_in(page, index, text, options) {
             columns.nodes += 1;
-            if page.nodes().all[node].inline {
+            if page.nodes().all[node].inline || is_only_a_control(page, node) {
                 continue;
             }
             let starts_table = tables.starts(page, block);
@@ -44,6 +44,15 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
         }
     }
     run.end(&mut writer, columns);
+}
+
+/// Whether a node is a heading whose words are all its button's name, as in an accordion. The button's line says them.
+fn is_only_a_control(page: &Page, index: usize) -> bool {
+    let [heading, control, ..] = &page.nodes().all[index..] else { return false };
+    heading.role == Role::Heading
+        && matches!(control.role, Role::Button | Role::Tab)
+        && control.block == heading.block
+        && page.name_of(control) == page.flow.str(page.flow.trim(heading.text))
 }
 
 /// The nodes that will share a line.

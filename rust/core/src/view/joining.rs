@@ -8,7 +8,7 @@ use crate::semantics::aria::Role;
 /// One token, and the word after it keeps its space. A comma or semicolon would be taken for the page's own.
 pub const SEPARATOR: &str = " · ";
 /// The syntax of a longer line is a small part of its cost.
-const MOST_BYTES: usize = 400;
+const MOST_BYTES: usize = 600;
 
 /// What may share a line, besides the short texts of one group.
 #[derive(Debug, Clone, Copy, Default)]
@@ -76,9 +76,10 @@ impl Joining {
         if is_plain && groups.all[own.parent as usize].kind == GroupKind::Card {
             (group, own) = (own.parent as usize, &groups.all[own.parent as usize]);
         }
+        let is_label = || own.head.len() == 1 && is_alone && flow.str(node.text).ends_with(':');
         let part = match own.item_of(at).map(|item| own.items[item]) {
             _ if group == 0 => node.block,
-            _ if own.head.contains(at) && own.kind != GroupKind::Definition => own.head.start,
+            _ if own.head.contains(at) && own.kind != GroupKind::Definition && !is_label() => own.head.start,
             _ if matches!(container.kind, ContainerKind::Region(Role::Alert | Role::Status)) => container.blocks.start,
             Some(item) if item.len() > 1 || (is_link && !is_alone) => item.start,
             _ => own.blocks.end,

@@ -130,6 +130,10 @@ impl<'a> ViewWriter<'a> {
             );
             !is_item && page.flow.str(run[at].text).ends_with(['.', '?', '!', '。'])
         };
+        let is_label = |at: usize| {
+            page.flow.str(run[at].text).ends_with(':')
+                && page.groups().headed_by(nodes[run[at].node].block as usize).is_some()
+        };
         let may_join_links = !self.options.urls && run.len() > 1;
         let plain_name = |at: usize| {
             let name = (may_join_links && is_link(at)).then(|| page.name_of(&nodes[run[at].node]));
@@ -159,6 +163,7 @@ impl<'a> ViewWriter<'a> {
                     Joined { follows_cut: true, .. } => " … ",
                     // Their brackets set two links apart.
                     _ if is_link(at - 1) && is_link(at) => " ",
+                    _ if is_label(at - 1) => " ",
                     // Sentences keep the break between their paragraphs.
                     _ if is_prose(at - 1) => "\\n",
                     _ => SEPARATOR,

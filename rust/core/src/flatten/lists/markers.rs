@@ -77,7 +77,7 @@ pub(super) fn tick(item: Node<'_>, styles: &Styles) -> Option<char> {
 }
 
 fn is_task_name(class: &str) -> bool {
-    class.as_bytes().windows(4).any(|part| matches!(part, b"task" | b"todo" | b"to-d" | b"ckli" | b"ck-l"))
+    mentions(class, &["task", "todo", "to-d", "ckli", "ck-l"])
 }
 
 /// Asciidoctor draws its boxes with Font Awesome.

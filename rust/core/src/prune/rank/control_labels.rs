@@ -1,5 +1,6 @@
 //! What controls say outside the page's text: their names, placeholders, options and addresses.
 
+use crate::base::bytes::ByteSet;
 use crate::dom::{Attr, Node, Tag};
 use crate::flatten::Extent;
 use crate::page::{Page, SemanticNode};
@@ -74,6 +75,6 @@ impl Labels {
 
 /// The end of an address's path, or its host if it has no path.
 fn telling_part(href: &str) -> &str {
-    let path = href.split_once('?').map_or(href, |(path, _)| path).trim_end_matches('/');
-    path.rsplit_once('/').map_or(path, |(_, last)| last)
+    let path = href[..ByteSet::of(b"?").find(href.as_bytes()).unwrap_or(href.len())].trim_end_matches('/');
+    &path[memchr::memrchr(b'/', path.as_bytes()).map_or(0, |slash| slash + 1)..]
 }

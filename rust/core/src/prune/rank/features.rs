@@ -3,23 +3,34 @@
 //! No feature is a word of the page or of the request, so the model carries over to subjects that it has not seen.
 
 use super::group_matches::{self, GroupMatch};
-use super::input::RankInput;
+use super::input::{RankInput, Zone};
 use super::matches::{Coverage, Matches, UnitMatch};
 use super::prices::Offer;
 use super::rows::{self, RowPlace};
 use crate::base::forest::FeatureRow;
-use crate::base::scale::{capped, fraction, log, share};
+use crate::base::scale::{capped, log, share, signed_log};
 use crate::dom::Attr;
 use crate::flatten::{BlockKind, Extent};
 use crate::groups::GroupKind;
-use crate::prune::Policy;
 use crate::prune::units::Shape;
+use crate::prune::{Policy, Task};
 use crate::semantics::values::ValueKinds;
 
 /// How much of a text is looked at to tell its kind.
 const SAMPLE_BYTES: usize = 96;
 /// A line no longer than this may be a label for what follows.
 const LABEL_BYTES: usize = 90;
+
+/// By byte: a one in the first, second or third byte for a capital, a digit or a space, so that one sum counts all three.
+const TALLIES: [u32; 256] = {
+    let (mut tallies, mut byte) = ([0; 256], 0_u8);
+    while byte < 128 {
+        tallies[byte as usize] =
+            u32::from_le_bytes([byte.is_ascii_uppercase() as u8, byte.is_ascii_digit() as u8, (byte == b' ') as u8, 0]);
+        byte += 1;
+    }
+    tallies
+};
 
 /// What a unit's text is like, or the sum of that over units.
 #[derive(Clone, Copy, Default)]
@@ -111,10 +122,27 @@ impl<'a> Features<'a> {
         }
     }
 
+    /// The units that are worth scoring. A menu seldom answers a question, unless it has a match nearby.
+    pub fn candidates(&self, task: Task) -> Vec<usize> {
+        const NEAR_UNITS: usize = 2;
+        let input = self.input;
+        let is_plain_menu = |unit: usize| {
+            let near = Extent::new(unit.saturating_sub(NEAR_UNITS), (unit + NEAR_UNITS + 1).min(input.units.len()));
+            matches!(input.zone(unit), Zone::Navigation | Zone::Footer)
+                && matches!(input.shape(unit), Shape::Link | Shape::Button | Shape::Image)
+                && self.with_heads[unit] == 0
+                && matches!(self.sum(near), Totals { worth: 0, values: 0, .. })
+        };
+        input.printable().filter(|&unit| !(matches!(task, Task::Find | Task::Pricing) && is_plain_menu(unit))).collect()
+    }
+
     pub fn write(&self, unit: usize, row: &mut FeatureRow) {
         row.len = 0;
+        // The trainer draws its samples by these two.
+        row.put([self.matches.of_unit[unit].worth, self.with_heads[unit]]);
         row.put(self.request);
         self.write_text(unit, row);
+        self.write_place(unit, row);
         self.write_matches(unit, row);
         self.write_heads(unit, row);
         self.write_runs(unit, row);
@@ -150,8 +178,21 @@ impl<'a> Features<'a> {
             own.digits as u8,
         ]);
         row.put([own.links as u8, own.values as u8, input.zone(unit) as u8, input.fold(unit) as u8]);
-        row.put([fraction(input.page.scores()[block]), share(unit as u32, input.units.len() as u32), log(unit as u32)]);
         row.put([log(unit as u32 - of_block.start), log(of_block.len() as u32)]);
+    }
+
+    /// What tells content from boilerplate. The content model would, but takes as long as all the rest of a search.
+    fn write_place(&self, unit: usize, row: &mut FeatureRow) {
+        let (input, count) = (self.input, self.input.units.len());
+        let from_title = input.title.map_or(0, |title| signed_log(unit as i64 - title as i64));
+        let in_main = input.is_in_main(unit).map_or(1, |is_in| 2 * u8::from(is_in));
+        row.put([share(unit as u32, count as u32), log(unit as u32), from_title, in_main]);
+        row.put([share(self.totals[unit].bytes, self.totals[count].bytes)]);
+        for reach in [3, 12] {
+            let near = Extent::new(unit.saturating_sub(reach), (unit + reach + 1).min(count));
+            let sum = self.sum(near);
+            row.put([share(sum.links, near.len() as u32), log(sum.bytes)]);
+        }
     }
 
     fn write_matches(&self, unit: usize, row: &mut FeatureRow) {
@@ -160,7 +201,6 @@ impl<'a> Features<'a> {
         let (own, before, after) = (at(unit), at(unit.wrapping_sub(1)), at(unit + 1));
         let relative = |worth: u8| share(worth.into(), matches.best.into());
         row.put([
-            own.worth,
             relative(own.worth),
             own.coverage.count(),
             own.strength,
@@ -181,7 +221,6 @@ impl<'a> Features<'a> {
         let near = own.coverage.or(before.coverage).or(after.coverage);
         let with_heads = self.with_heads[unit];
         row.put([
-            with_heads,
             share(with_heads.into(), self.best_with_heads.into()),
             near.sum(),
             near.or(path).sum(),
@@ -295,11 +334,11 @@ fn totals(input: &RankInput<'_>, matches: &Matches, kinds: ValueKinds) -> Vec<To
     for unit in 0..input.units.len() {
         let words = input.words(unit);
         let sample = &words.as_bytes()[..words.len().min(SAMPLE_BYTES)];
-        let count = |test: fn(&u8) -> bool| sample.iter().filter(|&byte| test(byte)).count() as u32;
+        let tallies: u32 = sample.iter().map(|&byte| TALLIES[usize::from(byte)]).sum();
+        let [capitals, digits, spaces, _] = tallies.to_le_bytes().map(u32::from);
         sum.bytes += words.len() as u32;
-        sum.capitals =
-            sum.capitals.wrapping_add(share(count(u8::is_ascii_uppercase), 2 * count(|&byte| byte == b' ') + 2).into());
-        sum.digits = sum.digits.wrapping_add(share(count(u8::is_ascii_digit), sample.len() as u32).into());
+        sum.capitals = sum.capitals.wrapping_add(share(capitals, 2 * spaces + 2).into());
+        sum.digits = sum.digits.wrapping_add(share(digits, sample.len() as u32).into());
         sum.links += u32::from(input.shape(unit) == Shape::Link || input.has_links(unit));
         sum.values += u32::from(!kinds.is_empty() && (kinds.is_in(words) || links_to(input, unit, kinds)));
         sum.worth = sum.worth.wrapping_add(matches.of_unit[unit].worth.into());

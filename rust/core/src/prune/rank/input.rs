@@ -70,6 +70,10 @@ pub(super) struct RankInput<'a> {
     pub eligibility: &'a Eligibility,
     /// By container.
     zones: Vec<Zone>,
+    /// The blocks of the `main` landmark.
+    main: Option<Extent>,
+    /// The unit of the page's first `h1` that is no part of a banner or menu.
+    pub title: Option<usize>,
 }
 
 impl<'a> RankInput<'a> {
@@ -89,7 +93,16 @@ impl<'a> RankInput<'a> {
                 _ => outer,
             };
         }
-        Self { page, units, eligibility, zones }
+        let main =
+            containers.iter().find(|main| main.kind == ContainerKind::Region(Role::Main)).map(|main| main.blocks);
+        let input = Self { page, units, eligibility, zones, main, title: None };
+        let is_title = |&unit: &usize| input.shape(unit) == Shape::Heading(1) && input.zone(unit) == Zone::Body;
+        Self { title: (0..units.len()).find(is_title), ..input }
+    }
+
+    /// None on a page that has no `main` landmark.
+    pub fn is_in_main(&self, unit: usize) -> Option<bool> {
+        self.main.map(|main| main.contains(self.block(unit)))
     }
 
     pub fn block(&self, unit: usize) -> usize {

@@ -21,7 +21,7 @@ const MOST_UNCUT_BYTES: usize = 200;
 /// By unit.
 pub(super) fn values(input: &RankInput<'_>, matches: &Matches, policy: &Policy, offers: &[Offer]) -> Vec<f32> {
     let features = Features::new(input, matches, policy, offers);
-    let candidates: Vec<usize> = input.printable().collect();
+    let candidates = features.candidates(policy.task);
     let forest = Forest::read(&policy.model).expect("the model is well formed");
     let mut values = vec![0.0; input.units.len()];
     for (&unit, logit) in candidates.iter().zip(forest.predict(&candidates, |unit, row| features.write(unit, row))) {

@@ -1,5 +1,7 @@
 //! Where a policy's terms are on the page, and how much each match says.
 
+use wide::u8x16;
+
 use super::control_labels;
 use super::input::RankInput;
 use crate::base::scale::fraction;
@@ -21,7 +23,7 @@ impl Coverage {
     /// What the two texts have between them.
     #[inline]
     pub fn or(self, other: Self) -> Self {
-        Self(std::array::from_fn(|slot| self.0[slot].max(other.0[slot])))
+        Self(u8x16::new(self.0).max(u8x16::new(other.0)).to_array())
     }
 
     #[inline]

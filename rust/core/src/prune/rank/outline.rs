@@ -18,7 +18,7 @@ pub(super) fn page(input: &RankInput<'_>) -> Vec<Pick> {
                 (2, if zone == Zone::Navigation { weights::OUTLINE_MENU_LINK } else { weights::OUTLINE_LINK })
             }
             Shape::Row => (3, weights::OUTLINE_TEXT),
-            Shape::Text | Shape::Code if input.page.scores()[input.block(unit)] > 0.5 => (4, weights::OUTLINE_TEXT),
+            Shape::Text | Shape::Code if is_prose(input, unit) => (4, weights::OUTLINE_TEXT),
             Shape::Text | Shape::Code => return Some(Pick::new(unit, 0.0).filler_if(true)),
             _ => return None,
         };
@@ -28,6 +28,15 @@ pub(super) fn page(input: &RankInput<'_>) -> Vec<Pick> {
         Some(Pick::new(unit, score).filler_if(score < weights::OUTLINE_FILLER && kind != 0))
     };
     input.printable().filter(|&unit| input.fold(unit) == Fold::Open).filter_map(pick).collect()
+}
+
+/// Whether a text may say what the page is about. Scoring the content would take a third as long as parsing.
+fn is_prose(input: &RankInput<'_>, unit: usize) -> bool {
+    const LEAST_BYTES: usize = 40;
+    const LEAD_UNITS: usize = 8;
+    input.title.is_none_or(|title| title < unit)
+        && input.is_in_main(unit) != Some(false)
+        && (input.words(unit).len() >= LEAST_BYTES || unit < input.title.unwrap_or(0) + LEAD_UNITS)
 }
 
 /// The page's ways out: navigation first, then the footer. A site's sections come before the pages of its first one.

@@ -3,7 +3,7 @@
 use super::input::{Pick, RankInput, Zone};
 use super::matches::Matches;
 use super::weights::{self, decay};
-use crate::flatten::{ContainerKind, Extent, Fold};
+use crate::flatten::{Extent, Fold};
 use crate::groups::GroupKind;
 use crate::prune::Policy;
 use crate::prune::units::Shape;
@@ -99,9 +99,9 @@ pub(super) fn offers(input: &RankInput<'_>) -> Vec<Offer> {
 }
 
 /// What a price is worth for where it stands. Scoring the content would take as long as parsing, and add little.
-fn prominence(input: &RankInput<'_>, main: Option<Extent>, unit: usize) -> f32 {
+fn prominence(input: &RankInput<'_>, unit: usize) -> f32 {
     match input.zone(unit) {
-        Zone::Body if main.is_none_or(|main| main.contains(input.block(unit))) => {
+        Zone::Body if input.is_in_main(unit) != Some(false) => {
             if input.fold(unit) == Fold::Open {
                 1.0
             } else {
@@ -113,16 +113,11 @@ fn prominence(input: &RankInput<'_>, main: Option<Extent>, unit: usize) -> f32 {
     }
 }
 
-fn main_blocks(input: &RankInput<'_>) -> Option<Extent> {
-    let containers = &input.page.flow.containers;
-    containers.iter().find(|main| main.kind == ContainerKind::Region(Role::Main)).map(|main| main.blocks)
-}
-
 fn of_offers(input: &RankInput<'_>, matches: &Matches, offers: &[Offer]) -> Vec<Pick> {
-    let (main, mut picks) = (main_blocks(input), Vec::new());
-    let best = offers.iter().map(|offer| prominence(input, main, offer.price.start as usize)).fold(0.0, f32::max);
+    let mut picks = Vec::new();
+    let best = offers.iter().map(|offer| prominence(input, offer.price.start as usize)).fold(0.0, f32::max);
     for (rank, offer) in offers.iter().enumerate() {
-        let place = prominence(input, main, offer.price.start as usize) / best;
+        let place = prominence(input, offer.price.start as usize) / best;
         let score = if offer.is_own { weights::OWN_PRICE } else { place * weights::later_offer(rank) };
         let pick = Pick::of_run(offer.price, score)
             .with(offer.name)
@@ -182,10 +177,13 @@ fn has_sign_apart(input: &RankInput<'_>, unit: usize) -> bool {
 
 /// The amounts that are no offer's price: those in sentences, fees, and prices that nothing names.
 fn other_prices(input: &RankInput<'_>, policy: &Policy, offers: &[Offer]) -> Vec<Pick> {
-    let (kinds, main) = (policy.values | ValueKinds::PRICE, main_blocks(input));
+    let kinds = policy.values | ValueKinds::PRICE;
     let is_price = |&unit: &usize| match input.shape(unit) {
         Shape::Code => false,
-        Shape::Field => kinds.is_in(&input.page.name_of(&input.page.nodes().all[input.units[unit].node as usize])),
+        Shape::Field => {
+            let field = &input.page.nodes().all[input.units[unit].node as usize];
+            matches!(field.role, Role::Radio | Role::Checkbox) && kinds.is_in(&input.page.name_of(field))
+        }
         _ if has_sign_apart(input, unit) => kinds.is_in(&[input.words(unit - 1), input.words(unit)].concat()),
         _ => kinds.is_in(input.words(unit)),
     };
@@ -196,9 +194,9 @@ fn other_prices(input: &RankInput<'_>, policy: &Policy, offers: &[Offer]) -> Vec
     };
     let prices: Vec<usize> = input.printable().filter(|unit| !is_offered(unit)).filter(is_price).collect();
     let central = offers.iter().map(|offer| offer.price.start as usize).chain(prices.iter().copied());
-    let best = central.map(|unit| prominence(input, main, unit)).fold(0.0, f32::max);
+    let best = central.map(|unit| prominence(input, unit)).fold(0.0, f32::max);
     let pick = |(rank, unit): (usize, usize)| {
-        let (words, place) = (input.words(unit), prominence(input, main, unit) / best);
+        let (words, place) = (input.words(unit), prominence(input, unit) / best);
         let is_tag = (ValueKinds::PRICE_TAG.is_in(words) || has_sign_apart(input, unit))
             && words.contains(|c: char| matches!(c, '1'..='9'));
         let worth = if is_tag { weights::OTHER_PRICE } else { weights::SAVING };

@@ -12,7 +12,7 @@ use crate::prune::units::Units;
 use crate::prune::{Policy, Request, Task};
 use crate::view::{Format, RenderOptions};
 
-/// The units of a page that a view may print.
+/// The units of a page that the model scores.
 #[derive(Default)]
 pub struct RankingSample {
     /// A row for each.
@@ -32,7 +32,7 @@ impl RankingSample {
         let offers = if policy.task == Task::Pricing { prices::offers(&input) } else { Vec::new() };
         let features = Features::new(&input, &matches, policy, &offers);
         let (mut sample, mut row) = (Self::default(), FeatureRow::new());
-        for unit in input.printable() {
+        for unit in features.candidates(policy.task) {
             features.write(unit, &mut row);
             sample.features.extend_from_slice(&row.values[..row.len]);
             let nodes = page.nodes().touching(&page.flow, input.block(unit), units[unit].text);

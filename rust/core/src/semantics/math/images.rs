@@ -49,7 +49,8 @@ pub(super) fn source(image: Node<'_>) -> Option<(Cow<'_, str>, bool)> {
             image.classes().any(is_marked) || is_delimited() || in_marked_box() || mentions(address, PROGRAMS)
         }
         None => {
-            (image.classes().any(is_marked) || is_delimited() || address.contains("/math/render/"))
+            !alt.is_empty()
+                && (image.classes().any(is_marked) || is_delimited() || mentions(address, &["/math/render/"]))
                 && looks_like_tex(alt)
         }
     };
@@ -58,7 +59,7 @@ pub(super) fn source(image: Node<'_>) -> Option<(Cow<'_, str>, bool)> {
 }
 
 fn in_address(address: &str) -> Option<String> {
-    if !(address.contains('?') || address.contains('%')) || !mentions(address, PROGRAMS) {
+    if memchr::memchr2(b'?', b'%', address.as_bytes()).is_none() || !mentions(address, PROGRAMS) {
         return None;
     }
     let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
