@@ -56,6 +56,11 @@ def test_the_pieces_of_a_section_are_cut_between_sentences_and_keep_its_place():
     assert all(chunk.text.endswith("one.") for chunk in found)
 
 
+def test_a_section_that_is_cut_starts_its_own_chunk():
+    html = f"<h1>Guide</h1><p>{prose('a', 2)}<h2>Use</h2>" + "".join(f"<p>{prose(name, 2)}" for name in "bcde")
+    assert [chunk.headings for chunk in chunks(html, 100)] == [("Guide",), ("Guide", "Use"), ("Guide", "Use")]
+
+
 @pytest.mark.parametrize(
     ("heading", "anchor"),
     [

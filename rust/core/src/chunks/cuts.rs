@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::context;
 use super::parts::{Parts, running_sums};
 use super::place::is_lead_in;
-use crate::flatten::Extent;
+use crate::flatten::{BlockKind, Extent};
 use crate::groups::GroupKind;
 
 /// Every chunk costs this, so that small sections share one.
@@ -15,7 +15,7 @@ const UNEVENNESS: f32 = 1.0;
 /// A chunk under this share of the limit says too little to be found.
 const CRUMB_SHARE: f32 = 0.125;
 const CRUMB: f32 = 60.0;
-/// A chunk that starts inside a section and runs on into the next is about two things, under the heading of one.
+/// A chunk that holds a piece of one section and also text outside it is about two things, under the heading of one.
 const STRADDLE: f32 = 30.0;
 
 /// The cost of a cut through something that would fit in one chunk, and through something that would not.
@@ -36,19 +36,20 @@ const BETWEEN_FORMATS: f32 = -1e4;
 
 /// Only the cheapest cut is tried in each of this many stretches of a chunk, so that large chunks take no longer.
 const STRETCHES: f64 = 128.0;
+const MOST_HEADINGS_ABOVE: usize = 5;
 const MOST_BOX_BLOCKS: usize = 64;
 const MOST_SHORT_LINE_BYTES: usize = 60;
 
 pub struct Cuts {
-    /// By part, for the cut before it: its cost, and where the section that it cuts ends.
+    /// By part, for the cut before it: its cost, and the parts of the innermost section that it cuts.
     costs: Vec<f32>,
-    section_ends: Vec<usize>,
+    sections: Vec<Range<usize>>,
 }
 
 impl Cuts {
     pub fn new(parts: &Parts) -> Self {
         let (flow, groups, count) = (&parts.page.flow, parts.page.groups(), parts.all.len());
-        let (mut costs, mut section_ends) = (vec![0.0; count + 1], vec![usize::MAX; count + 1]);
+        let (mut costs, mut sections) = (vec![0.0; count + 1], vec![0..count; count + 1]);
         let sums = parts.sums();
         let mut protect = |range: Range<usize>, [if_fits, otherwise]: [f32; 2]| {
             if range.len() > 1 {
@@ -78,7 +79,13 @@ impl Cuts {
                 protect(start..(head.end + 1).min(range.end), [AFTER_HEAD; 2]);
             }
             if is_section && (group.head.is_empty() || !is_lead_in(flow, group)) {
-                section_ends[range.start + 1..range.end].fill(range.end);
+                // The headings just above a section's own may share its first chunk.
+                let above = parts.all[..range.start]
+                    .iter()
+                    .rev()
+                    .take(MOST_HEADINGS_ABOVE)
+                    .take_while(|part| matches!(flow.blocks[part.block as usize].kind, BlockKind::Heading(_)));
+                sections[range.start + 1..range.end].fill(range.start - above.count()..range.end);
             }
         }
         groups
@@ -99,7 +106,7 @@ impl Cuts {
                 *cost += AFTER_SHORT_LINE;
             }
         }
-        Self { costs, section_ends }
+        Self { costs, sections }
     }
 
     /// The chunks that these parts are best cut into.
@@ -127,7 +134,8 @@ impl Cuts {
                 let crumb =
                     if own < CRUMB_SHARE * limit { CRUMB * (1.0 - own / (CRUMB_SHARE * limit) / 2.0) } else { 0.0 };
                 let unevenness = UNEVENNESS * (own / limit).min(1.0).powi(2);
-                let straddle = if end > self.section_ends[start] { STRADDLE } else { 0.0 };
+                let straddles = [end > self.sections[start].end, start < self.sections[end].start];
+                let straddle = if straddles.contains(&true) { STRADDLE } else { 0.0 };
                 let total = best[from].0 + f64::from(CHUNK + crumb + unevenness + straddle + self.costs[end]);
                 if total < best[to].0 {
                     best[to] = (total, from);

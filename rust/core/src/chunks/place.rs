@@ -44,7 +44,9 @@ impl<'a> Places<'a> {
     pub fn of(&mut self, parts: &[Part]) -> (Vec<String>, Option<String>) {
         let (page, last) = (self.page, parts[parts.len() - 1].block as usize);
         let is_titled = |group: &&Group| match group.kind {
-            GroupKind::Section => !is_lead_in(&page.flow, group),
+            GroupKind::Section if self.is_heading(group.head.start) => true,
+            // A label such as "Note" does not title the rest of a chunk that it happens to open.
+            GroupKind::Section => group.blocks.contains(last) && !is_lead_in(&page.flow, group),
             GroupKind::Card | GroupKind::Post => group.blocks.contains(last) && self.is_heading(group.head.start),
             _ => false,
         };
