@@ -32,6 +32,7 @@ def ordinary_pages(size):
         "cards": each("<div class=card><h3><a href=/{0}>Word {0}</a></h3><p>${0}</p></div>"),
         "posts": each("<div class=comment><p><a href=/u/{0}>u{0}</a> May 5, 2024<p class=text>A word or two</div>"),
         "a price list": "<h2>Prices</h2>" + each("<p>Word {0}: ${0}") + "<table>" + each("<tr><td>Word<td>${0}/mo"),
+        "a pager": "<div class=pager>" + each("<a href=?page={0}>{0}</a> <a href=?page={0}>Next</a>"),
         "style rules": f"<style>{each('.w .a{} p{{display:none}}')}</style>" + each("<div class='w a{}'>a<p>b</div>"),
         "a snapshot": json.dumps(capture.result()),
         "an archive's parts": archive(part("<p>word"), *(part("x", f"Content-ID: <{n}>") for n in range(size))),

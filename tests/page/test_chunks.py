@@ -153,8 +153,9 @@ def test_the_intent_and_the_format_apply():
         ("<table>" + ("<tr>" + "<td>Q" * 200) * 3, "Q"),
         ("<ul><li>Q" * 100, "Q"),
         ("<h1>" + "Q " * 500, "Q"),
+        ("<textarea>" + "Q " * 200, "Q"),
     ],
-    ids=["no spaces", "one line of code", "long address", "wide table", "deep list", "long heading"],
+    ids=["no spaces", "one line of code", "long address", "wide table", "deep list", "long heading", "field"],
 )
 def test_what_has_no_good_place_to_cut(html, kept):
     found = chunks(html, 50)

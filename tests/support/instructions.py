@@ -18,6 +18,13 @@ from semdom.records import KINDS
 INTENTS = ("read content", "find word", "find pricing", "fill form")
 
 
+class Characters:
+    """A tokenizer that costs next to nothing, so that the count is of our own work."""
+
+    def encode_ordinary(self, text):
+        return text
+
+
 def convert(source):
     page = semdom.parse(source)
     page.render()
@@ -26,6 +33,8 @@ def convert(source):
         page.render(intent=intent)
     for kind in KINDS:
         getattr(page, kind)()
+    page.chunks(400, 40, urls=False, tokenizer=Characters())
+    return page.next_url
 
 
 def diff(pair):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import warnings
 from dataclasses import dataclass
 from functools import partial
@@ -65,8 +64,7 @@ def chunks(page: _core.Page, sizes: ChunkOptions, options: RenderOptions) -> lis
 def _lay_out(format: Format, columns: _core.Columns, is_plain: bool) -> str:
     """The format's own text, without the header that a whole page has."""
     if is_plain:
-        text = plain.lay_out(columns).removesuffix("\n")
-        return json.dumps({"role": "text", "name": text}, ensure_ascii=False) if text and format == "json" else text
+        return plain.lay_out(columns).removesuffix("\n")
     if format == "markdown":
         return markdown.lay_out(columns).removesuffix("\n")
     if format == "semantic":

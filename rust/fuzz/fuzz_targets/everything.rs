@@ -6,7 +6,7 @@ use semdom_core::{Side, diff};
 use semdom_core::{Page, ParseOptions};
 use semdom_core::{Plan, Policy, Request, Task, relevant};
 use semdom_core::{Format, RenderOptions, render};
-use semdom_core::{Input, ReadOptions};
+use semdom_core::{Input, InputFormat, ReadOptions};
 
 static POLICIES: LazyLock<[Policy; 5]> = LazyLock::new(|| {
     let terms = ["a", "the", "price", "é", "漢"].map(|word| vec![(word.to_owned(), 1.0)]);
@@ -16,7 +16,8 @@ static POLICIES: LazyLock<[Policy; 5]> = LazyLock::new(|| {
 });
 
 fn parse(bytes: &[u8]) -> Option<Page> {
-    let read = ReadOptions { max_bytes: Some(1 << 20), ..Default::default() };
+    let format = if bytes.starts_with(b"---") || bytes.starts_with(b"#") { InputFormat::Markdown } else { InputFormat::Html };
+    let read = ReadOptions { format, max_bytes: Some(1 << 20), ..Default::default() };
     Page::parse(Input::Bytes(bytes.into()), &ParseOptions { read, url: Some("https://a.test/b"), ..Default::default() }).ok()
 }
 
@@ -35,6 +36,7 @@ pub fn run(bytes: &[u8]) {
         }
     }
     page.metadata();
+    page.next_url();
     let records = semdom_core::Records::new(&page);
     _ = (records.offers(), records.posts(), records.items(), records.tables(), records.links(), page.declared_data());
     let side = |page| Side { page, relevant: None };

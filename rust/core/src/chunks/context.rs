@@ -50,7 +50,8 @@ fn heads(parts: &Parts, start: usize) -> Context {
             continue;
         }
         let own = &parts.all[own.range()];
-        let size: f32 = own.iter().take(parts.options.max_tokens).map(|part| part.size).sum();
+        let add = |sum: f32, part: &Part| Some(sum + part.size).filter(|&sum| sum <= parts.limit());
+        let size = own.iter().try_fold(0.0, add).unwrap_or(f32::INFINITY);
         if kind == BlockKind::HeaderRow && !has_header && size <= HEADER_SHARE * parts.limit() {
             has_header = true;
             context.parts.extend(own.iter().rev());

@@ -9,13 +9,12 @@ mod parts;
 mod place;
 
 use std::collections::VecDeque;
-use std::ops::Range;
 
 use crate::page::Page;
 use crate::prune::Selection;
 use crate::view::{Format, RenderOptions};
 use cuts::Cuts;
-use parts::{Part, Parts};
+use parts::{Part, Parts, character_start, word_start};
 use place::Places;
 
 const CHUNKS_TO_REPLAN: usize = 4;
@@ -99,7 +98,7 @@ impl<P: Printer> Chunker<'_, P> {
             if tokens <= self.parts.options.max_tokens {
                 self.add(text, tokens, &own);
             } else if let [part] = own[..] {
-                self.add_oversized(part, &context.parts)?;
+                self.add_oversized(part)?;
             } else {
                 self.parts.resize(range.clone(), tokens as f32 - context.size);
                 // What is left over may fit in the next chunks.
@@ -107,7 +106,8 @@ impl<P: Printer> Chunker<'_, P> {
                     waiting.drain(..waiting.len().min(CHUNKS_TO_REPLAN)).next_back().map_or(range.end, |next| next.end);
                 let mut again = cuts.plan(&self.parts, range.start..end);
                 if again[0].end >= range.end {
-                    again = halves(range.start..end).into();
+                    let middle = range.start.midpoint(range.end);
+                    again = vec![range.start..middle, middle..end];
                 }
                 again.into_iter().rev().for_each(|range| waiting.push_front(range));
             }
@@ -115,28 +115,48 @@ impl<P: Printer> Chunker<'_, P> {
         Ok(())
     }
 
-    /// Gives up the repeated text, then the addresses, then the markup, and last of all cuts the part itself.
-    fn add_oversized(&mut self, part: Part, context: &[Part]) -> Result<(), P::Error> {
+    /// Gives up the repeated text, then the addresses, and then the markup.
+    fn add_oversized(&mut self, part: Part) -> Result<(), P::Error> {
         let render = self.parts.render_options(&part);
-        let (without_urls, plain) =
-            (RenderOptions { urls: false, ..render }, RenderOptions { format: Format::Text, ..render });
-        let halves = part.halves(&self.parts.page.flow);
-        for (options, is_last) in
-            [(render, false), (without_urls, false), (plain, true)].into_iter().skip(usize::from(context.is_empty()))
-        {
+        for options in [render, RenderOptions { urls: false, ..render }] {
             let (text, tokens) = self.print(&[part], options)?;
-            if tokens <= self.parts.options.max_tokens || (is_last && halves.is_none()) {
+            if tokens <= self.parts.options.max_tokens {
                 self.add(text, tokens, &[part]);
                 return Ok(());
             }
         }
-        halves.into_iter().flatten().try_for_each(|half| self.add_oversized(half, &[]))
+        let (text, _) = self.print(&[part], RenderOptions { format: Format::Text, ..render })?;
+        self.add_plain(&text, part)
+    }
+
+    /// The last resort, which also cuts what the flow cannot, such as the long value of a field.
+    fn add_plain(&mut self, plain: &str, part: Part) -> Result<(), P::Error> {
+        let plain = plain.trim();
+        let text = match self.parts.options.render.format {
+            Format::Json if !plain.is_empty() => serde_json::json!({"role": "text", "name": plain}).to_string(),
+            _ => plain.to_owned(),
+        };
+        let tokens = self.printer.count(std::slice::from_ref(&text))?[0];
+        let half = plain.len() / 2;
+        let middle = || {
+            word_start(plain, half)
+                .or_else(|| plain.rfind([' ', '\n', '\t']))
+                .or_else(|| character_start(plain, half))
+                .or_else(|| character_start(plain, 1))
+        };
+        match (tokens > self.parts.options.max_tokens).then(middle).flatten() {
+            Some(middle) => {
+                [&plain[..middle], &plain[middle..]].into_iter().try_for_each(|half| self.add_plain(half, part))?
+            }
+            None => self.add(text, tokens, &[part]),
+        }
+        Ok(())
     }
 
     fn print(&mut self, parts: &[Part], options: RenderOptions) -> Result<(String, usize), P::Error> {
-        let mut text = [self.printer.print(&self.parts.selection(parts), options)?];
-        let tokens = self.printer.count(&text)?[0];
-        Ok((std::mem::take(&mut text[0]), tokens))
+        let text = self.printer.print(&self.parts.selection(parts), options)?;
+        let tokens = self.printer.count(std::slice::from_ref(&text))?[0];
+        Ok((text, tokens))
     }
 
     fn add(&mut self, text: String, tokens: usize, own: &[Part]) {
@@ -145,9 +165,4 @@ impl<P: Printer> Chunker<'_, P> {
             self.chunks.push(Chunk { text, tokens, headings, url, id: self.places.first_id(own) });
         }
     }
-}
-
-fn halves(range: Range<usize>) -> [Range<usize>; 2] {
-    let middle = range.start.midpoint(range.end);
-    [range.start..middle, middle..range.end]
 }

@@ -242,13 +242,6 @@ impl Part {
         Self { text, size: self.size * text.len() as f32 / self.text.len().max(1) as f32, ..self }
     }
 
-    pub fn halves(self, flow: &Flow) -> Option<[Self; 2]> {
-        let text = flow.str(self.text);
-        let word = word_start(text, text.len() / 2).or_else(|| word_start(text, 1));
-        let middle = word.or_else(|| character_start(text, text.len() / 2))?;
-        self.divided_at(vec![self.text.start, self.text.start + middle as u32]).try_into().ok()
-    }
-
     fn sentences(&self, flow: &Flow, _limit: f32) -> Vec<Self> {
         self.divided_at(self.sentence_starts(flow).collect())
     }
@@ -289,6 +282,6 @@ pub fn word_start(text: &str, from: usize) -> Option<usize> {
     (from.max(1)..text.len()).find(|&at| matches!(text.as_bytes()[at - 1], b' ' | b'\n' | b'\t'))
 }
 
-fn character_start(text: &str, from: usize) -> Option<usize> {
+pub fn character_start(text: &str, from: usize) -> Option<usize> {
     (from.max(1)..text.len()).find(|&at| text.is_char_boundary(at))
 }
