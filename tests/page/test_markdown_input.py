@@ -127,6 +127,22 @@ def test_no_text_is_lost(source, expected):
     assert text(source) == expected
 
 
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("!!! note\n\n    Mind *it*.\n\n    Twice.\nAfter", "> **Note**\n>\n> Mind *it*.\n>\n> Twice.\n\nAfter\n"),
+        ('Before\n???+ tip "Why?"\n\tBecause.', "Before\n\n> **Why?**\n>\n> Because.\n"),
+        ('=== "pip"\n    ```\n    !!! note\n      a\n    ```', "> **pip**\n>\n> ```\n> !!! note\n>   a\n> ```\n"),
+        (":::tip[Fast]\nUse it.\n:::\nAfter", "> **Fast**\n>\n> Use it.\n\nAfter\n"),
+        ("::::note\n::: danger\nHot.\n:::\nOn.\n::::", "> **Note**\n>\n> > **Danger**\n> >\n> > Hot.\n>\n> On.\n"),
+        ("::: package.module\n\n!!! do not run", "::: package.module\n\n!!! do not run\n"),
+        ("````\n```\n:::note\n````", "````\n```\n:::note\n````\n"),
+    ],
+)
+def test_call_outs_of_documentation_sites_are_quotes(source, expected):
+    assert semdom.convert(source, input_format="markdown", format="markdown") == expected
+
+
 def test_an_element_that_is_never_closed_swallows_nothing():
     assert text('<iframe src="a" />\n\nAfter').endswith("After\n")
 

@@ -1,5 +1,6 @@
 //! Markdown, as GitHub and the generators of documentation sites read it. It may hold HTML, so it becomes HTML first.
 
+mod callouts;
 mod front_matter;
 mod headings;
 
@@ -35,7 +36,8 @@ const SWALLOWING_TAGS: [&str; 12] = [
 pub fn to_html(source: &str) -> String {
     let source = source.replace("\r\n", "\n").replace('\r', "\n");
     let (front_matter, body) = FrontMatter::split(&source);
-    let mut events = events(body);
+    let body = callouts::as_quotes(body);
+    let mut events = events(&body);
     let first_h1 = headings::add_anchors(&mut events);
 
     let mut html = String::with_capacity(source.len() * 3 / 2);
