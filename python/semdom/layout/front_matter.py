@@ -1,8 +1,12 @@
 """A page's metadata as YAML front matter."""
 
+import re
 from collections.abc import Mapping
 
 from semdom import _core
+
+# The two signs of the style, what YAML may not hold as it stands, and what version 1.1 takes for a line break.
+_TO_ESCAPE = r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]'
 
 
 def front_matter(page: _core.Page) -> str:
@@ -22,12 +26,8 @@ def _value(value: str | list[str]) -> str:
 
 def _quoted(text: str) -> str:
     """Only this style holds any text: https://yaml.org/spec/1.2.2/#731-double-quoted-style."""
-    return '"' + "".join(map(_escaped, text)) + '"'
+    return '"' + re.sub(_TO_ESCAPE, _escaped, text) + '"'
 
 
-def _escaped(char: str) -> str:
-    if char in '"\\':
-        return "\\" + char
-    # What YAML may not hold as it stands, and what version 1.1 takes for a line break.
-    is_unprintable = char < " " or "\x7f" <= char <= "\x9f" or char in "\u2028\u2029\ufeff\ufffe\uffff"
-    return f"\\u{ord(char):04x}" if is_unprintable else char
+def _escaped(found: re.Match[str]) -> str:
+    return "\\" + found[0] if found[0] in '"\\' else f"\\u{ord(found[0]):04x}"

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 from codecs import BOM_UTF8
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -21,6 +22,7 @@ from semdom.page import is_known_charset
 _MOST_FIELDS = 100
 _FORM = "application/x-www-form-urlencoded"
 _PAGE_FORMATS = {"text/html": "html", "application/xhtml+xml": "html", "text/markdown": "markdown"}
+_content_type = lru_cache(32)(content_type)
 _split_json = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
@@ -47,7 +49,7 @@ async def read_body(request: Request, max_bytes: int) -> dict[str, Any]:
     if request.headers.get("content-encoding", "identity").lower() != "identity":
         raise HTTPException(415, "send the request without a Content-Encoding")
     body = await _read(request, max_bytes)
-    media_type, charset = content_type(request.headers.get("content-type", ""))
+    media_type, charset = _content_type(request.headers.get("content-type", ""))
     start = body[:100].removeprefix(BOM_UTF8).lstrip()[:1]
     # curl calls whatever it sends a form, unless it is told otherwise.
     is_unlabelled = media_type in (_FORM, "text/plain", "")
@@ -102,13 +104,24 @@ def _read_unusual_json(data: bytes) -> object:
 def read_form(form: bytes) -> dict[str, Any]:
     """The page stays as bytes, since it may come from a file in any encoding. A blank one is no page."""
     fields: dict[str, Any] = {}
-    for pair in filter(None, form.split(b"&", _MOST_FIELDS)):
+    for pair in filter(None, _pairs(form)):
         name, _, value = pair.partition(b"=")
         if name != b"html":
             fields[_form_text(name)] = _form_text(value)
         elif value:
             fields["html"] = PostedPage(value, "form")
     return fields
+
+
+def _pairs(form: bytes) -> Iterator[bytes]:
+    """`split` looks at one byte at a time, and takes ten times as long as `find` over a page."""
+    start = 0
+    for _ in range(_MOST_FIELDS):
+        if (end := form.find(b"&", start)) < 0:
+            break
+        yield form[start:end]
+        start = end + 1
+    yield form[start:]
 
 
 def _form_text(encoded: bytes) -> str:
