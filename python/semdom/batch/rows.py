@@ -6,11 +6,11 @@ import dataclasses
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Context, Decimal
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 from msgspec import Raw
 
+from semdom._core import sha256
 from semdom.batch.columns import AMOUNT_DIGITS, AMOUNT_PLACES, CHUNK_COLUMNS
 from semdom.batch.events import Converted, RawPage, Row
 from semdom.batch.json_text import to_json
@@ -61,7 +61,7 @@ def encode(source: RawPage, content: Content, metadata: dict[str, Any], warned: 
         text = value.encode()  # Second, because msgspec leaves the UTF-8 cached in the string.
     if content.about:
         # A row of the input may have a `page` of its own.
-        metadata["semdom_page" if "page" in metadata else "page"] = content.about | {"hash": sha256(text).hexdigest()}
+        metadata["semdom_page" if "page" in metadata else "page"] = content.about | {"hash": sha256(text).hex()}
     text_hash = _hash_without(content.url, text) if records.skip_duplicates and text else None
     page = Converted(source.id, content.url, b"", b"", len(text), warned, text_hash=text_hash)
     if not records.has_rows:
@@ -89,14 +89,14 @@ def chunk_keys(chunks: list[Any]) -> list[str]:
     seen: Counter[str] = Counter()
     keys = []
     for chunk in chunks:
-        seen[key := sha256(chunk.text.encode()).hexdigest()[:_KEY_DIGITS]] += 1
+        seen[key := sha256(chunk.text.encode()).hex()[:_KEY_DIGITS]] += 1
         keys.append(key if seen[key] == 1 else f"{key}-{seen[key]}")
     return keys
 
 
 def _hash_without(url: str | None, text: bytes) -> bytes:
     """A page's own address, in the view's header and in links to its sections, does not make it another page."""
-    return sha256(text.replace(url.encode(), b"") if url else text).digest()[:16]
+    return sha256(text.replace(url.encode(), b"") if url else text)[:16]
 
 
 def _amount(amount: Decimal, settings: Settings) -> Raw:

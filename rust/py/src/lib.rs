@@ -6,6 +6,7 @@ mod controls;
 mod decoding;
 mod diff;
 mod errors;
+mod hashing;
 mod json;
 mod live;
 mod options;
@@ -84,6 +85,9 @@ mod _core {
 
     #[pymodule_export]
     use super::prune::{Plan, Policy, stem};
+
+    #[pymodule_export]
+    use super::hashing::sha256;
 
     #[pymodule_export]
     use super::json::unquote_json;
