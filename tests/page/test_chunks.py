@@ -86,6 +86,27 @@ def test_the_address_is_what_is_known_of_it(html, url, expected):
     assert semdom.parse(html, url=url).chunks()[0].url == expected
 
 
+def test_a_chunk_that_starts_in_a_definition_cites_its_term():
+    terms = f"<dt id=open>open()<dd>{prose('a', 9)}<dt id=read>read()<dd>{prose('b', 9)}<dt>close()<dd>{prose('c', 5)}"
+    found = chunks(f"<h1 id=top>Files</h1><dl>{terms}</dl>", 100)
+    assert [chunk.url.removeprefix(URL) for chunk in found] == ["#top", "#open", "#read", "#read", "#top"]
+    assert {chunk.headings for chunk in found} == {("Files",)}
+
+
+def test_a_definition_that_is_cut_shares_no_chunk_with_another_that_is():
+    def entry(name):
+        return f"<dt>{name}()<dd>" + "".join(f"<p>{prose(name, 2)}" for _ in range(4))
+
+    found = texts(f"<dl>{entry('open')}{entry('read')}</dl>", 110)
+    assert [set(re.findall("open|read", text)) for text in found] == [{"open"}, {"open"}, {"read"}, {"read"}]
+
+
+@pytest.mark.parametrize(("title", "headings"), [("COPY", ("COPY", "Notes")), ("Commands", ("Notes",))])
+def test_the_heading_that_is_the_title_heads_its_peers(title, headings):
+    html = f"<title>{title}</title><h2>COPY</h2><p>{prose('a', 5)}<h2>Notes</h2><p>{prose('b', 5)}"
+    assert [chunk.headings for chunk in chunks(html, 100)] == [("COPY",), headings]
+
+
 ROWS = "".join(f"<tr><td>Bike {number}<td>£{number}" for number in range(60))
 TABLE = f"<table><tr><th>Model<th>Price{ROWS}</table>"
 LIST = "<p>We accept these plans:<ol>" + "".join(f"<li>Plan number {number}" for number in range(60)) + "</ol>"

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::context;
 use super::parts::{Parts, running_sums};
-use super::place::is_lead_in;
-use crate::flatten::{BlockKind, Extent};
+use super::place::{is_lead_in, is_term};
+use crate::flatten::{BlockKind, CELL_BREAK, Extent};
 use crate::groups::GroupKind;
 
 /// Every chunk costs this, so that small sections share one.
@@ -30,6 +30,8 @@ const AFTER_SENTENCE: f32 = 10.0;
 const IN_SENTENCE: f32 = 60.0;
 /// A short line that ends no sentence is a name, a label or an item, and seldom the end of a subject.
 const AFTER_SHORT_LINE: f32 = 4.0;
+/// A row whose first cell is empty goes on from the one above, which names it.
+const IN_SPAN: f32 = 20.0;
 const AFTER_HEAD: f32 = 300.0;
 /// Parts that are printed in different formats must not share a chunk.
 const BETWEEN_FORMATS: f32 = -1e4;
@@ -41,7 +43,7 @@ const MOST_BOX_BLOCKS: usize = 64;
 const MOST_SHORT_LINE_BYTES: usize = 60;
 
 pub struct Cuts {
-    /// By part, for the cut before it: its cost, and the parts of the innermost section that it cuts.
+    /// By part, for the cut before it: its cost, and the parts of the innermost section or `dl` entry that it cuts.
     costs: Vec<f32>,
     sections: Vec<Range<usize>>,
 }
@@ -78,7 +80,7 @@ impl Cuts {
                 };
                 protect(start..(head.end + 1).min(range.end), [AFTER_HEAD; 2]);
             }
-            if is_section && (group.head.is_empty() || !is_lead_in(flow, group)) {
+            if (is_section && (group.head.is_empty() || !is_lead_in(flow, group))) || is_term(parts.page, group) {
                 // The headings just above a section's own may share its first chunk.
                 let above = parts.all[..range.start]
                     .iter()
@@ -102,6 +104,10 @@ impl Cuts {
             } else if pair[0].block == pair[1].block && !before.ends_with(['\n', '\t']) {
                 *cost +=
                     if before.ends_with(['.', '?', '!', '。', '？', '！']) { AFTER_SENTENCE } else { IN_SENTENCE };
+            } else if flow.blocks[pair[1].block as usize].kind.is_row()
+                && flow.str(pair[1].text).starts_with(CELL_BREAK)
+            {
+                *cost += IN_SPAN;
             } else if (1..MOST_SHORT_LINE_BYTES).contains(&before.len()) && before.ends_with(char::is_alphanumeric) {
                 *cost += AFTER_SHORT_LINE;
             }

@@ -27,6 +27,8 @@ pub struct Places<'a> {
     targets: FxHashMap<&'a str, NodeId>,
     /// By the block of a heading: its text and its anchor.
     known: FxHashMap<u32, (String, Option<&'a str>)>,
+    /// The block of a heading that titles the whole page, although the next ones have its rank.
+    title: Option<u32>,
 }
 
 impl<'a> Places<'a> {
@@ -37,13 +39,14 @@ impl<'a> Places<'a> {
         {
             names(element).for_each(|name| _ = targets.entry(name).or_insert(element.id()));
         }
-        Self { page, targets, known: FxHashMap::default() }
+        Self { page, targets, known: FxHashMap::default(), title: title_among_peers(page) }
     }
 
-    /// The headings over the start of a chunk, outermost first, and the address of the innermost that has an anchor.
+    /// The headings over the start of a chunk, outermost first, and the address of the innermost heading or term
+    /// that has an anchor.
     pub fn of(&mut self, parts: &[Part]) -> (Vec<String>, Option<String>) {
         let (page, last) = (self.page, parts[parts.len() - 1].block as usize);
-        let is_titled = |group: &&Group| match group.kind {
+        let is_titled = |group: &Group| match group.kind {
             GroupKind::Section if self.is_heading(group.head.start) => true,
             // A label such as "Note" does not title the rest of a chunk that it happens to open.
             GroupKind::Section => group.blocks.contains(last) && !is_lead_in(&page.flow, group),
@@ -57,21 +60,23 @@ impl<'a> Places<'a> {
             |&block: &u32| page.groups().headed_by(block as usize).is_some_and(|group| group.blocks.contains(last));
         let start = opening.filter(holds_all).last().unwrap_or(first);
         let around = page.groups().around(start as usize).map(|(_, group)| group);
-        let inside_landmark = around.take_while(|group| group.kind != GroupKind::Landmark);
-        let heads: Vec<_> = inside_landmark
-            .filter(|group| !group.head.is_empty())
-            .filter(is_titled)
-            .map(|group| group.head.start)
+        let mut heads: Vec<_> = around
+            .take_while(|group| group.kind != GroupKind::Landmark)
+            .filter(|group| !group.head.is_empty() && (is_titled(group) || is_term(page, group)))
+            .map(|group| (group.head.start, group.kind != GroupKind::Definition))
             .collect();
+        let is_above = |&title: &u32| title < start && heads.last().is_none_or(|&(outermost, _)| title < outermost);
+        let title = self.title.filter(is_above).filter(|_| !is_in_landmark(page, start as usize));
+        heads.extend(title.map(|block| (block, true)));
 
         let (mut headings, mut anchor) = (Vec::new(), None);
-        for &head in heads.iter().rev() {
+        for &(head, is_heading) in heads.iter().rev() {
             if !self.known.contains_key(&head) {
                 let text = normalise(page.flow.str(page.flow.blocks[head as usize].text));
                 self.known.insert(head, (clip(&text, MOST_HEADING_CHARS).into_owned(), self.anchor(head as usize)));
             }
             let (text, own_anchor) = &self.known[&head];
-            headings.extend((!text.is_empty()).then(|| text.clone()));
+            headings.extend((is_heading && !text.is_empty()).then(|| text.clone()));
             anchor = own_anchor.or(anchor);
         }
         let address = page.url.as_deref();
@@ -120,6 +125,27 @@ impl<'a> Places<'a> {
             names(element).find(is_usable)
         };
         inside.chain(starting()).chain(before).find_map(leads_to)
+    }
+}
+
+/// DocBook gives the name of a reference page the same `h2` as its "Synopsis" and "Parameters".
+fn title_among_peers(page: &Page) -> Option<u32> {
+    let blocks = &page.flow.blocks;
+    let mut headings = (0..blocks.len())
+        .filter(|&block| matches!(blocks[block].kind, BlockKind::Heading(_)) && !is_in_landmark(page, block));
+    let first = headings.next().filter(|&first| blocks[first].kind != BlockKind::Heading(1))?;
+    (normalise(page.flow.str(blocks[first].text)) == page.title).then_some(first as u32)
+}
+
+fn is_in_landmark(page: &Page, block: usize) -> bool {
+    page.groups().around(block).any(|(_, group)| group.kind == GroupKind::Landmark)
+}
+
+/// Whether a group is an entry of a `dl`. References give each function or setting an anchor there.
+pub fn is_term(page: &Page, group: &Group) -> bool {
+    group.kind == GroupKind::Definition && !group.head.is_empty() && {
+        let head = page.dom.node(page.flow.blocks[group.head.start as usize].element);
+        once(head).chain(head.ancestors().take(2)).any(|element| element.tag() == Tag::Dt)
     }
 }
 
