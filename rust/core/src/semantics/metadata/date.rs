@@ -110,8 +110,12 @@ pub(super) fn find(sources: &Sources, title: Option<usize>, path: Option<&str>) 
 
 /// What follows a key such as `datePublished` in a script: broken JSON-LD, or the data that a framework renders.
 fn in_script_data(scripts: &[Node], read: impl Fn(&str) -> Option<String>) -> Option<String> {
+    // Scripts are most of a page's bytes, so they are searched once for what all the keys share.
+    let shared = memmem::Finder::new("ublish");
+    let codes = scripts.iter().filter_map(|script| script.first_child()?.text());
+    let codes: Vec<_> = codes.filter(|code| shared.find(code.as_bytes()).is_some()).collect();
     ["datePublished", "publishedAt", "publishDate", "publishedDate"].into_iter().find_map(|key| {
-        scripts.iter().filter_map(|script| script.first_child()?.text()).find_map(|code| {
+        codes.iter().find_map(|code| {
             let after = &code[memmem::find(code.as_bytes(), key.as_bytes())? + key.len()..];
             read(&after.chars().take(48).collect::<String>())
         })

@@ -20,16 +20,11 @@ pub(super) struct Declared<'a> {
 impl<'a> Declared<'a> {
     pub fn gather(dom: &'a Dom) -> Self {
         let mut declared = Self::default();
-        let root = dom.root();
-        let mut next = root.first_child();
-        while let Some(node) = next {
-            if node.is_element() && node.namespace() == Namespace::Html {
-                declared.note(node);
-            }
+        let tags = [Tag::Html, Tag::Title, Tag::Base, Tag::Link, Tag::Script, Tag::Meta];
+        dom.elements_among(tags, [Attr::Itemprop])
             // A frame describes itself, and not the page.
-            let is_unrelated = matches!(node.tag(), Tag::Template | Tag::Iframe | Tag::Frame | Tag::Svg);
-            next = node.first_child().filter(|_| !is_unrelated).or_else(|| node.next_outside(root));
-        }
+            .filter(|node| node.namespace() == Namespace::Html && node.is_in_page(&[Tag::Iframe, Tag::Frame, Tag::Svg]))
+            .for_each(|element| declared.note(element));
         declared
     }
 

@@ -79,7 +79,8 @@ impl LinkedData {
 /// The values in a script, up to its first fault.
 pub fn parse(script: &str) -> Vec<Value> {
     // Raw line breaks in strings, and a comment or CDATA mark before the value, are common and harmless.
-    let json = script.replace(|c: char| c.is_ascii_control(), " ");
+    let spaced = script.bytes().map(|byte| if byte.is_ascii_control() { b' ' } else { byte });
+    let json = String::from_utf8(spaced.collect()).unwrap_or_default();
     let json =
         json.split_once("<![CDATA[").filter(|(before, _)| !before.contains('{')).map_or(&*json, |(_, rest)| rest);
     let start = json.find(['{', '[']).unwrap_or_default();

@@ -46,7 +46,7 @@ struct Sources<'a> {
 pub fn extract(dom: &Dom, styles: &Styles, url: Option<&str>, with_authors: bool) -> Metadata {
     let declared = Declared::gather(dom);
     let sources =
-        Sources { linked: LinkedData::read(&declared.scripts), declared, shown: VisibleText::gather(dom, styles) };
+        Sources { linked: LinkedData::read(&declared.scripts), declared, shown: VisibleText::new(dom, styles) };
     let url = url.and_then(|url| Url::parse(url).ok());
     let canonical = canonical_url(&sources.declared, url.as_ref());
     let address = canonical.as_ref().or(url.as_ref());

@@ -1,5 +1,7 @@
 //! What a page shows to its reader: headings, bylines and dates.
 
+use std::cell::RefCell;
+
 use super::text::{MAX_CHARS, NameParts, tidy};
 use crate::dom::{Attr, Dom, Node, Tag};
 use crate::semantics::aria::{self, Role};
@@ -21,36 +23,60 @@ pub(super) struct VisibleNode<'a> {
     index: usize,
 }
 
+/// The elements and the text that is not blank, in document order. Most pages say all near their title, so the tree is
+/// walked only as far as it is asked about.
 pub(super) struct VisibleText<'a> {
     styles: &'a Styles,
-    /// The elements and the text that is not blank, in document order.
-    pub nodes: Vec<VisibleNode<'a>>,
+    walk: RefCell<Walk<'a>>,
+    /// The tag of each `h1`, `h2` and `h3`, visible or not, so that a search for them knows when it has seen the last.
+    headings: Vec<Tag>,
+}
+
+struct Walk<'a> {
+    nodes: Vec<VisibleNode<'a>>,
+    next: Option<Node<'a>>,
+    position: usize,
 }
 
 impl<'a> VisibleText<'a> {
-    pub fn gather(dom: &'a Dom, styles: &'a Styles) -> Self {
-        let mut shown = Self { styles, nodes: Vec::with_capacity(dom.element_count()) };
-        let mut position = 0;
-        let root = dom.root();
-        let mut next = root.first_child();
-        while let Some(node) = next {
-            let is_entered = node.is_element() && shown.is_visible(node) && !is_unrelated(node);
-            let length = shown.own_text(node).map_or(0, |text| text.trim().len());
+    pub fn new(dom: &'a Dom, styles: &'a Styles) -> Self {
+        let walk = Walk { nodes: Vec::new(), next: dom.root().first_child(), position: 0 };
+        let headings = dom.elements_among([Tag::H1, Tag::H2, Tag::H3], []).map(Node::tag).collect();
+        Self { styles, walk: RefCell::new(walk), headings }
+    }
+
+    fn get(&self, index: usize) -> Option<VisibleNode<'a>> {
+        let Walk { nodes, next, position } = &mut *self.walk.borrow_mut();
+        while let Some(node) = next.filter(|_| nodes.len() <= index) {
+            let is_entered = node.is_element() && self.is_visible(node) && !is_unrelated(node);
+            let length = self.own_text(node).filter(|_| !node.is_known_blank()).map_or(0, |text| text.trim().len());
             if is_entered || length > 0 {
-                shown.nodes.push(VisibleNode { node, position, index: shown.nodes.len() });
+                nodes.push(VisibleNode { node, position: *position, index: nodes.len() });
             }
-            position += length;
-            next = node.first_child().filter(|_| is_entered).or_else(|| node.next_outside(root));
+            *position += length;
+            *next = node.first_child().filter(|_| is_entered).or_else(|| node.next_outside(node.dom().root()));
         }
-        shown
+        nodes.get(index).copied()
+    }
+
+    fn nodes_from(&self, start: usize) -> impl Iterator<Item = VisibleNode<'a>> {
+        (start..).map_while(|index| self.get(index))
+    }
+
+    /// The headings with one of these tags, which are among `h1`, `h2` and `h3`.
+    pub fn headings(&self, tags: &'static [Tag]) -> impl Iterator<Item = VisibleNode<'a>> {
+        let count = self.headings.iter().filter(|tag| tags.contains(tag)).count();
+        self.nodes_from(0).filter(|visible| tags.contains(&visible.node.tag())).take(count)
     }
 
     /// The nodes from `before` bytes of text ahead of a position to `after` bytes past it: those past it first.
+    /// The position is 0, or that of a node which has been given out.
     pub fn around(&self, position: usize, before: usize, after: usize) -> impl Iterator<Item = VisibleNode<'a>> {
-        let index = |position: usize| self.nodes.partition_point(|visible| visible.position < position);
+        let index = |position: usize| self.walk.borrow().nodes.partition_point(|visible| visible.position < position);
         let (start, middle, end) =
-            (index(position.saturating_sub(before)), index(position), index(position.saturating_add(after)));
-        self.nodes[middle..end].iter().chain(&self.nodes[start..middle]).copied()
+            (index(position.saturating_sub(before)), index(position), position.saturating_add(after));
+        let past = self.nodes_from(middle).take_while(move |visible| visible.position < end);
+        past.chain(self.nodes_from(start).take(middle - start))
     }
 
     fn is_visible(&self, element: Node) -> bool {
@@ -63,16 +89,12 @@ impl<'a> VisibleText<'a> {
 
     /// The visible texts from this node on, in document order.
     pub fn texts_from(&self, start: VisibleNode<'a>) -> impl Iterator<Item = Node<'a>> {
-        self.nodes[start.index..]
-            .iter()
-            .take(LINE_NODES)
-            .map(|visible| visible.node)
-            .filter(|node| node.text().is_some())
+        self.nodes_from(start.index).take(LINE_NODES).map(|visible| visible.node).filter(|node| node.text().is_some())
     }
 
     /// The visible text just before a node.
     pub fn text_before(&self, start: VisibleNode<'a>) -> Option<&'a str> {
-        self.nodes[..start.index].iter().rev().take(6).find_map(|visible| visible.node.text())
+        (0..start.index).rev().take(6).find_map(|index| self.get(index)?.node.text())
     }
 
     /// The visible text of a small element, on one line.

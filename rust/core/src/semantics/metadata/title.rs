@@ -59,8 +59,8 @@ pub(super) fn choose(sources: &Sources, site: Option<&str>, host: Option<&str>) 
     let is_site = |text: &str| is_site(text) || cut_names.contains(&letters(text));
     let only_names_site =
         logo.is_some() && split.iter().all(|(title, _)| is_site(title)) && entry_title(shown).is_some();
-    let best_heading = |tags: &[Tag]| {
-        let visible = shown.nodes.iter().filter(|visible| tags.contains(&visible.node.tag())).take(HEADINGS);
+    let best_heading = |tags: &'static [Tag]| {
+        let visible = shown.headings(tags).take(HEADINGS);
         let headings = visible.filter_map(|visible| {
             let text = without_anchor(&shown.text(visible.node)?).to_owned();
             let likeness = split.iter().map(|(title, _)| likeness(title, &text)).fold(0.0, f32::max);
@@ -92,11 +92,11 @@ pub(super) fn choose(sources: &Sources, site: Option<&str>, host: Option<&str>) 
 
 /// The text of the first `h1`, if that is the site's name: it is marked as a logo, or it is one part of the `title`
 /// element and the next heading is the other.
-fn logo_text(sources: &Sources) -> Option<String> {
+fn logo_text<'a>(sources: &Sources<'a>) -> Option<String> {
     let Sources { declared, shown, .. } = sources;
-    let mut headings =
-        shown.nodes.iter().map(|visible| visible.node).filter(|node| matches!(node.tag(), Tag::H1 | Tag::H2 | Tag::H3));
-    let first = headings.find(|node| node.tag() == Tag::H1)?;
+    let first = shown.headings(&[Tag::H1]).next()?.node;
+    let headings = shown.headings(&[Tag::H1, Tag::H2, Tag::H3]).map(|visible| visible.node);
+    let mut headings = headings.skip_while(|&node| node != first).skip(1);
     let text = shown.text(first)?;
     let leads_home = |link: Node| {
         link.attr_is(Attr::Rel, "home")
@@ -115,7 +115,8 @@ fn logo_text(sources: &Sources) -> Option<String> {
         first.descendants().take(4).chain(first.parent()).chain([first]).any(|node| leads_home(node) || is_named(node));
     let title = declared.title.as_deref().unwrap_or_default();
     let mut heading_that_says = |rest: &str| {
-        let says = |node: &Node| shown.text(*node).is_some_and(|next| letters(without_anchor(&next)) == letters(rest));
+        let says =
+            |node: &Node<'a>| shown.text(*node).is_some_and(|next| letters(without_anchor(&next)) == letters(rest));
         headings.by_ref().take(3).find(says)
     };
     let before = title.strip_suffix(&text).filter(|rest| SEPARATORS.iter().any(|separator| rest.ends_with(separator)));
@@ -142,9 +143,8 @@ fn is_in_entry(heading: Node) -> bool {
 
 /// The heading of the page's only article, for a page whose declared titles name only the site.
 fn entry_title<'a>(shown: &VisibleText<'a>) -> Option<VisibleNode<'a>> {
-    let of_rank = |tag: Tag| shown.nodes.iter().copied().filter(move |visible| visible.node.tag() == tag);
-    let mut lesser = of_rank(Tag::H2).filter(|visible| is_in_entry(visible.node));
-    of_rank(Tag::H1).nth(1).or_else(|| lesser.next().filter(|_| lesser.next().is_none()))
+    let mut lesser = shown.headings(&[Tag::H2]).filter(|visible| is_in_entry(visible.node));
+    shown.headings(&[Tag::H1]).nth(1).or_else(|| lesser.next().filter(|_| lesser.next().is_none()))
 }
 
 /// Documentation tools end a heading with a sign that links to it.
