@@ -56,9 +56,13 @@ def test_the_pieces_of_a_section_are_cut_between_sentences_and_keep_its_place():
     assert all(chunk.text.endswith("one.") for chunk in found)
 
 
-def test_a_section_that_is_cut_starts_its_own_chunk():
-    html = f"<h1>Guide</h1><p>{prose('a', 2)}<h2>Use</h2>" + "".join(f"<p>{prose(name, 2)}" for name in "bcde")
-    assert [chunk.headings for chunk in chunks(html, 100)] == [("Guide",), ("Guide", "Use"), ("Guide", "Use")]
+def test_a_section_that_is_cut_starts_its_own_chunk_unless_little_stands_before_it():
+    def headings(sentences):
+        use = "".join(f"<p>{prose(name, 2)}" for name in "bcde")
+        return [chunk.headings for chunk in chunks(f"<h1>Guide</h1><p>{prose('a', sentences)}<h2>Use</h2>{use}", 100)]
+
+    assert headings(3) == [("Guide",), ("Guide", "Use"), ("Guide", "Use")]
+    assert headings(1) == [("Guide",), ("Guide", "Use")]
 
 
 @pytest.mark.parametrize(
@@ -124,6 +128,13 @@ def test_a_row_that_is_cut_keeps_its_header_name_and_line_breaks():
     assert len(found) > 1
     assert all(text.startswith("| Model | Notes |\n| --- | --- |\n| Tandem |") for text in found)
     assert "".join(found).count("some words<br>") == 60
+
+
+def test_rows_that_share_their_first_cell_stay_together():
+    years = "".join(f"<tr><td rowspan=3>{year}<td>Spring<tr><td>Summer<tr><td>Autumn" for year in range(2001, 2012))
+    first_rows = [text.split("\n")[2] for text in texts(f"<table><tr><th>Year<th>Race{years}</table>", 80)]
+    assert len(first_rows) > 2
+    assert all(row.endswith("| Spring |") for row in first_rows)
 
 
 def test_each_piece_of_a_list_has_its_lead_in_and_the_numbers_go_on():

@@ -8,18 +8,18 @@ use super::place::{is_lead_in, is_term};
 use crate::flatten::{BlockKind, CELL_BREAK, Extent};
 use crate::groups::GroupKind;
 
-/// Every chunk costs this, so that small sections share one.
-const CHUNK: f32 = 8.0;
+/// Every chunk costs this, so that small sections share one. A search favours short chunks, which answer less.
+const CHUNK: f32 = 40.0;
 /// This times the square of its share of the limit is added, so that the pieces of a long text are alike in size.
-const UNEVENNESS: f32 = 1.0;
+const UNEVENNESS: f32 = 30.0;
 /// A chunk under this share of the limit says too little to be found.
-const CRUMB_SHARE: f32 = 0.125;
+const CRUMB_SHARE: f32 = 0.33;
 const CRUMB: f32 = 60.0;
 /// A chunk that holds a piece of one section and also text outside it is about two things, under the heading of one.
 const STRADDLE: f32 = 30.0;
 
 /// The cost of a cut through something that would fit in one chunk, and through something that would not.
-const IN_SECTION: [f32; 2] = [30.0, 3.0];
+const IN_SECTION: [f32; 2] = [80.0, 3.0];
 const IN_GROUP: [f32; 2] = [100.0, 8.0];
 const IN_ITEM: [f32; 2] = [80.0, 4.0];
 /// An element of the page's layout. Where no group decides, the page's own boxes do.
