@@ -28,6 +28,20 @@ def split(response):
     return yaml.safe_load(head), content.removeprefix("\n")
 
 
+def test_an_upload_is_markdown_by_its_name_or_its_type(serve):
+    client, source = serve(), b"# Hire\n\n- Bikes\n"
+    for upload in (("a.md", source, "application/octet-stream"), ("a", source, "text/markdown")):
+        assert client.post("/", files={"file": upload}).text.endswith("\n\n# Hire\n\n- Bikes\n")
+
+
+def test_a_form_is_decoded_as_browsers_decode_it(serve):
+    form = b"format=text&html=%3cp%3E50%+%2B+%C3%A9+%zz+%4"
+    assert (
+        serve().post("/", content=form, headers={"Content-Type": "application/x-www-form-urlencoded"}).text
+        == "50% + é %zz %4\n"
+    )
+
+
 def test_get_gives_the_main_content_after_the_front_matter_of_defuddle(web, serve):
     url = web.serve(PAGE, "/hire%0A") + "?a=1&b=%2F"
     response = serve().get(f"/{url}")

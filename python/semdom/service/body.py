@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import msgspec
+from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
@@ -18,6 +19,7 @@ from semdom import _core
 from semdom.errors import LimitError, OptionError
 from semdom.fetching.headers import content_type
 from semdom.page import is_known_charset
+from semdom.page.sources import format_of_media_type
 
 _MOST_FIELDS = 100
 _FORM = "application/x-www-form-urlencoded"
@@ -145,6 +147,13 @@ async def _read_multipart(request: Request, body: bytes) -> dict[str, Any]:
                 fields[name] = value if isinstance(value, str) else value.decode(errors="replace")
             elif value:
                 fields["html"] = PostedPage(value)
+                if not isinstance(part, str) and _is_markdown(part):
+                    fields.setdefault("input_format", "markdown")
     finally:
         await form.close()
     return fields
+
+
+def _is_markdown(upload: UploadFile) -> bool:
+    media_type, _ = content_type(upload.content_type or "")
+    return format_of_media_type(media_type, upload.filename or "") == "markdown"
