@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+import inline_worker
 import semdom
 from crawls import (
     children,
@@ -81,7 +82,8 @@ def test_a_run_killed_again_and_again_ends_as_a_clean_one(crawl, clean, tmp_path
 
 # Dies just before its nth sync, rename or removal: the moments that a kill from outside would rarely hit.
 DIES_AT_STEP = """
-import os, sys, semdom
+import os, sys, semdom.batch.run, inline_worker
+semdom.batch.run.Worker = inline_worker.InlineWorker
 steps = int(sys.argv[1])
 def deadly(function):
     def step(*arguments, **options):
@@ -96,7 +98,10 @@ semdom.convert_batch(sys.argv[2], sys.argv[3], as_=sys.argv[4], shard_size=3, jo
 
 
 @pytest.mark.parametrize("layout", ["jsonl", "files"])
-def test_a_death_at_any_step_of_replacing_an_input_is_made_good(tmp_path, layout):
+def test_a_death_at_any_step_of_replacing_an_input_is_made_good(tmp_path, monkeypatch, layout):
+    monkeypatch.setattr("semdom.batch.run.Worker", inline_worker.InlineWorker)
+    support = Path(inline_worker.__file__).parent
+
     def convert(out):
         semdom.convert_batch(tmp_path / "in", out, as_=layout, shard_size=3, jobs=1)
         return contents(out)
@@ -109,7 +114,7 @@ def test_a_death_at_any_step_of_replacing_an_input_is_made_good(tmp_path, layout
     for step in itertools.count():
         out = shutil.copytree(tmp_path / "before", tmp_path / str(step))
         status = subprocess.run(
-            [sys.executable, "-c", DIES_AT_STEP, str(step), tmp_path / "in", out, layout]
+            [sys.executable, "-c", DIES_AT_STEP, str(step), tmp_path / "in", out, layout], cwd=support
         ).returncode
         assert convert(out) == expected, step
         if status != 9:
