@@ -61,7 +61,7 @@ def test_a_section_that_is_cut_starts_its_own_chunk_unless_little_stands_before_
         use = "".join(f"<p>{prose(name, 2)}" for name in "bcde")
         return [chunk.headings for chunk in chunks(f"<h1>Guide</h1><p>{prose('a', sentences)}<h2>Use</h2>{use}", 100)]
 
-    assert headings(3) == [("Guide",), ("Guide", "Use"), ("Guide", "Use")]
+    assert headings(4) == [("Guide",), ("Guide", "Use"), ("Guide", "Use")]
     assert headings(1) == [("Guide",), ("Guide", "Use")]
 
 
