@@ -19,9 +19,9 @@ const CRUMB: f32 = 60.0;
 const STRADDLE: f32 = 30.0;
 
 /// The cost of a cut through something that would fit in one chunk, and through something that would not.
-const IN_SECTION: [f32; 2] = [80.0, 3.0];
-const IN_GROUP: [f32; 2] = [100.0, 8.0];
-const IN_ITEM: [f32; 2] = [80.0, 4.0];
+const IN_SECTION: [f32; 2] = [140.0, 3.0];
+const IN_GROUP: [f32; 2] = [170.0, 8.0];
+const IN_ITEM: [f32; 2] = [140.0, 4.0];
 /// An element of the page's layout. Where no group decides, the page's own boxes do.
 const IN_BOX: [f32; 2] = [3.0, 0.0];
 const IN_BLOCK: [f32; 2] = [150.0, 6.0];
