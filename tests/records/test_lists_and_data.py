@@ -152,3 +152,18 @@ def test_declared_data_that_is_left_out_is_reported(broken):
 @pytest.mark.parametrize("html", ["", "<hr>", "<p>Only words."])
 def test_a_page_with_no_records_gives_none(kind, html):
     assert getattr(semdom.parse(html), kind)() == []
+
+
+def test_a_brand_in_a_heading_of_its_own_is_no_title():
+    card = """<li><h2 class=brand><a href=/brand/{0}>Fell Outdoors of Keswick {0}</a></h2>
+        <h3 class=name><a href=/p/{0}>Tarn Jacket {0}</a></h3><p>$90</li>"""
+    items = semdom.parse(f"<ul>{''.join(map(card.format, range(4)))}</ul>").items()
+    assert [item.title for item in items] == [f"Tarn Jacket {n}" for n in range(4)]
+
+
+def test_a_blog_may_list_its_entries_in_full():
+    prose = f"<p>{'Flour and water are all that it takes to start. ' * 5}" * 50
+    entries = "".join(
+        f"<article><h1><a href=/{n}>All about loaf number {n}</a></h1>{prose}</article>" for n in range(3)
+    )
+    assert [item.url for item in semdom.parse(entries).items()] == ["/0", "/1", "/2"]

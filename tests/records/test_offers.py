@@ -188,6 +188,32 @@ def test_a_declared_price_stands_in_where_none_is_shown(declared):
     assert (first.name, first.amount, first.currency) == ("Tarn Jacket", Decimal("1299.5"), "EUR")
 
 
+@pytest.mark.parametrize(
+    "declared",
+    [
+        "<meta itemprop=price content=19.99>",
+        "<span property=schema:price content=19.99></span>",
+        "<meta name=twitter:label1 content=Price><meta name=twitter:data1 content='$19.99 USD'>",
+    ],
+)
+def test_a_price_may_be_declared_with_no_product_around_it(declared):
+    assert priced(f"<title>Tarn Jacket</title>{declared}<h1>Tarn Jacket</h1>") == [("Tarn Jacket", Decimal("19.99"))]
+
+
+def test_a_name_may_share_its_block_with_its_price():
+    html = "<title>Tarn Jacket - Fell</title><p><b>Tarn Jacket</b><br>Item 123<br>Our Price: $90"
+    assert priced(html) == [("Tarn Jacket", 90)]
+
+
+def test_a_question_names_no_offer():
+    assert offers(grid("<div><h3>What does a {name} cost?</h3><p>${price}</p></div>")) == []
+
+
+def test_a_columns_button_is_no_part_of_its_name():
+    heads = "".join(f"<th>{name} <a href=/{price}>View details</a>" for name, price in SHOES)
+    assert priced(f"<table><tr><th>{heads}<tr><th>Price<td>$140<td>$150<td>$180</table>") == SHOES
+
+
 @pytest.mark.parametrize("declared", ["120.00", "9000", "0"])
 def test_the_reader_wins_over_declared_data(declared):
     assert priced(f"{product(declared)}<h1>Tarn Jacket</h1><p class=price><s>$120.00</s> $90.00") == [

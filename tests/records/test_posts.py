@@ -43,6 +43,14 @@ LAYOUTS = {
     "relative date": """<article class=review><p>
         <span class=author>{author}</span> <time datetime={day}>2 years ago</time>
         <div class=review-body>{text}</div></article>""",
+    "terms and definitions": """<dt class=comment-author><a href=/profile/1>{author}</a> said...
+        <dd class=comment-body><p>{text}<dd class=comment-footer><a href=#c>{shown} at 4:12 PM</a></dd>""",
+    "signature under a line": """<div class=post><p><a href=/user/1>{author}</a> {shown}
+        <div class=content>{text}<br>__________________<br>Bake on.</div></div>""",
+    "message in a blockquote": """<li class=message><h3><a class=username href=/members/1>{author}</a></h3>
+        <div class=primaryContent><blockquote class=messageText>{text}</blockquote><p><a href=#p>{shown}</a>
+        <div class='likesSummary secondaryContent'><a href=/members/2>dee</a> and two other members like this.</div>
+        </div></li>""",
     "date for a script": """<div class=comment><p class=author>{author}<span class=timeago title={day}></span>
         <div class=comment-body>{text}</div></div>""",
 }
@@ -112,6 +120,32 @@ def test_teasers_are_no_posts():
     assert read(thread(teaser)) == []
 
 
+def test_a_heading_may_be_all_that_says_they_are_comments():
+    posts = thread("<div class=x1><div class=x2><b>{author}</b> <span>{shown}</span></div><p>{text}</div>")
+    assert read(f"<h2>3 comments</h2><div>{posts}</div>") == EXPECTED
+    assert read(f"<h2>Our history</h2><div>{posts}</div>") == []
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        thread("<div><p>{author}<p>Old Oak Cellars, Pasadena<p>{shown}, 7:30 PM</div>"),
+        thread(
+            """<li><dl><dt><a class=topictitle href=/{day}>Loaves and {author}</a><br>
+            by <a href=/user/1>{author}</a> {shown}<dd>Read by many members</dl></li>"""
+        ),
+        thread(
+            """<article class=post><h1><a href=/{day}>Week 8</a></h1>
+            <p>By <a class=author href=/author/1>{author}</a> {shown}<p class=text>{text}</article>"""
+        ),
+        f"<aside class=widget><ul>{thread(LAYOUTS['blog comment'])}</ul></aside>",
+    ],
+    ids=["events", "a forum's index", "short headlines", "latest comments"],
+)
+def test_other_lists_of_names_and_dates_are_no_threads(html):
+    assert read(f"<p>Welcome<div>{html}</div>") == []
+
+
 @pytest.mark.parametrize(
     ("lang", "shown", "dates"),
     [
@@ -121,6 +155,14 @@ def test_teasers_are_no_posts():
         ("en", ["03/04/2024", "25/04/2024"], ["2024-04-03", "2024-04-25"]),
         ("en-GB", ["03/04/2024", "5th May 2024"], ["2024-04-03", "2024-05-05"]),
         ("de", ["3. März 2024 um 10:00", "04.03.24"], ["2024-03-03", "2024-03-04"]),
+        ("en", ["Mar 5 '24 at 10:11", "06-Mar-24"], ["2024-03-05", "2024-03-06"]),
+        ("en", ["Tue Mar 5 10:11:12 UTC 2024", "6th of March, 2024"], ["2024-03-05", "2024-03-06"]),
+        ("cs", ["5. března 2024", "6. listopadu 2024"], ["2024-03-05", "2024-11-06"]),
+        ("hu", ["2024. március 5.", "2024.03.06. 10:11"], ["2024-03-05", "2024-03-06"]),
+        ("uk", ["5 березня 2024", "6 липня 2024"], ["2024-03-05", "2024-07-06"]),
+        ("vi", ["5 tháng 3, 2024", "6 Tháng 4 2024"], ["2024-03-05", "2024-04-06"]),
+        ("ko", ["2024년 3월 5일", "2024. 3. 6."], ["2024-03-05", "2024-03-06"]),
+        ("hr", ["5. ožujka 2024.", "6. ožujka 2024."], [None, None]),
         ("ja", ["2024年3月5日", "2024/03/06"], ["2024-03-05", "2024-03-06"]),
         (
             "en",
@@ -142,3 +184,9 @@ def test_a_date_is_absolute_or_none(lang, shown, dates):
         comment(author, date, "Some words on the subject.") for author, date in zip(["ada", "bo"], shown, strict=True)
     )
     assert [date for _, date, _ in read(f"<html lang={lang}><ol>{posts}</ol>")] == dates
+
+
+def test_a_byline_over_counts_is_no_post():
+    byline = "<div class=comment><p><a class=author href=/user/jo>Jo</a> May 1, 2023<p class=text>133</div>"
+    assert read(byline) == []
+    assert read(byline.replace("133", "Well said")) == [("Jo", "2023-05-01", "Well said")]

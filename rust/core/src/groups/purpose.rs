@@ -46,7 +46,7 @@ impl Purpose {
 
 #[rustfmt::skip]
 static WORDS: LazyLock<Vocabulary<Purpose>> = LazyLock::new(|| Vocabulary::new(&[
-    (Purpose::TITLE, "title titles headline heading hed subject titel titre titulo titolo"),
+    (Purpose::TITLE, "title titles headline heading hed subject topictitle forumtitle titel titre titulo titolo"),
     (Purpose::NAME, "name fn nom nombre nome naam"),
     (Purpose::DETAIL, "subtitle subheading subhead brand vendor manufacturer badge badges tag tags category categories cat
         eyebrow kicker rubric rating stars sku excerpt desc description summary swatch swatches color colour ribbon flag
@@ -69,7 +69,7 @@ static WORDS: LazyLock<Vocabulary<Purpose>> = LazyLock::new(|| Vocabulary::new(&
     (Purpose::MESSAGE, "message msg"),
     (Purpose::BODY, "body content text cooked md prose copy commtext"),
     (Purpose::QUOTE, "quote quotebox blockquote quoted"),
-    (Purpose::SIGNATURE, "signature sig signatur signaturecontainer"),
+    (Purpose::SIGNATURE, "signature sig signatur signaturecontainer likes"),
     (Purpose::ACTIONS, "actions action buttons button btn controls tools toolbar footer foot share reactions likes vote
         votes voting edit edited lastedit notice"),
     (Purpose::ASIDE, "related recommended recommendations recommendation similar upsell upsells crosssell recently sidebar
@@ -116,6 +116,8 @@ impl Purpose {
                 }
             }
         }
+        // `promo-price` is a price, and no badge.
+        all.set(Self::DETAIL, all.contains(Self::DETAIL) && !last.contains(Self::PRICE));
         // `message` is a post or its text, and `message-footer` is neither.
         all |= last & Self::WHOLE_POST;
         all.set(Self::BODY, all.contains(Self::BODY) || last.contains(Self::MESSAGE));

@@ -55,8 +55,10 @@ impl<'a> Records<'a> {
     pub fn items(&self) -> Vec<Item> {
         let chosen = self.main_list(self.candidates());
         let extents: Vec<Extent> = (0..chosen.len()).map(|at| self.extent_of(&chosen, at)).collect();
+        // An article has one main heading, and a blog's page of whole entries has one for each.
+        let is_main_heading = |item: &Candidate<'_>| self.markup.block(item.title.block).kind == BlockKind::Heading(1);
         if extents.first().is_none_or(|first| self.is_product_above(first.start) && extents.len() < MOST_RELATED)
-            || self.is_article_around(&extents)
+            || self.is_article_around(&extents) && !chosen.iter().all(is_main_heading)
         {
             return Vec::new();
         }
@@ -99,6 +101,7 @@ impl<'a> Records<'a> {
                 Some(_) if !is_heading => return None,
                 _ => self.opening_link(block)?,
             };
+            let is_in_card = card.is_some();
             let is_priced = card.is_some_and(|card| card.price.is_some());
             let card = card.filter(|card| card.name.start == block).map(|card| card.blocks);
             let source = markup.source_at(block, title.text.start)?;
@@ -117,7 +120,11 @@ impl<'a> Records<'a> {
                     0.3,
                 )
                 * factor(around.intersects(Purpose::ASIDE | Purpose::MENU), 0.3)
-                * factor(!is_heading && purpose.intersects(Purpose::AUTHOR | Purpose::DETAIL | Purpose::ACTIONS), 0.3);
+                * factor(
+                    (!is_heading || is_in_card && card.is_none())
+                        && purpose.intersects(Purpose::AUTHOR | Purpose::DETAIL | Purpose::ACTIONS),
+                    0.3,
+                );
             let kind = (markup.template(source.parent), markup.template(markup.block(block).element));
             Some(Candidate { title, link, href: markup.href(link), card, kind, is_marked, is_priced, worth })
         };

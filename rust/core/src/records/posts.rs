@@ -2,7 +2,7 @@
 
 use super::dates::Dates;
 use super::{Place, Records};
-use crate::flatten::{BlockKind, ContainerKind, Extent};
+use crate::flatten::{BlockKind, Container, ContainerKind, Extent};
 use crate::groups::markup::each;
 use crate::groups::posts::Post as Found;
 use crate::groups::purpose::Purpose;
@@ -51,10 +51,14 @@ impl Records<'_> {
             let mut boxes = tree.around(block).take_while(|&index| is_inside(tree.get(index).blocks));
             let is_listed = markup.block(block).kind.is_row()
                 || containers.by_ref().take(1).any(|(_, own)| matches!(own.kind, ContainerKind::Item { .. }));
+            // Some forums set each message as a quotation.
+            let is_body = |quote: &Container| {
+                markup.purpose(markup.dom.node(quote.element)) & (Purpose::BODY | Purpose::QUOTE) == Purpose::BODY
+            };
             let is_quoted = markup
                 .flow
                 .containers_around(markup.block(block))
-                .any(|(_, outer)| outer.kind == ContainerKind::Quote && is_inside(outer.blocks))
+                .any(|(_, outer)| outer.kind == ContainerKind::Quote && is_inside(outer.blocks) && !is_body(outer))
                 || boxes.any(|index| markup.box_purpose(index).contains(Purpose::QUOTE));
             if !text.is_empty() {
                 text.push_str(if is_listed && was_listed { "\n" } else { "\n\n" });
@@ -62,6 +66,10 @@ impl Records<'_> {
             text.push_str(&if is_quoted { format!("> {}", own.replace('\n', "\n> ")) } else { own });
             was_listed = is_listed;
         }
+        // vBulletin and phpBB draw a line of 17 or 18 underscores above a signature.
+        let is_rule = |line: &str| matches!(line.len(), 17 | 18) && line.bytes().all(|byte| byte == b'_');
+        let own = text.split_inclusive('\n').take_while(|line| !is_rule(line.trim_end())).map(str::len).sum();
+        text.truncate(text[..own].trim_end().len());
         text
     }
 

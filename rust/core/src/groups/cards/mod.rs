@@ -273,7 +273,12 @@ fn shows_price(markup: &Markup<'_>, index: u32) -> bool {
         return false;
     }
     // A long line with no sign, or with no part set apart, is prose, also where it names a currency.
-    if text.len() > MOST_PLAIN_BYTES && (block.sources.len() == 1 || text.is_ascii() && !text.contains('$')) {
+    let is_signless = || text.is_ascii() && !text.contains('$');
+    let is_prose = match block.sources.len() {
+        1 => text.len() > MOST_PLAIN_BYTES || text.len() > MOST_PLAIN_BYTES / 2 && is_signless(),
+        _ => text.len() > MOST_PLAIN_BYTES && is_signless(),
+    };
+    if is_prose {
         return false;
     }
     let is_named_price = |offset: usize| {

@@ -225,13 +225,13 @@ pub fn is_label(text: &str) -> bool {
 
 /// Scripts without spaces run the words of a label together, as in 販売価格.
 fn is_compound_label(run: &str) -> bool {
-    const MOST_BYTES: usize = 24;
+    const MOST_BYTES: usize = 27;
     let of_labels = PriceWord::PRICE | PriceWord::FORMER | PriceWord::TAX | PriceWord::DELIVERY;
     !run.is_ascii() && run.len() <= MOST_BYTES && PRICE_WORDS.in_run(run).intersects(of_labels)
 }
 
 fn is_common_plan(word: &str) -> bool {
-    ["pro", "plus", "total", "value", "regular", "start", "select", "extra", "member", "day"]
+    ["pro", "plus", "total", "value", "regular", "start", "select", "extra", "member", "day", "club", "prime", "s", "z"]
         .iter()
         .any(|plan| plan.eq_ignore_ascii_case(word))
 }

@@ -2,7 +2,7 @@
 
 use super::byline::{MOST_NAME_BYTES, Phrase, date_in, is_profile, is_quoted, kind_of};
 use crate::dom::Attr;
-use crate::flatten::{ContainerKind, TextSource};
+use crate::flatten::{BlockKind, ContainerKind, TextSource};
 use crate::groups::markup::{Markup, Within};
 use crate::groups::purpose::Purpose;
 use crate::semantics::values::currency::COMMON_SIGNS;
@@ -30,6 +30,13 @@ impl Anchor {
                 .take(MOST_LEVELS)
                 .any(|index| markup.box_purpose(index).intersects(Purpose::POST | Purpose::AUTHOR))
             || near.flat_map(|block| markup.links(block).take(4)).any(|link| is_profile(markup.href(link)))
+            || is_under_replies_heading(markup, self.block)
+    }
+
+    /// Whether the blocks from this one to the `next` of its kind have no box of their own.
+    pub fn is_unboxed(&self, next: &Self, markup: &Markup<'_>) -> bool {
+        let tree = markup.tree;
+        tree.get(tree.of_block[self.block as usize]).parent == tree.around_both(self.block, next.block)
     }
 
     /// Whether both are one post's byline, written once for wide screens and once for narrow ones.
@@ -50,6 +57,15 @@ impl Anchor {
         };
         branch(self.block) != branch(earlier.block) && self.is_date && markup.words(self.block).len() > 16
     }
+}
+
+/// Whether the heading a little before a block is one such as "4 comments".
+pub fn is_under_replies_heading(markup: &Markup<'_>, block: u32) -> bool {
+    const MOST_BLOCKS: usize = 12;
+    const MOST_BYTES: usize = 40;
+    let is_heading = |&above: &u32| matches!(markup.block(above).kind, BlockKind::Heading(_));
+    let mut headings = (0..block).rev().take(MOST_BLOCKS).filter(is_heading).take(2).map(|above| markup.words(above));
+    headings.any(|text| text.len() <= MOST_BYTES && TIME_WORDS.in_text(text).contains(TimeWord::REPLIES))
 }
 
 /// Menus are most of a page's short lines.

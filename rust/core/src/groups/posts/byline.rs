@@ -50,32 +50,51 @@ pub fn date_in(markup: &Markup<'_>, index: u32) -> Option<Phrase> {
     };
     let is_time = |source: &&TextSource| markup.dom.node(source.parent).tag() == Tag::Time;
     let is_plain = || block.text.len() > MOST_LINE_BYTES / 2 || markup.flow.str(block.text).starts_with(COMMON_SIGNS);
-    if sources.len() == 1 && is_plain() {
+    let is_headline = || block.text.len() > MOST_NAME_BYTES && markup.links(index).next().is_some();
+    if sources.len() == 1 && (is_plain() || is_headline()) {
         return None;
     }
+    let is_of_writing = |found: &Extent| !is_of_other_event(markup, index, *found);
     let text = if block.text.len() <= MOST_LINE_BYTES {
-        let found = in_text(markup.flow.trim(block.text));
+        let line = markup.flow.trim(block.text);
         let is_in_prose = |found: &Extent| {
             let own = markup.source_at(index, found.start).map_or(block.text, |source| source.text);
             own.len() > found.len() + 30 && count_words(markup.flow.str(own)) > 9
         };
-        found
-            .filter(|found| !is_in_prose(found))
-            .or_else(|| sources.iter().take(8).find(is_time).map(|source| source.text))?
+        // A row may have the day that a member joined before the day of the post.
+        let on_later_line = |found: Extent| {
+            let rest = markup.flow.str(Extent { start: found.end, ..line });
+            in_text(Extent { start: found.end + rest.find(['\n', '\t'])? as u32, ..line })
+        };
+        let found = in_text(line)
+            .and_then(|first| Some(first).filter(is_of_writing).or_else(|| on_later_line(first).filter(is_of_writing)));
+        let marked = || sources.iter().take(8).find(is_time).map(|source| source.text).filter(is_of_writing);
+        found.filter(|found| !is_in_prose(found)).or_else(marked)?
     } else {
-        let ends = sources.iter().take(3).chain(sources.iter().skip(3).rev().take(3));
-        let mut short = ends.filter(|source| source.text.len() <= MOST_NAME_BYTES);
-        short.find_map(|source| in_text(source.text).filter(|found| found.len() * 2 > source.text.len()))?
+        let first = if block.kind.is_row() { 8 } else { 3 };
+        let ends = sources.iter().take(first).chain(sources.iter().skip(first).rev().take(3));
+        let short = ends.filter(|source| source.text.len() <= MOST_NAME_BYTES + 16);
+        short
+            .filter_map(|source| {
+                in_text(source.text)
+                    .filter(|found| found.len() * if block.kind.is_row() { 3 } else { 2 } > source.text.len())
+            })
+            .find(is_of_writing)?
     };
-    let line = markup.flow.str(Extent { start: block.text.start, end: text.start }).rsplit(['\n', '\t']).next()?;
-    let label = match line.contains(char::is_alphabetic) || index == 0 {
+    Some(Phrase { block: index, text })
+}
+
+/// Whether the words before a date say that it is an edit's, or a member's joining.
+fn is_of_other_event(markup: &Markup<'_>, block: u32, date: Extent) -> bool {
+    let before = markup.flow.str(Extent { start: markup.block(block).text.start, end: date.start });
+    let line = before.rsplit(['\n', '\t']).next().unwrap_or_default();
+    let label = match line.contains(char::is_alphabetic) || block == 0 {
         true => line,
-        false => Some(markup.words(index - 1))
-            .filter(|label| label.len() <= 16 && is_term(markup, index - 1))
+        false => Some(markup.words(block - 1))
+            .filter(|label| label.len() <= 16 && is_term(markup, block - 1))
             .unwrap_or_default(),
     };
-    let is_other = words(label).rev().take(5).any(|word| TIME_WORDS.in_run(word).contains(TimeWord::OTHER_EVENT));
-    (!is_other).then_some(Phrase { block: index, text })
+    words(label).rev().take(5).any(|word| TIME_WORDS.in_run(word).contains(TimeWord::OTHER_EVENT))
 }
 
 /// Whether a block is the label of the next, as in a list of definitions.
@@ -306,12 +325,12 @@ fn score(markup: &Markup<'_>, name: Phrase, source: &TextSource, date: Option<Ph
 
 pub fn is_profile(href: &str) -> bool {
     const MOST_BYTES: usize = 200;
-    const STARTS: [&[u8]; 8] = [b"user", b"u/", b"member", b"profil", b"~", b"@", b"people/", b"author/"];
+    const STARTS: [&[u8]; 9] = [b"user", b"uid", b"u/", b"member", b"profil", b"~", b"@", b"people/", b"author/"];
     let href = href.as_bytes();
     let is_part = |at: usize| {
         matches!(href.get(at), Some(b'u' | b'm' | b'p' | b'~' | b'@' | b'a'))
             && STARTS.iter().any(|start| href[at..].starts_with(start))
     };
-    let mut parts = (1..href.len()).filter(|&at| matches!(href[at - 1], b'/' | b'?' | b'=' | b'-' | b'_'));
+    let mut parts = (1..href.len()).filter(|&at| matches!(href[at - 1], b'/' | b'?' | b'&' | b'=' | b'-' | b'_'));
     href.len() < MOST_BYTES && (is_part(0) || parts.any(is_part))
 }

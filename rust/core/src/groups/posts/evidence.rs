@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 use memchr::memmem;
 use rustc_hash::FxHashSet;
 
+use super::anchors::is_under_replies_heading;
 use super::body::unlinked_bytes;
 use super::byline::Phrase;
 use super::{Finder, Post};
 use crate::dom::{Attr, Node, NodeId, Tag};
 use crate::flatten::{BlockKind, Extent, MarkKind};
-use crate::groups::markup::{Template, each};
+use crate::groups::markup::{Template, Within, each};
 use crate::groups::purpose::Purpose;
 use crate::semantics::aria::Role;
 use crate::semantics::values::timestamp::{TIME_WORDS, TimeWord};
@@ -31,7 +32,20 @@ impl Finder<'_> {
             each(post.body)
                 .any(|block| unlinked_bytes(markup, block) >= 12 && markup.words(block).contains([' ', '。']))
         };
-        if !most(&is_alike) || most(&is_other) || posts.iter().filter(|post| has_words(post)).count() * 2 < posts.len()
+        // The replies of a game may be a word each.
+        let is_plainly_marked =
+            || is_reply && most(&|post| post.has_marked_author() && post.date.is_some() && self.has_named_body(post));
+        let is_article = |post: &Post| {
+            each(self.opening_of(post)).any(|block| markup.block(block).kind == BlockKind::Heading(1)) && !is_reply
+        };
+        // A sidebar's latest comments are on other pages.
+        let is_beside = markup.within(middle.body.start).contains(Within::SIDEBAR)
+            && self.purpose_around(middle, 4).contains(Purpose::ASIDE);
+        if is_beside
+            || most(&is_article)
+            || !most(&is_alike)
+            || most(&is_other)
+            || posts.iter().filter(|post| has_words(post)).count() * 2 < posts.len() && !is_plainly_marked()
         {
             return false;
         }
@@ -39,15 +53,34 @@ impl Finder<'_> {
         let titles = posts.iter().filter_map(|post| self.title_of(post)).collect::<FxHashSet<_>>().len();
         let is_untitled = is_reply || titles * 2 <= posts.len();
         let is_post = is_reply || most(&|post| self.purpose_around(post, 3).contains(Purpose::POST));
-        let is_timed =
-            |date: Phrase| text(date).contains(':') || TIME_WORDS.in_text(text(date)).contains(TimeWord::AGO);
+        let is_timed = |date: Phrase| {
+            let rest = markup.flow.str(Extent { start: date.text.start, ..markup.block(date.block).text });
+            rest.as_bytes().windows(3).take(32).any(|clock| matches!(clock, [b'0'..=b'9', b':', b'0'..=b'9']))
+                || TIME_WORDS.in_text(text(date)).contains(TimeWord::AGO)
+        };
+        // A list of events has names and times too, and no sentences.
+        let has_sentence = |post: &Post| {
+            each(post.body).any(|block| {
+                let words = markup.words(block);
+                words.len() > 100 || words.ends_with(['.', '!', '?', '。', '！', '？', ')']) && !words.ends_with("...")
+            })
+        };
+        let is_talk = || posts.iter().filter(|post| has_sentence(post)).count() * 3 > posts.len();
+        let is_headed = || is_untitled && is_under_replies_heading(markup, posts[0].blocks.start) && is_talk();
         match (most(&Post::has_marked_author), most(&|post| post.date.is_some())) {
             (true, true) => {
                 is_untitled && (is_reply || authors > 1 || is_post && posts.len() > 2)
+                    || authors > 1 && is_headed()
                     || self.is_declared_discussion(posts[0].body.start)
             }
             (false, true) => {
-                is_untitled && (is_post && authors > 1 || authors > 2 && most(&|post| post.date.is_some_and(is_timed)))
+                let is_chat = || {
+                    authors > 2
+                        && !most(&|post| matches!(markup.block(post.author.block).kind, BlockKind::Heading(..=3)))
+                        && most(&|post| post.date.is_some_and(is_timed))
+                        && is_talk()
+                };
+                is_untitled && (is_post && authors > 1 || is_chat()) || authors > 1 && is_headed()
             }
             (true, false) => {
                 authors > 1 && (is_reply || is_post && is_untitled && most(&|post| self.has_named_body(post)))
@@ -80,7 +113,12 @@ impl Finder<'_> {
                 && self.says_something(post)
                 && self.is_declared_discussion(post.body.start)
         };
-        !self.is_teaser(post) && self.markup.text_of(post.body).len() > 1 && (is_like_others || is_reply || opens())
+        // An article's byline may have only the counts of its likes and comments under it.
+        let text = self.markup.flow.str(self.markup.text_of(post.body));
+        !self.is_teaser(post)
+            && text.len() > 1
+            && text.contains(char::is_alphabetic)
+            && (is_like_others || is_reply || opens())
     }
 
     /// A thread's heading names its starter and date too. It has not the body that nearly all the posts have.
@@ -109,13 +147,22 @@ impl Finder<'_> {
                 let is_alone = block < post.body.start || text.len() * 3 > markup.words(block).len() * 2;
                 let is_card = !matches!(link.kind, MarkKind::Control { role: Role::Link, whole: true })
                     && post.body.contains(block as usize);
-                text.len() >= 12
+                let is_titled = || {
+                    markup.purpose(markup.dom.node(link.element))
+                        & (Purpose::TITLE | Purpose::AUTHOR | Purpose::PROFILE)
+                        == Purpose::TITLE
+                };
+                let least = if matches!(markup.block(block).kind, BlockKind::Heading(..=2)) { 4 } else { 12 };
+                text.len() >= least
                     && !is_byline(post.author)
                     && !post.date.is_some_and(is_byline)
                     && !markup.href(link).contains('#')
                     && !text.starts_with("Re:")
                     && text != markup.flow.str(post.author.text)
-                    && (is_card || self.is_title(block) || (text.len() >= 25 && is_alone && text.contains(' ')))
+                    && (is_card
+                        || self.is_title(block)
+                        || is_titled()
+                        || (text.len() >= 25 && is_alone && text.contains(' ')))
             })
         };
         let is_review = || {

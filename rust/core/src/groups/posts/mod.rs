@@ -74,7 +74,9 @@ pub fn find(markup: &Markup<'_>) -> Vec<Post> {
     anchors.dedup_by(|next, anchor| next.repeats(anchor, markup));
     let mut kinds: Vec<&[Anchor]> =
         anchors.chunk_by(|one, other| one.kind == other.kind).filter(|kind| kind.len() > 1).collect();
-    kinds.sort_by_key(|kind| (Reverse(kind.len()), !kind[0].is_date, kind[0].block));
+    // With no box around a post, it starts at its first anchor, and a date at its end would join the next author.
+    let is_surest = |kind: &[Anchor]| kind[0].is_date && !kind[0].is_unboxed(&kind[1], markup);
+    kinds.sort_by_key(|kind| (Reverse(kind.len()), !is_surest(kind), kind[0].block));
     for kind in kinds
         .into_iter()
         .take(MOST_KINDS)

@@ -4,6 +4,7 @@ use std::iter::successors;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::byline::Phrase;
 use super::{Finder, Post, body, byline};
 use crate::flatten::{BlockKind, Extent};
 use crate::groups::markup::each;
@@ -55,6 +56,11 @@ impl Finder<'_> {
         let names = byline::names(markup, blocks, anchor, date, &self.is_taken);
         let author = names.into_iter().reduce(|best, next| if rank(&next) > rank(&best) { next } else { best })?;
         let (body, body_box) = body::find(markup, blocks, author.phrase, date, &self.dates, &self.is_taken)?;
+        // An article's byline has its date where a post has its text.
+        let is_date = |date: Phrase| date.text.len() == markup.words(date.block).len();
+        if body.len() == 1 && byline::dates_in(&self.dates, body).any(is_date) {
+            return None;
+        }
         // Rows with a name and a date are more often a list of topics.
         if markup.block(body.start).kind.is_row() && body.len() == 1 && author.score < byline::MARKED {
             return None;

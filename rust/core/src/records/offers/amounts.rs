@@ -1,6 +1,7 @@
 //! Every amount of money on a page, with what the words and markup around it say that it is.
 
-use super::context::{Context, Meaning, end_of, period_after, period_before, period_of, start_of};
+use super::context::{Context, Meaning, end_of, period_after, period_before, period_of, start_of, tax_in};
+use crate::dom::Tag;
 use crate::flatten::{BlockKind, Extent, MarkKind};
 use crate::groups::cards::is_label;
 use crate::groups::markup::Within;
@@ -17,7 +18,7 @@ const MOST_LINE_BYTES: usize = 400;
 /// Each price of a row is read with the row's other cells, so a row must be small.
 const MOST_ROW_BYTES: usize = 2000;
 /// Of a block that is only a sign, or the units or cents of a price.
-const MOST_PART_BYTES: usize = 8;
+const MOST_PART_BYTES: usize = 16;
 
 #[derive(Debug, Clone)]
 pub struct Amount {
@@ -69,6 +70,7 @@ impl Records<'_> {
             }
         }
         self.set_aside_ladders(&mut amounts);
+        set_aside_savings(&mut amounts);
         amounts
     }
 
@@ -92,7 +94,9 @@ impl Records<'_> {
     fn price_across_blocks(&self, first: u32) -> Option<(Extent, Price)> {
         let (markup, tree) = (&self.markup, self.markup.tree);
         let is_part = |&block: &u32| {
-            (1..=MOST_PART_BYTES).contains(&markup.block(block).text.len())
+            let text = markup.flow.str(markup.block(block).text);
+            (1..=MOST_PART_BYTES).contains(&text.len())
+                && text.bytes().filter(u8::is_ascii_alphabetic).count() <= 4
                 && count_words(markup.words(block)) <= 1
                 && !markup.block(block).kind.is_row()
         };
@@ -118,7 +122,8 @@ impl Records<'_> {
     /// A number that a class or a label calls a price.
     fn price_without_currency(&self, block: u32, line: Extent) -> Option<Price> {
         let (markup, text) = (&self.markup, self.page.flow.str(line));
-        let price = bare_price(Some(text).filter(|text| text.len() <= 48)?, |at| {
+        let opens = |text: &&str| STARTS_OF_DIGITS.find(text.as_bytes()).is_some_and(|at| is_label(&text[..at]));
+        let price = bare_price(Some(text).filter(|text| text.len() <= 48).filter(opens)?, |at| {
             markup.starts_source(block, line.start + at as u32)
         })?;
         let (before, after) = (&text[..price.span.start], &text[price.span.end..]);
@@ -135,8 +140,16 @@ impl Records<'_> {
             && count_words(after) <= 1;
         let is_measure = words(after).next().is_some_and(|unit| PRICE_WORDS.get(unit).contains(PriceWord::MEASURE))
             && !after.contains('/');
-        (is_label(before) && !is_measure && (is_named && is_alone && count_words(after) <= 3 || is_labelled))
-            .then_some(price)
+        // A font may draw the sign from a letter.
+        let is_by_button = || {
+            let has_form = price.has_money_form() && (price.span.len() > 4 || price.currency.is_some());
+            has_form
+                && before.is_empty()
+                && after.trim_matches([' ', '.']).chars().count() <= 1
+                && self.is_above_buy_button(block)
+        };
+        let is_called_price = is_named && is_alone && count_words(after) <= 3 || is_labelled;
+        (!is_measure && (is_called_price || is_by_button())).then_some(price)
     }
 
     /// Of the elements around a text, out to so many boxes around its block that hold little else.
@@ -183,16 +196,10 @@ impl Records<'_> {
             (_, Some(meaning), None | Some(Meaning::Former)) | (_, _, Some(meaning)) => meaning,
             (_, None, None) => Meaning::Price,
         };
-        let tax = PRICE_WORDS.in_text(start_of(context.after, 24))
-            | if at == 0 { PRICE_WORDS.in_text(end_of(context.before, 24)) } else { PriceWord::empty() };
+        let tax = tax_in(start_of(context.after, 24)) | tax_in(if at == 0 { end_of(context.before, 24) } else { "" });
         let period = period_after(context.after).or_else(|| period_before(context.before).filter(|_| at == 0));
         let period =
             period.or_else(|| self.period_below(block, line).filter(|_| words(&text[price.span.end..]).count() <= 3));
-        let tax = if tax.contains(PriceWord::TAX) {
-            tax & (PriceWord::TAX | PriceWord::WITHOUT_TAX)
-        } else {
-            PriceWord::empty()
-        };
         let (value, currency) = (digits.parse().ok()?, price.currency);
         Some(Amount {
             at: Phrase { block, text: own },
@@ -216,7 +223,7 @@ impl Records<'_> {
         let elements = markup.inline_around(block, source).chain(markup.tree.elements(markup.dom, leaf).take(3));
         let mut purposes = elements.map(|element| markup.purpose(element));
         let said = purposes.find(|purpose| purpose.intersects(Purpose::FORMER | Purpose::OTHER_AMOUNT))?;
-        Some(if said.contains(Purpose::FORMER) { Meaning::Former } else { Meaning::ForMeasure })
+        Some(if said.contains(Purpose::FORMER) { Meaning::Former } else { Meaning::Secondary })
     }
 
     /// A term such as "You save" may have a block or a cell of its own.
@@ -226,15 +233,15 @@ impl Records<'_> {
             let (label, value) = (cells.next()?, cells.next()?);
             return (value.start == line.start && cells.next().is_none())
                 .then(|| self.page.flow.str(label))
-                .filter(|label| is_label(label));
+                .filter(|label| is_term(label));
         }
         let (markup, above) = (&self.markup, block.checked_sub(1)?);
         let label = markup.words(above);
         let is_paired =
             || markup.tree.get(markup.tree.around_both(above, block)).blocks.len() == 2 || label.ends_with(':');
+        let is_defined = || markup.dom.node(markup.block(above).element).tag() == Tag::Dt;
         let is_first = line.start == markup.block(block).text.start;
-        (is_first && label.len() <= 32 && !label.contains(char::is_numeric) && is_label(label) && is_paired())
-            .then_some(label)
+        (is_first && label.len() <= 32 && is_term(label) && (is_paired() || is_defined())).then_some(label)
     }
 
     /// "per month" often has a line of its own, perhaps after the earlier price or "per user".
@@ -269,5 +276,34 @@ impl Records<'_> {
             }
         }
         None
+    }
+}
+
+/// Whether a few words say what the amount after them is, as "You save" and "Dealer discount" do, and name no product.
+pub(super) fn is_term(text: &str) -> bool {
+    let telling = PriceWord::PRICE | PriceWord::OTHER_BEFORE;
+    let ends_so = || words(text).next_back().is_some_and(|last| PRICE_WORDS.in_run(last).intersects(telling));
+    !text.contains(char::is_numeric)
+        && words(text).next().is_some()
+        && (is_label(text) || words(text).count() <= 2 && ends_so())
+}
+
+/// Of two amounts that add up to the earlier price beside them, one is the saving, whatever language says so.
+fn set_aside_savings(amounts: &mut [Amount]) {
+    const MOST_BLOCKS_APART: u32 = 5;
+    for at in 2..amounts.len() {
+        let three = &mut amounts[at - 2..=at];
+        let is_earlier = |amount: &Amount| matches!(amount.meaning, Meaning::Former | Meaning::Struck);
+        let Some(earlier) = three.iter().position(is_earlier) else { continue };
+        let [first, second] = [[1, 2], [0, 2], [0, 1]][earlier];
+        let is_sum = (three[first].value + three[second].value - three[earlier].value).abs() < 0.005;
+        // A half price may be shown twice.
+        let is_sum = is_sum && three[first].value != three[second].value;
+        let is_near = three[2].at.block <= three[0].at.block + MOST_BLOCKS_APART;
+        if is_sum && is_near && [first, second].iter().all(|&at| three[at].meaning == Meaning::Price) {
+            // A saving comes last, unless it is a badge above both prices.
+            let is_badge = first == 0 && three[first].value < three[second].value;
+            three[if is_badge { first } else { second }].meaning = Meaning::Other;
+        }
     }
 }

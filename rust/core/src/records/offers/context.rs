@@ -13,8 +13,8 @@ pub enum Meaning {
     /// Called an earlier or list price. With no other beside it, it is the price.
     Former,
     Struck,
-    /// For each kilo or litre. With no other beside it, it is the price.
-    ForMeasure,
+    /// For each kilo or litre, or for members. With no other beside it, it is the price.
+    Secondary,
     /// A saving, threshold, instalment or fee.
     Other,
 }
@@ -63,7 +63,14 @@ impl Context<'_> {
         if label.contains("M.R.P") || label.contains("R.R.P") {
             return Some(Meaning::Former);
         }
-        let mut found = (is_free_delivery || opens_with_price).then_some(Meaning::Price);
+        let is_restricted =
+            words(label).count() <= 3 && PRICE_WORDS.in_text(label).contains(PriceWord::PRICE | PriceWord::RESTRICTED);
+        if is_restricted {
+            return Some(Meaning::Secondary);
+        }
+        // A house is sold for "Offers over £450,000".
+        let mut found =
+            (is_free_delivery || opens_with_price || label.starts_with("Offers ")).then_some(Meaning::Price);
         for (distance, word) in words(label).rev().take(6).map(meaning_of).enumerate() {
             if word.contains(PriceWord::PRESENT) && found.is_none() {
                 return Some(Meaning::Price);
@@ -80,8 +87,24 @@ impl Context<'_> {
         let mut unit = words(after).map(meaning_of).skip_while(|word| word.contains(PriceWord::PER));
         let is_rate = after.trim_start().starts_with('/')
             || words(after).next().is_some_and(|word| meaning_of(word).contains(PriceWord::PER));
-        (is_rate && unit.next().is_some_and(|word| word.contains(PriceWord::MEASURE))).then_some(Meaning::ForMeasure)
+        (is_rate && unit.next().is_some_and(|word| word.contains(PriceWord::MEASURE))).then_some(Meaning::Secondary)
     }
+}
+
+/// What some words say of tax: nothing, `TAX`, or that with `WITHOUT_TAX`. "Incl. VAT plus delivery" has its tax.
+pub fn tax_in(text: &str) -> PriceWord {
+    let mut all = words(text).map(|word| (word, PRICE_WORDS.in_run(word))).peekable();
+    let mut previous = PriceWord::empty();
+    while let Some((word, own)) = all.next() {
+        if own.contains(PriceWord::TAX) {
+            let is_added = text[..word.as_ptr() as usize - text.as_ptr() as usize].trim_end().ends_with('+');
+            let next = all.peek().filter(|(next, _)| previous.is_empty() && *next != "zzgl");
+            let near = previous | own | next.map_or(PriceWord::empty(), |&(_, next)| next);
+            return PriceWord::TAX | if is_added { PriceWord::WITHOUT_TAX } else { near & PriceWord::WITHOUT_TAX };
+        }
+        previous = own;
+    }
+    PriceWord::empty()
 }
 
 /// The period of "/month", "per user per year" or "monthly". "Every 3 months" is none of ours.

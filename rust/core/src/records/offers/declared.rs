@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::dom::{Attr, Tag};
+use crate::dom::{Attr, Node, Tag};
 use crate::records::Records;
 use crate::semantics::metadata::tidy_escaped;
 use crate::semantics::values::currency::Currency;
@@ -49,7 +49,7 @@ impl Records<'_> {
         }
         let metas: Vec<(&str, &str)> = (self.page.dom.elements_among([Tag::Meta], []))
             .filter_map(|meta| Some((meta.attr(Attr::Property).or(meta.attr(Attr::Name))?, meta.attr(Attr::Content)?)))
-            .filter(|(key, _)| key.starts_with("og:") || key.starts_with("product:"))
+            .filter(|(key, _)| key.starts_with("og:") || key.starts_with("product:") || key.starts_with("twitter:"))
             .collect();
         let first = |keys: &[&str]| {
             keys.iter().find_map(|key| metas.iter().find(|(own, _)| own == key)).map(|(_, content)| *content)
@@ -58,6 +58,10 @@ impl Records<'_> {
             first(&["og:type"]).is_some_and(|kind| kind.ends_with("product") || kind == "product.item");
         let amount = first(&["product:sale_price:amount", "product:price:amount", "og:price:amount"]);
         let currency = first(&["product:price:currency", "og:price:currency"]);
+        let is_card_price = |label| first(&[label]).is_some_and(|label| label.eq_ignore_ascii_case("price"));
+        let amount = amount
+            .or_else(|| first(&["twitter:data1"]).filter(|_| is_card_price("twitter:label1")))
+            .or_else(|| self.only_loose_price().filter(|_| declared.products.iter().all(|own| own.prices.is_empty())));
         if let Some(mut price) = amount.and_then(|amount| DeclaredPrice::read(amount, currency)) {
             price.availability = first(&["product:availability", "og:availability"]).and_then(availability);
             let (name, sku) = (
@@ -67,6 +71,16 @@ impl Records<'_> {
             declared.products.push(Product { name, sku, prices: vec![price], is_listed: false, is_open_graph: true });
         }
         declared
+    }
+
+    /// A price in RDFa, or in microdata that has no item around it, where the page has just one.
+    fn only_loose_price(&self) -> Option<&str> {
+        let is_price = |element: &Node<'_>| {
+            let name = element.attr(Attr::Itemprop).or(element.attr(Attr::Property)).unwrap_or_default();
+            matches!(name, "price" | "schema:price" | "v:price" | "gr:hasCurrencyValue")
+        };
+        let mut all = self.page.dom.elements_among([], [Attr::Itemprop, Attr::Property]).filter(is_price);
+        all.next().filter(|_| all.next().is_none())?.attr(Attr::Content)
     }
 }
 

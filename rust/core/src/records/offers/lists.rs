@@ -3,7 +3,7 @@
 use super::Sighting;
 use super::context::period_in_label;
 use super::tags::PriceTag;
-use crate::flatten::{BlockKind, Container, Extent};
+use crate::flatten::{BlockKind, Container, Extent, Mark};
 use crate::groups::cards::{best_name, is_label};
 use crate::groups::markup::each;
 use crate::groups::posts::Phrase;
@@ -30,6 +30,11 @@ impl Records<'_> {
         let name_of = |block: u32, cell: Extent| {
             let end =
                 self.markup.prices(block, cell).next().map_or(cell.end, |price| cell.start + price.span.start as u32);
+            // The head of a column may end in a button.
+            let is_button =
+                |link: &&Mark| link.text.start > cell.start && link.text.end == end && is_label(flow.str(link.text));
+            let end =
+                self.markup.link_at(block, end.saturating_sub(1)).filter(is_button).map_or(end, |link| link.text.start);
             self.as_name(Phrase { block, text: self.first_named_line(Extent { end, ..cell }) })
         };
         let says_price = |text: Extent| text.len() < 60 && is_about_price(flow.str(text));

@@ -19,6 +19,9 @@ const SAME_AS_DECLARED: f32 = 4.0;
 const CLASS_SAYS_PRICE: f32 = 1.5;
 const MICRODATA_SAYS_PRICE: f32 = 1.0;
 const HAS_EARLIER_PRICE: f32 = 0.5;
+const LABEL_SAYS_PRICE: f32 = 1.0;
+/// Alone on the line under the page's main heading.
+const UNDER_TITLE: f32 = 1.0;
 const NEAR_BUY_BUTTON: f32 = 1.5;
 /// Beside the name, less so much for each doubling of the lines between them.
 const AFTER_NAME: (f32, f32) = (4.5, -0.6);
@@ -166,9 +169,19 @@ impl Records<'_> {
             .filter(|word| word.len() > 3 && PRICE_WORDS.in_run(word).is_empty())
             .count();
         let within = markup.within(block);
+        let label =
+            markup.flow.str(Extent { end: tag.price.at.text.start.max(tag.price.line.start), ..tag.price.line });
+        let is_labelled = label.trim_end().ends_with([':', '：'])
+            && is_label(label)
+            && PRICE_WORDS.in_text(label).contains(PriceWord::PRICE);
+        let is_under_title = |&name: &u32| {
+            markup.block(name).kind == BlockKind::Heading(1) && name < block && subject.lines_between(name, block) == 1
+        };
         subject.names.iter().map(by_name).reduce(f32::max).unwrap_or(0.0)
             + when(is_declared(tag, subject), SAME_AS_DECLARED)
             + when(tag.price.is_named_price, CLASS_SAYS_PRICE)
+            + when(is_labelled && !tag.price.is_named_price, LABEL_SAYS_PRICE)
+            + when(card.is_none() && other_words == 0 && subject.names.iter().any(is_under_title), UNDER_TITLE)
             + when(has_property, MICRODATA_SAYS_PRICE)
             + when(tag.was.is_some(), HAS_EARLIER_PRICE)
             + when(subject.buy_buttons.iter().any(is_near), NEAR_BUY_BUTTON)

@@ -93,6 +93,10 @@ impl Records<'_> {
     /// A card's first price, and for a plan those of its other terms.
     fn card_offers<'t>(&self, card: &Card, tags: &[PriceTag<'t>], found: &mut Vec<Sighting<'t>>) {
         let whole = self.name_in(card.name.start);
+        // The answers of a FAQ mention prices.
+        if self.page.flow.str(whole.text).ends_with('?') && self.picture_in(card.blocks).is_none() {
+            return;
+        }
         let shares_line = tags.iter().flat_map(|tag| tag.amounts).find(|amount| {
             whole.text.contains(amount.at.text.start as usize) && amount.at.text.start > whole.text.start
         });

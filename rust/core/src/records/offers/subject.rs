@@ -106,14 +106,23 @@ impl Records<'_> {
         let declared = products.iter().take(2).filter_map(|product| product.name.as_deref());
         let titles: Vec<&str> = declared.chain([&*self.page.title]).collect();
         let score = |block: u32| {
-            let text = markup.words(block);
-            if !(2..=300).contains(&text.len()) || markup.within(block).intersects(Within::NAVIGATION | Within::FOOTER)
+            let is_heading = matches!(markup.block(block).kind, BlockKind::Heading(_));
+            if markup.within(block).intersects(Within::NAVIGATION | Within::FOOTER)
+                || !is_heading && markup.links(block).next().is_some()
             {
+                return None;
+            }
+            // An old shop has the name, the price and the rest as the lines of one block.
+            let text = markup.words(block);
+            let text = text.split_once('\n').filter(|_| !is_heading).map_or(text, |(first, _)| first);
+            if !(2..=300).contains(&text.len()) {
                 return None;
             }
             let is_in_title = || {
                 titles.iter().any(|title| {
-                    title.starts_with(text) && text.len() * 3 > title.len() || text.len() > 15 && title.contains(text)
+                    (title.starts_with(text) || title.ends_with(text) && markup.words(block) != text)
+                        && text.len() * 3 > title.len()
+                        || (16..=title.len()).contains(&text.len()) && title.contains(text)
                 })
             };
             let rank = match markup.block(block).kind {
@@ -124,7 +133,7 @@ impl Records<'_> {
                 {
                     0.25
                 }
-                _ if is_in_title() && markup.links(block).next().is_none() => -0.1,
+                _ if is_in_title() => -0.1,
                 _ => return None,
             };
             let like = titles
@@ -172,6 +181,13 @@ impl Records<'_> {
             buttons.retain(|&block| self.card_at(block).is_none());
         }
         buttons
+    }
+
+    pub(super) fn is_above_buy_button(&self, block: u32) -> bool {
+        const MOST_LINES: usize = 4;
+        let below = self.page.flow.blocks[block as usize..].iter().take(1 + MOST_LINES);
+        let mut marks = below.flat_map(|below| self.page.flow.marks_of(below).iter().take(8));
+        marks.any(|mark| self.is_buy_button(mark)) && !self.markup.block_purpose(block).contains(Purpose::DETAIL)
     }
 
     fn is_buy_button(&self, mark: &Mark) -> bool {

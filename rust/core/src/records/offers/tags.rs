@@ -1,6 +1,6 @@
 //! Price tags: amounts that stand together, read as one present price and perhaps an earlier one.
 
-use super::amounts::Amount;
+use super::amounts::{Amount, is_term};
 use super::context::Meaning;
 use crate::flatten::Extent;
 use crate::groups::cards::is_label;
@@ -41,16 +41,26 @@ impl Records<'_> {
     fn stand_together(&self, one: &Amount, next: &Amount) -> bool {
         let card = |amount: &Amount| self.card_at(amount.at.block).map(|card| card.element);
         let between = Extent { start: one.at.text.end, end: next.at.text.start };
+        // Nothing parts the text of one block from that of the next, so each is read alone.
+        let is_all = |holds: &dyn Fn(&str) -> bool| {
+            let parts = (one.at.block..=next.at.block).map(|block| self.markup.block(block).text.intersect(between));
+            parts.filter(|part| !part.is_empty()).all(|part| holds(self.page.flow.str(part)))
+        };
         let is_bare = || {
-            let text = self.page.flow.str(between);
-            !text.contains('\t') && (is_label(text) || next.meaning != Meaning::Price && text.len() < 40)
+            !self.page.flow.str(between).contains('\t')
+                && (is_all(&|text| is_label(text) || one.meaning != Meaning::Price && is_term(text))
+                    || next.meaning != Meaning::Price && between.len() < 40)
         };
         // A table of two columns may have a row for the list price and one for the present price.
         let is_pair = |amount: &Amount| {
             self.markup.block(amount.at.block).kind.is_row() && self.cells(amount.at.block).nth(2).is_none()
         };
-        if next.at.block == one.at.block + 1 && is_pair(one) && is_pair(next) && one.meaning != next.meaning {
-            return between.len() <= 80 && is_label(self.page.flow.str(between));
+        if next.at.block == one.at.block + 1
+            && is_pair(one)
+            && is_pair(next)
+            && (one.meaning != next.meaning || one.tax != next.tax)
+        {
+            return between.len() <= 80 && is_all(&is_label);
         }
         // "Used from $20" above "$30" is another offer, and no reduced price.
         let is_qualified = || {
@@ -80,7 +90,7 @@ impl Records<'_> {
         let first = (plain().find(|amount| !amount.tax.contains(PriceWord::WITHOUT_TAX)).or(plain().next()))
             .or_else(lowest_former)
             .or_else(|| with(Meaning::Price).next())
-            .or_else(|| with(Meaning::ForMeasure).next())?;
+            .or_else(|| with(Meaning::Secondary).next())?;
         let is_comparable = |other: &&Amount| {
             let same_currency = other
                 .currency

@@ -18,6 +18,23 @@ const MONTHS: [&str; 12] = [
     "december dezember décembre diciembre dicembre dezembro grudnia декабря desember aralık",
 ];
 
+/// More languages and cases, which count only in full, since their abbreviations would be mistaken for each other.
+#[rustfmt::skip]
+const MONTHS_IN_FULL: [&str; 12] = [
+    "ledna januára január tammikuuta ianuarie січня январь styczeń ιανουαρίου يناير ינואר בינואר",
+    "února februára február helmikuuta februarie лютого февраль luty φεβρουαρίου فبراير פברואר בפברואר",
+    "března március maaliskuuta martie березня marzec maret mrz mrt mär μαρτίου مارس מרץ במרץ",
+    "dubna apríla április huhtikuuta aprilie квітня апрель kwiecień απριλίου أبريل ابريل אפריל באפריל",
+    "května mája május toukokuuta травня май μαΐου مايو מאי במאי",
+    "června júna június kesäkuuta iunie червня июнь czerwiec ιουνίου يونيو יוני ביוני",
+    "července júla július heinäkuuta iulie липня июль lipiec ιουλίου يوليو יולי ביולי",
+    "srpna augusta augusztus elokuuta серпня sierpień agustus αυγούστου أغسطس אוגוסט באוגוסט",
+    "září septembra szeptember syyskuuta septembrie вересня сентябрь wrzesień σεπτεμβρίου سبتمبر ספטמבר בספטמבר",
+    "října októbra október lokakuuta octombrie жовтня октябрь październik οκτωβρίου أكتوبر אוקטובר באוקטובר",
+    "listopadu novembra marraskuuta noiembrie листопада ноябрь listopad νοεμβρίου نوفمبر נובמבר בנובמבר",
+    "prosince decembra joulukuuta decembrie грудня декабрь grudzień δεκεμβρίου ديسمبر דצמבר בדצמבר",
+];
+
 /// What may stand between the parts of a date.
 const JOINING_WORDS: [&str; 13] = ["st", "nd", "rd", "th", "of", "de", "er", "年", "月", "日", "년", "월", "일"];
 
@@ -85,7 +102,8 @@ pub(super) fn month(word: &str) -> Option<u32> {
         let of_month = |(index, names): (usize, &'static str)| {
             names.split(' ').flat_map(forms).map(move |form| (1 << index, form))
         };
-        Vocabulary::new(&MONTHS.into_iter().enumerate().flat_map(of_month).collect::<Vec<_>>())
+        let in_full = MONTHS_IN_FULL.into_iter().enumerate().map(|(index, names)| (1 << index, names));
+        Vocabulary::new(&MONTHS.into_iter().enumerate().flat_map(of_month).chain(in_full).collect::<Vec<_>>())
     });
     Some(NAMES.get(word).trailing_zeros() + 1).filter(|&month| month <= 12)
 }

@@ -44,7 +44,7 @@ const CURRENCIES: &str = "
     RSD ?>din >дин
     ?GEL ₾
     AZN ₼
-    ILS ₪ NIS
+    ILS ₪ NIS >שח >ש\"ח >ש״ח
     AED د.إ Dhs
     SAR ر.س ?SR
     QAR ر.ق ?QR
@@ -82,7 +82,7 @@ const CURRENCIES: &str = "
     SEK\nNOK\nDKK\nISK\nBYN\nPKR\nLKR\nNPR\nUYU\nBHD\nOMR\nJOD\nIRR\nMDL";
 
 /// Ways to write a currency that several countries share, or that has no code.
-const SHARED: &str = "$ ＄ ¥ ￥ ¢ Rs RS ₨ kr <Kr KR >元 ?>р ₤ ﷼ CFA FCFA >Lek >Lekë ريال ریال تومان >درهم >dollars >dollar >rupees >pesos >dólares";
+const SHARED: &str = "$ ＄ ¥ ￥ ¢ Rs RS ₨ kr <Kr KR >元 ?>р ?>Р ₤ ﷼ CFA FCFA >Lek >Lekë ريال ریال تومان >درهم >dollars >dollar >rupees >pesos >dólares";
 
 /// Those that split into a thousand parts, so that `1.250` is a little over one.
 const IN_THOUSANDTHS: [&str; 5] = ["KWD", "BHD", "OMR", "JOD", "TND"];
@@ -181,5 +181,5 @@ impl Currency {
 }
 
 fn is_in_name(c: char) -> bool {
-    c.is_alphabetic() || is_sign(c) || matches!(c, '.' | '/')
+    c.is_alphabetic() || is_sign(c) || matches!(c, '.' | '/' | '"' | '״')
 }

@@ -1,11 +1,13 @@
 //! Reads amounts of money as the world writes them: `1.299,00 €`, `1 299 kr`, `₹1,29,999`, `19€99`.
 
+use std::iter::repeat;
 use std::ops::Range;
 
 use super::currency::{Currency, is_sign};
 use super::price_words::{PRICE_WORDS, PriceWord};
 use super::vocabulary::words;
 use crate::base::bytes::ByteSet;
+use crate::base::letters::is_unspaced;
 
 /// Text that is struck out without markup has this after each character.
 const STROKE: char = '\u{336}';
@@ -13,6 +15,21 @@ const STROKE: char = '\u{336}';
 pub const STARTS_OF_DIGITS: ByteSet<3, 1> = ByteSet::of(b"\xD9\xDB\xEF").with_ranges([(b'0', b'9')]);
 /// More digits than this are an identifier.
 const MOST_DIGITS: usize = 15;
+/// The words in which everyday prices are written, each with its power of ten and any currency that it implies.
+const MULTIPLIERS: [(&str, usize, &str); 12] = [
+    ("lakh", 5, ""),
+    ("Lakh", 5, ""),
+    ("Lac", 5, ""),
+    ("crore", 7, ""),
+    ("Crore", 7, ""),
+    ("万", 4, ""),
+    ("萬", 4, ""),
+    ("만", 4, ""),
+    ("млн", 6, ""),
+    ("тыс", 3, ""),
+    ("triệu", 6, "VND"),
+    ("tỷ", 9, "VND"),
+];
 
 #[derive(Debug, Clone)]
 pub struct Price {
@@ -29,6 +46,8 @@ pub struct Price {
 struct Number {
     bytes: [u8; 2 * MOST_DIGITS],
     length: usize,
+    /// The power of ten that a word such as "lakh" multiplies it by.
+    exponent: usize,
 }
 
 impl Number {
@@ -53,6 +72,11 @@ impl Number {
 }
 
 impl Price {
+    /// Whether its digits are written as those of money are, with cents or in groups.
+    pub fn has_money_form(&self) -> bool {
+        matches!(self.number.as_str().as_bytes(), [.., b'.' | b',', _, _] | [.., b'.' | b',' | b' ', _, _, _])
+    }
+
     /// The amount in digits with a decimal point. `point_is_decimal` settles `1.299`, which elsewhere is over a thousand.
     pub fn amount(&self, point_is_decimal: bool) -> Option<String> {
         let written = self.number.as_str();
@@ -75,6 +99,8 @@ impl Price {
         // Indian lakhs and crores are grouped in twos. Anything else is a date or a version.
         let last_is_whole = groups.next().is_some() && groups.next_back().is_none_or(|last| last.len() == 3);
         let mut amount: String = whole.chars().filter(char::is_ascii_digit).collect();
+        let (raised, fraction) = fraction.split_at(self.number.exponent.min(fraction.len()));
+        amount.extend(raised.chars().chain(repeat('0')).take(self.number.exponent));
         if !fraction.is_empty() {
             amount.extend([".", fraction]);
         }
@@ -101,6 +127,12 @@ pub fn bare_price(text: &str, starts_element: impl Fn(usize) -> bool) -> Option<
     let mut reader = Reader { text, starts_element, at: 0, free_from: 0 };
     let (start, number) = reader.next_number()?;
     let span = start..reader.at;
+    if text[span.end..] == *"p" && start == 0 && text.len() == 3 {
+        let mut pence = Number::default();
+        pence.push(b'0');
+        pence.add_cents(&text[span]);
+        return Some(Price { span: 0..text.len(), currency: Currency::named("£"), is_struck: false, number: pence });
+    }
     let is_other =
         text.contains('%') || text[..start].ends_with(['-', '(', '#']) || text[span.end..].starts_with([')', ':']);
     (!is_other && (number.has_cents() || reader.next_number().is_none())).then_some(Price {
@@ -164,6 +196,8 @@ impl<F: Fn(usize) -> bool> Reader<'_, F> {
                 (_, '.' | '٫') if count_digits(rest) > 0 => b'.',
                 (_, ',' | '，' | '٬') if count_digits(rest) > 0 => b',',
                 (_, '\'' | '’') if count_digits(rest) == 3 => b' ',
+                // Spanish shops write `39'90 €`.
+                (_, '\'' | '’') if count_digits(rest) == 2 => b',',
                 (_, ' ') if group <= 3 && self.continues_after_space(&number, at + 1) => b' ',
                 _ => break,
             };
@@ -212,9 +246,16 @@ impl<F: Fn(usize) -> bool> Reader<'_, F> {
     fn with_currency(&mut self, start: usize, mut number: Number) -> Option<Price> {
         let text = self.text;
         let is_struck = text[start..self.at].ends_with(STROKE);
+        let implied = self.multiplier(&mut number);
         let before = text[self.free_from..start].trim_end_matches([' ', ':', STROKE]);
         let is_believable = |currency: &Currency| !currency.is_doubtful || number.length >= 3;
-        let leading = Currency::at_end(before).filter(|(_, currency)| is_believable(currency));
+        // The letters and digits of a name such as "Kr3w" are no price.
+        let is_in_word = || {
+            text[..start].ends_with(|c: char| c.is_ascii_alphabetic())
+                && text[self.at..].starts_with(|c: char| c.is_ascii_alphabetic())
+                && !(self.starts_element)(self.at)
+        };
+        let leading = Currency::at_end(before).filter(|(_, currency)| is_believable(currency) && !is_in_word());
         let dash = text[self.at..].strip_prefix([',', '.', ':']).and_then(|rest| {
             let length = rest.len() - rest.trim_start_matches(['-', '–', '—']).len();
             (length > 0).then(|| &text[self.at..self.at + 1 + length])
@@ -242,7 +283,7 @@ impl<F: Fn(usize) -> bool> Reader<'_, F> {
             }
             cents.iter().for_each(|cents| number.add_cents(&text[cents.clone()]));
             (span.end, currency) = (cents.map_or(end, |cents| cents.end), Some(own));
-        } else if let Some(shared) = self.currency_of_range(before, after) {
+        } else if let Some(shared) = implied.or_else(|| self.currency_of_range(before, after)) {
             currency = Some(shared);
         } else if dash.is_none()
             || after.starts_with(|c: char| c.is_ascii_digit()) && !text[span.end..].starts_with(' ')
@@ -251,6 +292,22 @@ impl<F: Fn(usize) -> bool> Reader<'_, F> {
         }
         (self.at, self.free_from) = (span.end, span.end);
         Some(Price { span, currency, is_struck, number })
+    }
+
+    /// Reads on over a word such as "lakh", and gives the currency that it implies.
+    fn multiplier(&mut self, number: &mut Number) -> Option<Currency> {
+        let rest = &self.text[self.at..];
+        let rest = rest.strip_prefix(' ').unwrap_or(rest);
+        let first =
+            *rest.as_bytes().first().filter(|first| matches!(first, b'l' | b'L' | b'c' | b'C' | b't' | 0x80..))?;
+        let (after, exponent, code) = (MULTIPLIERS.iter().filter(|(word, ..)| word.as_bytes()[0] == first))
+            .find_map(|&(word, exponent, code)| Some((rest.strip_prefix(word)?, exponent, code)))?;
+        let after = after.strip_prefix(['s', '.']).unwrap_or(after);
+        if after.starts_with(|c: char| c.is_alphabetic() && !is_unspaced(c) || c.is_numeric()) {
+            return None;
+        }
+        (number.exponent, self.at) = (exponent, self.text.len() - after.len());
+        Currency::named(code)
     }
 
     /// The currency of "26 – 50 €", which only the higher end has. After a name, as in "Model 3 – 50 €", there is no range.
@@ -277,8 +334,13 @@ impl<F: Fn(usize) -> bool> Reader<'_, F> {
             .filter(|cents| {
                 (is_attached || gap > 0 || (self.starts_element)(end)) && self.text.is_char_boundary(cents.end)
             });
-        let at_end = (is_attached && rest.len() == 3 && rest.starts_with(' ') && count_digits(&rest[1..]) == 2)
-            .then_some(end + 1..end + 3);
+        // "12 € 50" and "45 руб. 50 коп." end their line.
+        let at_end = match rest.as_bytes()[gap..] {
+            [b' ', b'0'..=b'9', b'0'..=b'9', ..] if matches!(&rest[gap + 3..], "" | " коп" | " коп.") => {
+                Some(end + gap + 1..end + gap + 3)
+            }
+            _ => None,
+        };
         let cents = touching.or(at_end).or_else(|| self.cents_apart(end).filter(|cents| cents.start > end))?;
         let rest = &self.text[cents.end..];
         let goes_on = rest.starts_with(['.', ',']) && count_digits(&rest[1..]) > 0;

@@ -21,6 +21,8 @@ bitflags::bitflags! {
         const BY = 1 << 5;
         /// Starts a button or label in a byline, and no name.
         const ACTION = 1 << 6;
+        /// Heads a list of posts.
+        const REPLIES = 1 << 7;
     }
 }
 
@@ -33,18 +35,23 @@ pub static TIME_WORDS: LazyLock<Vocabulary<TimeWord>> = LazyLock::new(|| Vocabul
         meses año años ano anos minuti ore giorno giorni settimane mese mesi anno anni uur dagen weken maand maanden jaar
         timmar dagar dage månader år minut godzin godziny dni miesiące miesięcy rok lat lata saat gün ay yıl минут час часа
         часов день дня дней месяц месяца месяцев год года лет phút giờ ngày tháng năm jam hari bulan tahun
-        分 時間 小时 小時 日 天 週 周 月 年 분 시간 일 개월 년"),
+        分 時間 小时 小時 日 天 週 周 月 年 분 시간 일 월 개월 년"),
     (TimeWord::NEAR_DAY, "yesterday today monday tuesday wednesday thursday friday saturday sunday gestern heute hier
         aujourd ayer hoy ontem hoje ieri oggi gisteren vandaag igår idag wczoraj dzisiaj вчера сегодня 昨天 今天 昨日 今日"),
     (TimeWord::OTHER_EVENT, "edited edit modified updated last joined join registered since active seen bearbeitet
         registriert seit dabei beigetreten modifié inscrit inscription editado registrado registro ingreso modificato
-        iscritto bewerkt geregistreerd lid rejestracja dołączył регистрация зарегистрирован редактировалось 注册 登録"),
+        iscritto bewerkt geregistreerd lid rejestracja dołączył регистрация зарегистрирован редактировалось
+        letzter dernier último ultimo laatste ostatni последнее 注册 登録 编辑 最后 最終"),
     (TimeWord::FILLER, "on at posted post written wrote says said replied commented answered asked submitted reviewed
         published am pm um sagt schrieb geschrieben verfasst le à dit écrit posté el dice em disse il ha detto op zegt
-        schreef pisze napisał пишет в mon tue wed thu fri sat sun about utc gmt"),
+        schreef pisze napisał пишет в mon tue wed thu fri sat sun about utc gmt 发表于 發表於 投稿日 작성일"),
     (TimeWord::ACTION, "reply quote report share permalink edit delete rated verified helpful original log login sign view
-        show hide read reading more website visit follow antworten zitieren répondre citer responder rispondi ответить"),
+        show hide read reading more website visit follow antworten zitieren répondre citer responder rispondi ответить
+        цитировать odpowiedz cytuj 回复 回覆 引用 只看该作者 返信 답글"),
     (TimeWord::BY, "by von par por door av przez автор"),
+    (TimeWord::REPLIES, "comments replies responses answers reviews thoughts kommentare bewertungen commentaires avis
+        réponses comentarios comentários opiniones commenti recensioni reacties kommentarer komentarze opinie komentáře
+        yorumlar комментарии комментариев отзывы коментарі コメント レビュー 评论 評論 댓글"),
 ]));
 
 /// Where a short text says when, from the first word or number of that to the last.
@@ -64,6 +71,11 @@ pub fn find_timestamp(text: &str) -> Option<Range<usize>> {
         let start_of = |word: &str| word.as_ptr() as usize - text.as_ptr() as usize;
         let start = match numbers.peek().map(gap_to) {
             Some(gap @ ("." | "/" | "-" | ". ")) if is_numeric_date(&text[number.start..], gap) => Some(number.start),
+            None if is_age(before, after) => Some(number.start),
+            // Hungarian puts the year first.
+            Some(gap) if number.len() == 4 && gap.strip_prefix(". ").and_then(|name| month(name.trim())).is_some() => {
+                Some(number.start)
+            }
             Some("年" | "月" | "년 " | "월 " | " tháng " | " Tháng ") => Some(number.start),
             Some(":") => words(before)
                 .rev()
@@ -106,7 +118,13 @@ pub fn find_timestamp(text: &str) -> Option<Range<usize>> {
                     let has_own_day = numbers_in(after)
                         .take(1)
                         .any(|day| day.start < 12 && day.len() <= 2 && after[day.end..].starts_with(", "));
-                    next.filter(|word| is_month(word) && !has_own_day).map(|_| number.start)
+                    // Between a day and a year, a word of a language that is not listed is a month too.
+                    let has_year = |word: &str| {
+                        let rest = text[start_of(word) + word.len()..].trim_start_matches([' ', ',', '.']);
+                        matches!(rest.as_bytes(), [b'2', b'0' | b'5', b'0'..=b'9', b'0'..=b'9', ..])
+                    };
+                    let is_foreign = |word: &str| (!word.is_ascii() || after.starts_with(". ")) && has_year(word);
+                    next.filter(|word| is_month(word) && !has_own_day || is_foreign(word)).map(|_| number.start)
                 })
             }
         };
@@ -115,6 +133,11 @@ pub fn find_timestamp(text: &str) -> Option<Range<usize>> {
         }
     }
     None
+}
+
+/// Whether a number with these texts around it is all of a short age, such as "3y".
+fn is_age(before: &str, after: &str) -> bool {
+    matches!(after, "h" | "d" | "w" | "mo" | "y") && !before.contains(char::is_alphanumeric)
 }
 
 fn has_word_beside(before: &str, after: &str) -> bool {
@@ -150,10 +173,17 @@ fn is_numeric_date(text: &str, gap: &str) -> bool {
 fn end_of_timestamp(text: &str, start: usize) -> usize {
     let (mut end, mut at) = (start, start);
     for piece in text[start..].split_inclusive([' ', '\n', '\t']) {
+        // The month of a language that is not listed.
+        let follows_day = at > start
+            && at - start <= 4
+            && text[at + piece.len()..].bytes().take_while(u8::is_ascii_digit).count() == 4;
         let is_of_time = |word| {
-            TIME_WORDS.in_run(word).intersects(!(TimeWord::BY | TimeWord::OTHER_EVENT | TimeWord::ACTION))
+            TIME_WORDS
+                .in_run(word)
+                .intersects(!(TimeWord::BY | TimeWord::OTHER_EVENT | TimeWord::ACTION | TimeWord::REPLIES))
                 || month(word).is_some()
-                || matches!(word, "st" | "nd" | "rd" | "th" | "de" | "a" | "T" | "Z" | "Uhr")
+                || matches!(word, "st" | "nd" | "rd" | "th" | "de" | "of" | "a" | "T" | "Z" | "Uhr")
+                || follows_day
         };
         if piece.starts_with(['#', '|', '·', '•', '(']) || !words(piece).all(is_of_time) {
             break;
@@ -171,12 +201,37 @@ fn end_of_timestamp(text: &str, start: usize) -> usize {
 
 /// The day that a timestamp names, as `YYYY-MM-DD`. None where it is relative or has no year.
 pub fn day_of(text: &str, month_first: bool) -> Option<String> {
-    first_date(text, month_first).map(|(_, date)| date).or_else(|| {
+    first_date(text, month_first).map(|(_, date)| date).or_else(|| day_with_year_apart(text)).or_else(|| {
         let [first, second, year] = short_numeric_date(text)?;
-        let year = year + if year < 70 { 2000 } else { 1900 };
+        let year = with_century(year);
         let (usual, unusual) = (iso_date(year, second, first), iso_date(year, first, second));
         if month_first && !text.contains('.') { unusual.or(usual) } else { usual.or(unusual) }
     })
+}
+
+/// The forms whose year is short or stands after the time: `Mar 5 '24`, `05-Mar-24` and `Mar 5 10:11:12 UTC 2024`.
+/// In Vietnamese the month is a number with a word before it.
+fn day_with_year_apart(text: &str) -> Option<String> {
+    let value = |number: &Range<usize>| text[number.clone()].parse::<u32>().ok();
+    let mut numbers = numbers_in(text);
+    let day = numbers.next().filter(|day| day.len() <= 2)?;
+    let mut around = words(&text[day.end..]).take(1).chain(words(&text[..day.start]).next_back());
+    let month = match text[day.end..].to_lowercase().starts_with(" tháng ") {
+        true => value(&numbers.next()?)?,
+        false => around.find_map(month)?,
+    };
+    let is_short_year = |year: &Range<usize>| {
+        let is_dashed =
+            year.start > day.end + 1 && text[day.end..].starts_with('-') && text[..year.start].ends_with('-');
+        year.len() == 2 && (is_dashed || text[..year.start].ends_with(['\'', '’']))
+    };
+    let is_year = |year: &Range<usize>| year.len() == 4 && text[..year.start].ends_with(' ') || is_short_year(year);
+    let year = value(&numbers.take(4).find(is_year)?)?;
+    iso_date(if year < 100 { with_century(year) } else { year }, month, value(&day)?)
+}
+
+fn with_century(year: u32) -> u32 {
+    year + if year < 70 { 2000 } else { 1900 }
 }
 
 /// The numbers of `07/03/24`.
