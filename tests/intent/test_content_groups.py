@@ -177,6 +177,12 @@ def test_a_section_may_be_about_cookies_or_the_law(name):
     assert OTHER[0] in read(middle="".join(sections))
 
 
+def test_a_term_may_be_named_after_cookies():
+    entries = "".join(f"<dt id=jar.cookies.get{at}><a href=/g>get{at}</a><dd>{text}" for at, text in enumerate(OTHER))
+    html = f"<nav><a href=/>Home</a></nav><div><h1>The jar</h1>{paragraphs(STORY)}<dl>{entries}</dl></div>"
+    assert semdom.convert(html, intent="read content", format="text").count("get") == 3
+
+
 @pytest.mark.parametrize("count", [10, 3000])
 def test_a_reference_is_whole_at_any_length(count):
     entries = "".join(

@@ -36,7 +36,7 @@ const fn tree_bytes(leaves: usize) -> usize {
 }
 
 const LANES: usize = 16;
-const BATCH: usize = 4 * LANES;
+const BATCH: usize = 8 * LANES;
 
 impl<'a> Forest<'a> {
     pub fn read(bytes: &'a [u8]) -> Option<Self> {
@@ -61,7 +61,8 @@ impl<'a> Forest<'a> {
             let sums = match batch.len().div_ceil(LANES) {
                 1 => self.sum_leaves::<1>(&columns),
                 2 => self.sum_leaves::<2>(&columns),
-                3 => self.sum_leaves::<3>(&columns),
+                3 | 4 => self.sum_leaves::<4>(&columns),
+                5 | 6 => self.sum_leaves::<6>(&columns),
                 _ => self.sum_leaves::<{ BATCH / LANES }>(&columns),
             };
             logits.extend(sums[..batch.len()].iter().map(|&sum| sum as f32 * LEAF_UNIT));
@@ -72,7 +73,8 @@ impl<'a> Forest<'a> {
     /// Every split is tried on the whole batch, which is quicker than a branch for each item. An item's place is
     /// the leftmost leaf that it can still reach: a split over that leaf moves it right, past the split's left half.
     fn sum_leaves<const VECTORS: usize>(&self, columns: &[[i8; BATCH]; 256]) -> [i32; BATCH] {
-        let mut sums = [0; BATCH];
+        // With a value for every byte, looking up a leaf needs no check.
+        let (mut sums, mut values) = ([0; BATCH], [0_i32; 256]);
         for tree in self.trees.chunks_exact(tree_bytes(self.leaves)) {
             let (splits, leaves) = tree.split_at(4 * (self.leaves - 1));
             let mut places = [i8x16::ZERO; VECTORS];
@@ -85,12 +87,13 @@ impl<'a> Forest<'a> {
                     places[vector] += goes_right & left_half;
                 }
             }
-            let leaves = leaves.as_chunks().0;
+            for (value, &leaf) in values.iter_mut().zip(leaves.as_chunks().0) {
+                *value = i16::from_le_bytes(leaf).into();
+            }
             for vector in 0..VECTORS {
                 let places = places[vector].to_array();
                 for lane in 0..LANES {
-                    let leaf = leaves.get(places[lane] as u8 as usize).unwrap_or(&[0; 2]);
-                    sums[vector * LANES + lane] += i32::from(i16::from_le_bytes(*leaf));
+                    sums[vector * LANES + lane] += values[usize::from(places[lane] as u8)];
                 }
             }
         }

@@ -174,10 +174,13 @@ impl Choice<'_> {
         }
         let in_posts =
             grouping.series.iter().zip(&totals).filter(|(series, _)| series.is_posts).map(|(_, total)| total.1);
-        let is_thread = in_posts.sum::<u32>() * 2 >= self.kept_size(0..self.kept.len());
+        let all_kept = self.kept_size(0..self.kept.len());
+        let is_thread = in_posts.sum::<u32>() * 2 >= all_kept;
         for (&record, size) in grouping.records.iter().zip(sizes) {
             let series = grouping.series[record.1 as usize];
-            let is_mostly_kept = totals[record.1 as usize].0 * 2 >= series.count;
+            let (count_kept, size_kept) = totals[record.1 as usize];
+            // Beside a long opening post, the replies look like an article's comments.
+            let is_mostly_kept = count_kept * 2 >= series.count || (series.is_posts && size_kept * 2 > all_kept);
             let is_wanted = size > 0 || (is_mostly_kept && (is_thread || !series.is_posts));
             for index in own(record).filter(|&index| self.measured.title != Some(index)) {
                 let passage = &passages.all[index];

@@ -17,6 +17,10 @@ const COOKIE_WORDS: &[Word] = &words([
     "бисквитки",
 ]);
 
+fn mentions_cookies(words: &[Word]) -> bool {
+    words.iter().any(|word| COOKIE_WORDS.contains(word))
+}
+
 impl Rules<'_> {
     /// A page may be about cookies of either kind. A notice stands apart from the text, or asks for an answer.
     pub(super) fn is_cookie_notice(&self, part: usize) -> bool {
@@ -25,11 +29,13 @@ impl Rules<'_> {
             return false;
         }
         let (run, held) = (tree.parts[part].passages, passages.sum(tree.parts[part].passages));
-        let is_in_article =
-            self.story.is_some_and(|story| story.is_article && story.passages.contains(run.start as usize));
+        let is_in_story = self.story.is_some_and(|story| {
+            (story.is_article || story.passages != passages.whole()) && story.passages.contains(run.start as usize)
+        });
+        let is_subject = title.is_some_and(|title| mentions_cookies(passages.words_of(&passages.all[title])));
         let is_text = self.elements(part).any(|element| element.tag() == Tag::Article)
             || title.is_some_and(|title| run.start as usize == title + 1)
-            || (is_in_article && held.controls == 0)
+            || ((is_in_story || is_subject) && held.controls == 0)
             || self.is_section(run);
         !is_text && (held.controls + held.linked > 0 || self.prose_without(passages.whole(), run).paragraphs > 0)
     }
@@ -41,7 +47,7 @@ impl Rules<'_> {
             let is_in_story = story.passages.contains(index) && story.passages != passages.whole();
             if is_in_story
                 || self.prose(Extent::new(index, index + 1)).paragraphs == 0
-                || !passages.words_of(passage).iter().any(|word| COOKIE_WORDS.contains(word))
+                || !mentions_cookies(passages.words_of(passage))
             {
                 continue;
             }

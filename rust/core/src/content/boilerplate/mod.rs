@@ -56,12 +56,16 @@ struct Rules<'a> {
 
 /// For each passage, whether a rule says that it is boilerplate. No rule says so of a whole page.
 pub fn find(dom: &Dom, measured: &Measurements, scores: &[f32]) -> Vec<bool> {
-    let Measurements { tree, markups, title, .. } = measured;
+    let Measurements { tree, grouping, markups, title, .. } = measured;
     let rules = Rules::new(dom, measured, scores);
     let mut is_boilerplate = vec![false; scores.len()];
     let mut done = 0;
     for (index, part) in tree.parts.iter().enumerate().filter(|&(index, _)| !markups[index].hints.is_empty()) {
-        let is_open = part.passages.start >= done && !title.is_some_and(|title| part.passages.contains(title));
+        // A term's id is made of its own words, as in `id="http.cookies.Morsel"`.
+        let is_head =
+            grouping.groups[grouping.members[part.passages.start as usize].headed as usize].head == part.passages;
+        let is_open =
+            part.passages.start >= done && !is_head && !title.is_some_and(|title| part.passages.contains(title));
         if is_open && (rules.is_cookie_notice(index) || rules.story.is_some_and(|story| rules.is_beside(story, index)))
         {
             is_boilerplate[part.passages.range()].fill(true);
@@ -138,7 +142,7 @@ impl<'a> Rules<'a> {
         };
         let is_forum = || {
             self.measured.hints[part][Hints::THREAD.number()] > 0
-                || self.measured.grouping.members[run.start as usize - 1].series > 0
+                || self.measured.grouping.members[(run.start as usize).saturating_sub(1)].series > 0
         };
         self.prose_without(story.passages, run).is_text()
             && ((hints.contains(Hints::LEGAL) && (is_outside || !story.is_article) && !self.is_section(run))
@@ -150,7 +154,10 @@ impl<'a> Rules<'a> {
                     && story.is_article
                     && !is_forum()
                     && !self.is_post(story))
-                || (hints.contains(Hints::RELATED) && (story.is_article || !is_outside) && is_mostly_teasers())
+                || (hints.contains(Hints::RELATED)
+                    && story.is_article
+                    && !hints.contains(Hints::THREAD)
+                    && is_mostly_teasers())
                 || (hints.contains(Hints::ARTICLE) && is_outside && article.is_some() && is_other_article()))
     }
 
