@@ -28,7 +28,7 @@ SETTINGS = {
     "num_threads": 1,
     "verbose": -1,
 }
-LEAST_WEIGHT = 0.005
+LEAST_WEIGHT = 0.003
 
 
 def fit(examples: Sequence[Example], token_tables: Sequence[bytes]) -> list[bytes]:

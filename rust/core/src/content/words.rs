@@ -1,5 +1,7 @@
 //! Splits text and class names into words, each packed into a number.
 
+use wide::{CmpGt, i8x16};
+
 /// A word's first eight bytes, in lower case. Cutting it there is a rough stemmer for any language.
 pub type Word = u64;
 
@@ -54,50 +56,72 @@ const FOLDED: [u8; 256] = {
     table
 };
 
-/// The words of a text. A sign such as `©`, and a character of a script without spaces, is a word by itself.
+/// The eight bytes from a place on, or zero if there are fewer.
+#[inline(always)]
+fn eight_bytes(bytes: &[u8], at: usize) -> u64 {
+    bytes.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |&eight| u64::from_le_bytes(eight))
+}
+
+#[inline(always)]
+fn first_bytes(packed: u64, count: u32) -> Word {
+    packed & !u64::MAX.unbounded_shl(8 * count)
+}
+
+/// The words that a text starts with. A sign such as `©`, and a character of a script without spaces, is a word by
+/// itself. Each word is read in one step, since a loop over its bytes would be mispredicted at its end.
 pub fn of_text(text: &[u8], mut found: impl FnMut(Word)) {
+    const MOST_BYTES: usize = 300;
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let text = &text[..text.len().min(MOST_BYTES)];
+    let mut folded = [0; MOST_BYTES + 8];
+    folded.iter_mut().zip(text).for_each(|(folded, &byte)| *folded = FOLDED[usize::from(byte)]);
     let mut at = 0;
     while let Some(&first) = text.get(at) {
-        let (start, mut packed) = (at, 0);
-        while let Some(folded @ 1..) = text.get(at).map(|&byte| FOLDED[byte as usize]) {
-            packed |= u64::from(folded).unbounded_shl(8 * (at - start) as u32);
-            at += 1;
+        let eight = eight_bytes(&folded, at);
+        let before_zero = (eight.wrapping_sub(ONES) & !eight & ONES << 7).trailing_zeros() / 8;
+        if before_zero > 0 {
+            found(first_bytes(eight, before_zero));
+            at += before_zero as usize;
+            at += folded[at..].iter().take_while(|&&byte| byte != 0).count();
+            at += usize::from(text.get(at) == Some(&b' '));
+            continue;
         }
-        if at == start {
-            at += 1;
-            if first.is_ascii() && !matches!(first, b'$' | b'|' | b'@' | b'?' | b'%' | b'>') {
-                continue;
-            }
-            packed = first.into();
+        at += 1;
+        if !first.is_ascii() || matches!(first, b'$' | b'|' | b'@' | b'?' | b'%' | b'>') {
+            let mut packed = Word::from(first);
             while let Some(&rest @ 0x80..0xC0) = text.get(at) {
                 packed = packed << 8 | u64::from(rest);
                 at += 1;
             }
+            found(packed);
         }
-        found(packed);
     }
 }
 
 /// The words of a class, an id or a URL, in `kebab-case`, `snake_case` or `camelCase`. Single letters say nothing.
 pub fn of_name(name: &str, mut found: impl FnMut(Word)) {
     const MOST_BYTES: usize = 64;
-    let (mut packed, mut length, mut after_lower) = (0, 0, false);
-    for &byte in name.as_bytes().iter().take(MOST_BYTES) {
-        let is_lower = byte.is_ascii_lowercase();
-        if !is_lower && (after_lower || !byte.is_ascii_uppercase()) {
-            if length > 1 {
-                found(packed);
-            }
-            (packed, length) = (0, 0);
-        }
-        if byte.is_ascii_alphabetic() {
-            packed |= u64::from(byte | 0x20).unbounded_shl(8 * length);
-            length += 1;
-        }
-        after_lower = is_lower;
+    const LOWER_CASE: u64 = u64::from_le_bytes([0x20; 8]);
+    let (mut padded, length) = ([0; MOST_BYTES + 8], name.len().min(MOST_BYTES));
+    padded[..length].copy_from_slice(&name.as_bytes()[..length]);
+    // A bit for each byte.
+    let (mut lower, mut upper) = (0_u64, 0_u64);
+    for (index, chunk) in padded.as_chunks::<16>().0.iter().enumerate() {
+        let bytes = i8x16::new(chunk.map(u8::cast_signed));
+        let between = |first: u8, last: u8| {
+            let within = bytes.cmp_gt(i8x16::splat(first as i8 - 1)) & i8x16::splat(last as i8 + 1).cmp_gt(bytes);
+            u64::from(within.move_mask() as u16) << (16 * index)
+        };
+        (lower, upper) = (lower | between(b'a', b'z'), upper | between(b'A', b'Z'));
     }
-    if length > 1 {
-        found(packed);
+    let letters = lower | upper;
+    let goes_on = letters & letters << 1 & !(upper & lower << 1);
+    let mut starts = letters & !goes_on & goes_on >> 1;
+    while starts != 0 {
+        let start = starts.trailing_zeros();
+        let length = 1 + (goes_on >> (start + 1)).trailing_ones();
+        found(first_bytes(eight_bytes(&padded, start as usize) | LOWER_CASE, length));
+        starts &= starts - 1;
     }
 }
 
@@ -110,8 +134,7 @@ pub struct WordSet {
 
 impl WordSet {
     pub fn add(&mut self, text: &str) {
-        const MOST_BYTES: usize = 300;
-        of_text(&text.as_bytes()[..text.len().min(MOST_BYTES)], |word| {
+        of_text(text.as_bytes(), |word| {
             self.len += u32::from(!self.contains(word));
             let bit = mix(0, word) >> 53;
             self.bits[bit as usize / 64] |= 1 << (bit % 64);
