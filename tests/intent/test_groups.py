@@ -165,3 +165,48 @@ def test_a_link_with_a_state_keeps_its_own_line():
         '[Link: "C", id=3, current]',
         '[Link: "D", id=4]',
     ]
+
+
+MENU = "<nav>" + "".join(f'<a href="/{n}">Buckles for belt {n}</a>' for n in range(80)) + "</nav>"
+
+
+def test_a_question_about_a_products_price_gets_the_price_before_the_menus_that_name_it():
+    page = f"{MENU}<main><h1>Silver belt buckle</h1><p class=price>$335.00</p><button>Add to cart</button></main>"
+    view = semdom.convert(page, intent="how much is this belt buckle?", max_tokens=120)
+    assert '"Silver belt buckle"' in view
+    assert "$335.00" in view
+
+
+def test_the_price_of_a_named_card_comes_with_its_name():
+    cards = "".join(f"<div class=card><h3>KR{n}</h3><p>Robotic mower</p><p>${n}9.99</p></div>" for n in range(100, 160))
+    view = semdom.convert(f"<h1>Mowers</h1>{cards}", intent="price of the KR142", max_tokens=120)
+    assert view.index('"KR142"') < view.index("$1429.99")
+
+
+def test_a_password_is_reset_by_its_form_and_not_by_the_login():
+    page = f"""{MENU}<form action=/login><input name=user><input type=password name=secret><button>Entrar</button></form>
+    <main><form action=/password_forgotten><label>Correio <input name=mail></label><button>Enviar</button></form></main>"""
+    assert '[Textbox: "Correio"' in semdom.convert(page, intent="reset my password", max_tokens=120)
+
+
+def test_an_outline_for_a_form_in_another_language_has_the_pages_own_form():
+    form = "<form><label>Nimi <input></label><label>Osoite <input></label><button>Lähetä</button></form>"
+    view = semdom.convert(f"{MENU}<main>{form}</main>", intent="register", max_tokens=150)
+    assert "nothing matches the task" in view
+    assert all(f'"{name}"' in view for name in ("Nimi", "Osoite", "Lähetä"))
+
+
+@pytest.mark.parametrize(
+    ("html", "lines"),
+    [
+        ('<a href=/a><img src=a.png alt="Oak chair"> Oak chair</a>', ['[Link: "Oak chair", id=1]']),
+        ('<a href=/a><img src=a.png alt="gift_card"> Vouchers</a>', ['[Link: "Vouchers", id=1]']),
+        ("<a href=/a>Bora Bora</a>", ['[Link: "Bora Bora", id=1]']),
+        ('<p>Hen</p><img src=a.png alt="241D2AF6-56C5-4927-B5A2-ABE25FC9B371">', ['[Text: "Hen"]']),
+        ("<h3><button>Care</button></h3>", ['[Button: "Care", id=2]']),
+        ("<p>Sizes:</p><ul><li>Small<li>Large</ul>", ['[Text: "Sizes: Small · Large"]']),
+        ("<blockquote>It is cold</blockquote><p>No.</p>", ['[Text: "> It is cold"]', '[Text: "No."]']),
+    ],
+)
+def test_the_view_says_each_thing_once_and_as_what_it_is(html, lines):
+    assert semdom.convert(html).partition("## Semantic Map\n")[2].splitlines() == lines

@@ -84,6 +84,7 @@ _REGISTER = (
     "open an account, registrarse, crear cuenta, crear una cuenta, créer un compte, s inscrire, registrieren, "
     "konto erstellen, đăng ký, tạo tài khoản, 注册, 新規登録, 会員登録"
 )
+_PASSWORD = "password, contraseña, mot de passe, passwort, mật khẩu, 密码, パスワード"
 _NEWSLETTER = "newsletter, mailing list, email list, boletín, infolettre, bản tin, 订阅, メルマガ, ニュースレター"
 _SEARCH = "search, buscar, búsqueda, rechercher, recherche, suche, suchen, tìm kiếm, 搜索, 検索"
 _CART = (
@@ -119,10 +120,20 @@ _READING = [
 
 _FORMS = [
     _rule(
+        "reset password, reset my password, reset the password, reset a password, password reset, forgot password, "
+        "forgot my password, forgotten password, lost password, lost my password, recover password, "
+        "recover my password, password recovery, recuperar contraseña, mot de passe oublié, passwort vergessen",
+        "form",
+        terms="forgot, forgotten, reset, recover, recovery, lost, remind, reminder, retrieve, recuperar, olvidado, "
+        "oublié, vergessen, zurücksetzen, quên, 忘记, 找回, 忘れ, 再設定 > new, send; "
+        f"{_PASSWORD} > pass, passwd, pwd",
+        hints=_EMAIL,
+        unless=_NOT_A_FORM,
+    ),
+    _rule(
         f"{_LOG_IN}, log me in, sign me in, log into, sign into",
         "form",
-        terms=f"{_LOG_IN} > my account, account; password, contraseña, "
-        "mot de passe, passwort, mật khẩu, 密码, パスワード",
+        terms=f"{_LOG_IN} > my account, account; {_PASSWORD}",
         hints=f"username, user, {_EMAIL}",
         unless=_NOT_A_FORM,
     ),

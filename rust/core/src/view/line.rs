@@ -109,7 +109,7 @@ impl<'a> ViewWriter<'a> {
             }
             _ => {
                 self.out.push_str("[Text: \"");
-                self.item_number(index, text);
+                self.opening(index, text);
                 self.out.extend((text.start > node.text.start).then_some('…'));
                 self.inline(index, text);
                 self.out.extend((text.end < node.text.end).then_some('…'));
@@ -169,7 +169,7 @@ impl<'a> ViewWriter<'a> {
                     _ => SEPARATOR,
                 });
                 let Some(name) = &names[at] else {
-                    self.item_number(run[at].node, run[at].text);
+                    self.opening(run[at].node, run[at].text);
                     self.inline(run[at].node, run[at].text);
                     continue;
                 };
@@ -188,12 +188,14 @@ impl<'a> ViewWriter<'a> {
         &self.out
     }
 
-    /// The number of the item that a text opens.
-    fn item_number(&mut self, index: usize, text: Extent) {
+    /// The number of the item that a text opens, or a sign that it is quoted, so that it is not taken for the page's own.
+    fn opening(&mut self, index: usize, text: Extent) {
         let (flow, node) = (&self.page.flow, &self.page.nodes().all[index]);
         let is_start = || self.numbered && text.start <= flow.trim(flow.blocks[node.block as usize].text).start;
         if let Some(number) = flow.item_number(node.block as usize).filter(|_| is_start()) {
             self.out.extend([itoa::Buffer::new().format(number), ". "]);
+        } else if flow.container_of(&flow.blocks[node.block as usize]).kind == ContainerKind::Quote && is_start() {
+            self.out.push_str("> ");
         }
     }
 

@@ -52,6 +52,8 @@ struct Surroundings {
     after: u8,
     /// The last short line that matched well, which may be a heading that nothing marks as one.
     label: u32,
+    /// The best match in a sentence before it. A page says what a thing is where it first speaks of it.
+    earlier_prose: u8,
 }
 
 pub(super) struct Features<'a> {
@@ -66,6 +68,8 @@ pub(super) struct Features<'a> {
     offers: Vec<(u8, u8)>,
     /// By unit: the worth of it and its heads together.
     with_heads: Vec<u8>,
+    /// By worth, alone and with heads: about how many units have as much.
+    places: [[u8; 256]; 2],
     request: [u8; 13],
     best_with_heads: u8,
     best_head: u8,
@@ -112,6 +116,7 @@ impl<'a> Features<'a> {
             surroundings: surroundings(input, matches),
             rows: rows::places(input, matches, policy),
             offers: of_offers,
+            places: [places(matches.of_unit.iter().map(|unit| unit.worth)), places(with_heads.iter().copied())],
             best_with_heads: with_heads.iter().copied().max().unwrap_or(0),
             best_head: groups.iter().map(|group| group.head.worth).max().unwrap_or(0),
             most_rows: tables.map(|table| table.blocks.len() as u32).max().unwrap_or(0),
@@ -226,7 +231,13 @@ impl<'a> Features<'a> {
             near.or(path).sum(),
             near.or(path).or(matches.title).sum(),
         ]);
-        let Surroundings { before: faded_before, after: faded_after, label } = self.surroundings[unit];
+        let Surroundings { before: faded_before, after: faded_after, label, earlier_prose } = self.surroundings[unit];
+        row.put([self.places[0][usize::from(own.worth)], self.places[1][usize::from(with_heads)]]);
+        row.put([
+            own.worth.saturating_sub(earlier_prose),
+            log(self.totals[unit].values),
+            log(self.totals[unit].matched),
+        ]);
         let label_match = at(label as usize);
         let since = self.sum(Extent::new((label as usize + 1).min(unit), unit));
         row.put([relative(faded_before), relative(faded_after), relative(label_match.worth), label_match.share]);
@@ -327,6 +338,13 @@ impl<'a> Features<'a> {
     }
 }
 
+fn places(worths: impl Iterator<Item = u8>) -> [u8; 256] {
+    let mut counts = [0; 256];
+    worths.for_each(|worth| counts[usize::from(worth)] += 1);
+    (0..255).rev().for_each(|worth| counts[worth] += counts[worth + 1]);
+    counts.map(log)
+}
+
 fn totals(input: &RankInput<'_>, matches: &Matches, kinds: ValueKinds) -> Vec<Totals> {
     let mut sum = Totals::default();
     let mut totals = Vec::with_capacity(input.units.len() + 1);
@@ -364,6 +382,8 @@ fn surroundings(input: &RankInput<'_>, matches: &Matches) -> Vec<Surroundings> {
     for unit in 1..all.len() {
         let (own, shape) = (matches.of_unit[unit - 1], input.shape(unit - 1));
         all[unit].before = fade(all[unit - 1].before).max(own.worth);
+        let is_prose = shape == Shape::Text && input.units[unit - 1].text.len() > LABEL_BYTES / 2;
+        all[unit].earlier_prose = all[unit - 1].earlier_prose.max(if is_prose { own.worth } else { 0 });
         let is_label = input.units[unit - 1].text.len() <= LABEL_BYTES || input.words(unit - 1).ends_with(':');
         let worth = if is_label && shape != Shape::Link { f32::from(own.worth) } else { 0.0 };
         label_worth *= if shape.is_heading() { 0.5 } else { 0.97 };

@@ -7,8 +7,8 @@ use super::matches::Matches;
 use super::weights;
 use crate::dom::{Attr, NodeId, Tag};
 use crate::flatten::{ContainerKind, Extent, Fold};
-use crate::prune::Policy;
 use crate::prune::units::Shape;
+use crate::prune::{Policy, heads};
 use crate::semantics::aria::Role;
 
 /// A `form` element with more units than this for each field wraps a page, and is not what a person calls a form.
@@ -52,6 +52,16 @@ pub(super) fn pick(input: &RankInput<'_>, matches: &Matches, policy: &Policy, mu
         forms.iter().zip(scores).filter(|&(_, score)| best > 0.0 && score >= best * weights::RIVAL_FORM)
     {
         add_parts(input, form, score / best, Some(matches), &mut picks);
+    }
+    picks
+}
+
+/// The form that is likeliest to be the page's own, for an outline. The request may name it in another language.
+pub(super) fn likeliest(input: &RankInput<'_>) -> Vec<Pick> {
+    let mut picks = Vec::new();
+    let forms = find(input).into_iter().rev().map(|form| (likelihood(input, &form), form));
+    if let Some((_, form)) = forms.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        add_parts(input, &form, weights::UNNAMED_FORM, None, &mut picks);
     }
     picks
 }
@@ -139,7 +149,7 @@ fn reach_button(input: &RankInput<'_>, form: &mut Form, next: usize) {
     }
 }
 
-/// How well a form matches: each term counts once, wherever in the form or just before it that it is strongest.
+/// How well a form matches: each term counts once, wherever it is strongest: in the form, just before it or in its heads.
 fn match_of(input: &RankInput<'_>, matches: &Matches, policy: &Policy, form: &Form) -> f32 {
     let lead = form.units.start.saturating_sub(LEAD_UNITS);
     let attributes = form.element.map(|element| {
@@ -149,6 +159,7 @@ fn match_of(input: &RankInput<'_>, matches: &Matches, policy: &Policy, form: &Fo
     });
     let attributes = attributes.unwrap_or_default();
     let declared = policy.matcher.find(&attributes, std::iter::once(Extent::new(0, attributes.len())));
+    let heads = heads::of_unit(input.page, input.units, form.units.start);
     let worth = |(term, found): (usize, &Vec<(u32, f32)>)| {
         let near = found[found.partition_point(|&(unit, _)| (unit as usize) < lead)..].iter();
         let place = |unit: usize| match input.shape(unit) {
@@ -161,7 +172,9 @@ fn match_of(input: &RankInput<'_>, matches: &Matches, policy: &Policy, form: &Fo
         let inside = near.take_while(|&&(unit, _)| (unit as usize) < form.units.end);
         let declared =
             declared.iter().filter(|hit| hit.term as usize == term).map(|hit| hit.strength * weights::FORM_ATTRIBUTE);
-        inside.map(|&(unit, worth)| worth * place(unit as usize)).chain(declared).fold(0.0, f32::max)
+        let in_heads = heads.iter().filter_map(|&head| found.binary_search_by_key(&head, |hit| hit.0 as usize).ok());
+        let placed = inside.chain(in_heads.map(|at| &found[at])).map(|&(unit, worth)| worth * place(unit as usize));
+        placed.chain(declared).fold(0.0, f32::max)
     };
     matches.terms.iter().enumerate().map(worth).sum()
 }

@@ -57,8 +57,19 @@ pub(super) fn picks(input: &RankInput<'_>, matches: &Matches, policy: &Policy, v
     });
     if policy.task == Task::Find {
         picks.extend(best_group(input, matches, &sums));
+        picks.extend(wanted_values(input, policy));
     }
     picks
+}
+
+/// The page's first few addresses, telephone numbers or dates, where one is asked for. They cost little.
+fn wanted_values<'a>(input: &'a RankInput<'_>, policy: &Policy) -> impl Iterator<Item = Pick> + 'a {
+    const MOST_BYTES: usize = 120;
+    const MOST_VALUES: usize = 4;
+    let kinds = policy.values & (ValueKinds::CONTACT | ValueKinds::DATE);
+    let units = input.printable().take_while(move |_| !kinds.is_empty());
+    let found = units.filter(move |&unit| input.words(unit).len() <= MOST_BYTES && kinds.is_in(input.words(unit)));
+    found.take(MOST_VALUES).enumerate().map(|(rank, unit)| Pick::new(unit, weights::wanted_value(rank)))
 }
 
 /// How many of the units before each have something to tie them to the request. The model gives every unit some value,
@@ -76,10 +87,12 @@ impl Evidence {
             is_under_match[index] = (is_under_match[group.parent as usize] && group.kind != GroupKind::Landmark)
                 || (!is_title && input.units.of_blocks(group.head).range().take(4).any(is_match));
         }
-        // A heading starts another subject.
+        let starts_subject = |unit: usize| {
+            input.shape(unit).is_heading() || input.eligibility.opens_panel(input.units[unit].node as usize)
+        };
         let is_beside_match = |unit: usize| {
-            let mut before = (0..unit).rev().take(2).take_while(|&before| !input.shape(before + 1).is_heading());
-            before.any(is_match) || (is_match(unit + 1) && !input.shape(unit + 1).is_heading())
+            let mut before = (0..unit).rev().take(2).take_while(|&before| !starts_subject(before + 1));
+            before.any(is_match) || (is_match(unit + 1) && !starts_subject(unit + 1))
         };
         let contacts = policy.values & ValueKinds::CONTACT;
         let is_tied = |unit: usize| match policy.task {

@@ -67,6 +67,9 @@ impl Ranking {
             (ranking.is_outline, ranking.tables) = (true, Vec::new());
             ranking.picks = ranking.picks.iter().map(|guess| guess.times(weights::GUESS)).collect();
             ranking.picks.extend(outline::page(&input));
+            if policy.task == Task::Form && eligibility.has_ids {
+                ranking.picks.extend(forms::likeliest(&input));
+            }
             if policy.task == Task::Navigate && eligibility.has_ids {
                 // The way on is likely there under another name.
                 ranking.picks.extend(outline::site_links(&input).map(|link| link.times(weights::UNNAMED_LINK)));

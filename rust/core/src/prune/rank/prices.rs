@@ -1,12 +1,12 @@
 //! Picks prices, each with the plan or product that it is for, and then their terms and buttons.
 
 use super::input::{Pick, RankInput, Zone};
-use super::matches::Matches;
+use super::matches::{Coverage, Matches};
 use super::weights::{self, decay};
 use crate::flatten::{Extent, Fold};
 use crate::groups::GroupKind;
-use crate::prune::Policy;
 use crate::prune::units::Shape;
+use crate::prune::{Policy, heads};
 use crate::records::Records;
 use crate::semantics::aria::Role;
 use crate::semantics::values::ValueKinds;
@@ -51,10 +51,42 @@ pub(super) fn pick(
             *pick =
                 pick.with(last_before.filter(|offer| offer.price.end > pick.units.start).and_then(|offer| offer.name));
         }
-        picks.iter_mut().for_each(|pick| *pick = pick.times(weights::UNASKED_PRICE).filler_if(true));
+        weigh_by_subject(input, matches, &mut picks);
         picks.append(&mut found);
     }
     picks
+}
+
+/// Prefers the prices of what the request names. Where it names none of the things that have one, all are wanted.
+fn weigh_by_subject(input: &RankInput<'_>, matches: &Matches, picks: &mut [Pick]) {
+    let worths: Vec<u8> = picks.iter().map(|pick| subject_worth(input, matches, pick)).collect();
+    let best = worths.iter().copied().max().unwrap_or(0);
+    let mut rank = 0;
+    for (pick, worth) in picks.iter_mut().zip(worths) {
+        let (share, is_own) = (f32::from(worth) / f32::from(best.max(1)), pick.score >= weights::OWN_PRICE);
+        if best == 0 || is_own {
+            *pick = pick.times(weights::UNNAMED_PRICE);
+        } else if share >= weights::NAMED_PRICE_SHARE && pick.leader().is_none() {
+            pick.score = weights::named_price(share, rank);
+            rank += 1;
+        } else {
+            *pick = pick.times(weights::UNASKED_PRICE).filler_if(true);
+        }
+    }
+}
+
+/// How much of the subject a price has in its own line, its name, its heads and the lines before it in its group.
+fn subject_worth(input: &RankInput<'_>, matches: &Matches, price: &Pick) -> u8 {
+    const MOST_BEFORE: usize = 4;
+    let first = price.first();
+    let group = input.page.groups().headed_around(input.block(first)).next();
+    let start = group.map_or(first, |group| input.units.of_blocks(group.blocks).start as usize);
+    let is_card = group.is_some_and(|group| group.kind == GroupKind::Card);
+    let from = if is_card { start.max(first.saturating_sub(MOST_BEFORE)).min(first) } else { first };
+    let heads = heads::of_unit(input.page, input.units, first);
+    let around = (from..price.units.end as usize).chain(price.partner.map(|unit| unit as usize)).chain(heads);
+    let of_subject = around.map(|unit| matches.of_unit[unit]).filter(|own| own.strength > 0);
+    of_subject.fold(Coverage::default(), |all, own| all.or(own.coverage)).sum()
 }
 
 /// The price's own words, for each offer whose price is in a plain line that says more.

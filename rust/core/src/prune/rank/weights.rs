@@ -10,14 +10,14 @@ pub fn decay(rank: usize, half: f32) -> f32 {
 // From the model's values to picks.
 
 /// About what a pick costs besides its own text: a line's syntax, a mark for the gap, a share of its heading.
-pub const PICK_TOKENS: f32 = 25.0;
+pub const PICK_TOKENS: f32 = 22.0;
 /// What a group gains by being whole, since part of an answer is no answer.
-pub const WHOLE_GROUP: f32 = 1.3;
+pub const WHOLE_GROUP: f32 = 1.2;
 /// Below this a pick only fills room that is left over, and below `PADDING` it does not serve the task at all.
 pub const FILLER: f32 = 0.1;
 pub const PADDING: f32 = 0.015;
 /// The same for a pick that no match ties to the request.
-pub const UNSUPPORTED: f32 = 0.2;
+pub const UNSUPPORTED: f32 = 0.15;
 /// A unit with this share of the best match is plainly asked for, whatever the model makes of it.
 pub const PLAIN_MATCH: f32 = 0.8;
 /// A group with this share of the page's value is the best group, and comes first.
@@ -29,6 +29,11 @@ pub const FRAME_ROW: f32 = 0.4;
 /// A place where a quoted phrase stands. The first ones come before any other pick.
 pub fn quoted(rank: usize) -> f32 {
     1.2 * decay(rank, 8.0)
+}
+
+/// An address, telephone number or date, where one is asked for.
+pub fn wanted_value(earlier: usize) -> f32 {
+    0.6 * decay(earlier, 1.5)
 }
 
 // Columns.
@@ -64,8 +69,15 @@ pub const OTHER_PRICES_HALVING: f32 = 20.0;
 pub const TERMS: f32 = 0.9;
 pub const BUTTON: f32 = 0.4;
 pub const REST_OF_CARD: f32 = 0.3;
-/// What a price is worth when the request names another thing.
+/// What a price is worth when the request names another thing, and when it names nothing that has a price.
 pub const UNASKED_PRICE: f32 = 0.05;
+pub const UNNAMED_PRICE: f32 = 0.8;
+/// A price is asked for if it has this share of the best price's match.
+pub const NAMED_PRICE_SHARE: f32 = 0.6;
+
+pub fn named_price(share: f32, earlier: usize) -> f32 {
+    1.1 * share * decay(earlier, 6.0)
+}
 
 pub fn later_offer(rank: usize) -> f32 {
     0.7 + 0.3 * decay(rank, 12.0)
@@ -111,9 +123,10 @@ pub fn own_form(zone: Zone, is_shown: bool, fields: usize) -> f32 {
 
 // The outline, when nothing matches. Each pair is a weight, and how many earlier ones halve it.
 
-/// The model's guesses, and the site's links where a link is wanted.
+/// The model's guesses, the site's links where a link is wanted, and the page's own form where a form is.
 pub const GUESS: f32 = 0.9;
 pub const UNNAMED_LINK: f32 = 0.75;
+pub const UNNAMED_FORM: f32 = 1.1;
 pub const OUTLINE_CONTROL: (f32, f32) = (0.8, 6.0);
 pub const OUTLINE_MENU_LINK: (f32, f32) = (0.9, 8.0);
 pub const OUTLINE_LINK: (f32, f32) = (0.5, 8.0);
