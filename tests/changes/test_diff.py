@@ -150,6 +150,14 @@ def test_a_new_url_does_not_change_relative_links():
     assert lines(old, new) == ["Modified:", '[URL]: "https://shop.test/a" → "https://shop.test/b"']
 
 
+def test_a_change_after_a_section_is_not_under_its_heading():
+    page = "<h1>Account</h1><section><h2>Close it</h2><p>This cannot be undone.</section><div><p>{}</div>"
+    assert lines(page.format("Saved at noon"), page.format("Saved at one")) == [
+        "Modified:",
+        '[Text]: "Saved at noon" → "Saved at one" (under "Account")',
+    ]
+
+
 def test_edits_among_identical_rows_stay_in_place():
     rows = [row(1)] * 2000
     edited = [row(1, "Late") if index in (3, 1500) else same for index, same in enumerate(rows)]
