@@ -60,7 +60,7 @@ def slide(agent):
 
 def edit_text(agent):
     [editor] = agent.all("Textbox")
-    style = agent.wanted(r"(\w+) and press")
+    style = agent.wanted(r"(\w+)(?: and press|\.$)")
     if "everything" in agent.instruction:
         agent.act("press_key", editor, "Control+a")
     else:

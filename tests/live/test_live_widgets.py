@@ -327,3 +327,30 @@ def test_a_grid_of_unknown_length_has_more_rows_only_if_it_scrolls(show, height,
         <div role=row><div role=cell>Hinge</div></div></div></div>"""
     )
     assert ("Scroll it for more" in view) is has_more
+
+
+@pytest.mark.parametrize(
+    ("box", "field"),
+    [
+        ("role=combobox", "style='position: absolute; left: 0; opacity: 0; pointer-events: none'"),
+        ("", "role=combobox style='position: relative; left: -100px; opacity: 0; transform: scale(0.01)'"),
+    ],
+)
+def test_a_select_whose_input_only_holds_the_focus(session, show, box, field):
+    view = show(
+        f"""<div {box} style="position: relative; width: 200px; margin: 0 200px" onmousedown="list.hidden = false">
+        <span id=chosen>Cork</span><input aria-label=Port readonly {field}></div>
+        <div id=list hidden style="position: absolute"><p>Kiel<p>Oslo</div>
+        <script>list.onclick = ({{ target }}) => {{ chosen.textContent = target.innerText; list.hidden = true }}
+        </script>"""
+    )
+    assert 'value: "Cork" → "Oslo"' in session.act("select", id_of("Port", view), "Oslo")
+
+
+def test_a_drop_on_a_larger_sibling_lands_in_its_middle(session, show):
+    view = show(
+        """<style>div { position: absolute; top: 100px; cursor: move; user-select: none }</style>
+        <div style="left: 0; width: 40px; height: 40px">Small</div>
+        <div style="left: 200px; width: 200px; height: 200px" onmouseup="say(`x ${event.offsetX}`)">Large</div>"""
+    )
+    assert '"x 100"' in session.act("drag", id_of("Small", view), str(id_of("Large", view)))

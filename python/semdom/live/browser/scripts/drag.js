@@ -16,10 +16,13 @@
     return isBox ? next : null;
   },
 
-  /** Whether both are items of one list. Each may have a wrapper of its own. */
+  /** Whether the place `a` and the dragged `b` are items of one list. Each may have a wrapper of its own. */
   areNeighbours(a, b) {
     const item = (node) => (node.parentElement?.matches("li, tr") ? node.parentElement : node);
-    return item(a).parentElement === item(b).parentElement && item(a).localName === item(b).localName;
+    const [place, held] = [a.getBoundingClientRect(), b.getBoundingClientRect()];
+    // What is larger both ways is a box to drop into.
+    const fitsInside = place.width > 1.2 * held.width && place.height > 1.2 * held.height;
+    return !fitsInside && item(a).parentElement === item(b).parentElement && item(a).localName === item(b).localName;
   },
 
   bringIntoView: (element) => element.scrollIntoViewIfNeeded(false),

@@ -70,7 +70,7 @@ function prepare(key, device, isField) {
   const isChoice = element.matches("input:is([type=checkbox], [type=radio], [type=file])");
   if (
     element.localName === "input" &&
-    (isChoice || device === "mouse" || element.role === "combobox" || traits.isThin || traits.opensList)
+    (isChoice || device === "mouse" || element.closest("[role=combobox]") || traits.isThin || traits.opensList)
   ) {
     // Styled checkboxes hide the input and show its label.
     const label = isChoice && [...element.labels].find(hasBox);

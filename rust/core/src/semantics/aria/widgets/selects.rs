@@ -6,6 +6,7 @@ use super::{Target, Widget, WidgetKind, Widgets};
 use crate::dom::{Attr, Computed, Dom, Node, Rect, Tag};
 use crate::semantics::aria::drawn::{
     below, bounds, computed, conceals, drawn, drawn_words, floats, has_class_word, is_drawn_words, is_laid_out_field,
+    is_thin,
 };
 use crate::semantics::aria::mapping::{declared_role, input_type};
 use crate::semantics::aria::{Role, role, shown_value};
@@ -241,6 +242,8 @@ fn add_around_input(widgets: &mut Widgets, styles: &Styles, input: Node) {
                 || (concealed.is_some() && (is_field_box || words.overlap(own) > 0.0))
                 || (is_only_caret && is_level && words.x < own.x + CARET_WIDTH)
                 || (is_field_box && is_before)
+                // A select that does not search keeps a speck of an input, anywhere in its box, for the focus.
+                || (concealed == Some(input) && is_thin(own) && input.parent() == Some(root))
         })
     };
     let around_words = levels.iter().copied().find(|&root| words_in(root).next().is_some()).filter(holds_choice);
