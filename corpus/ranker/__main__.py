@@ -19,8 +19,8 @@ MODEL = Path(__file__).resolve().parents[2] / "rust/core/src/prune/rank/model.bi
 LEAVES = 24
 SETTINGS = {
     "objective": "cross_entropy",
-    "num_iterations": 200,
-    "learning_rate": 0.07,
+    "num_iterations": 130,
+    "learning_rate": 0.1,
     "num_leaves": LEAVES,
     "max_bin": 63,
     "feature_fraction": 0.25,

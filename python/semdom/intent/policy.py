@@ -68,10 +68,8 @@ class Policy:
     def name(self) -> str:
         return self._fields.name
 
-    def _absent_subjects(self, terms: Sequence[int]) -> list[str]:
-        from semdom.intent.absence import absent_subjects
-
-        return absent_subjects(self.name, self._fields.terms, terms)
+    def _absent_subjects(self, terms: tuple[int, ...]) -> Sequence[str]:
+        return _absent_subjects(self, terms) if terms else ()
 
     def _keywords(self) -> dict[str, object]:
         return {key: getattr(self, key) for key in self._fields._fields}
@@ -94,6 +92,14 @@ def resolve(intent: str | Policy | None, rules: str | PathLike[str] | None) -> P
     if isinstance(intent, str):
         return _interpret(intent, _load(rules)) if intent.strip() else None
     return intent
+
+
+# The pages of a crawl lack the same terms again and again.
+@lru_cache(maxsize=256)
+def _absent_subjects(policy: Policy, terms: tuple[int, ...]) -> tuple[str, ...]:
+    from semdom.intent.absence import absent_subjects
+
+    return tuple(absent_subjects(policy.name, policy._fields.terms, terms))
 
 
 def _load(rules: str | PathLike[str] | None) -> RuleFile | None:

@@ -16,7 +16,7 @@ from semdom.options import RenderOptions
 # Each try lays the output out and counts it. The first few nearly always settle it.
 MOST_TRIES = 8
 # An output is full if it leaves no more than this share of its limit.
-UNSPENT_SHARE = 0.03
+UNSPENT_SHARE = 0.04
 
 
 class Rendering(NamedTuple):
@@ -40,7 +40,7 @@ def render(page: _core.Page, options: RenderOptions) -> Rendering:
         page, compiled, options.focus, options.format, urls, options.images, options.comments, options.lean
     )
     limit = (policy.budget if policy and options.max_tokens is None else options.max_tokens) or None
-    absent = policy._absent_subjects(plan.absent_terms) if policy and plan.absent_terms else ()
+    absent = policy._absent_subjects(tuple(plan.absent_terms)) if policy else ()
     header = Header(policy.name if policy else None, limit, plan.is_outline, absent)
     yaml = front_matter(page) if options.front_matter and options.format != "json" else ""
     has_header = options.format in ("semantic", "json")
@@ -73,11 +73,15 @@ def _fit(attempt: Callable[[int], Rendering], count: Callable[[str], int], limit
     """Search for the estimated budget whose output has the most tokens that are within `limit`."""
     best, best_size = None, -1
     fits, too_large = -1, 1 << 40
-    budget, tries = limit - header, 0
+    # The middle of what counts as full.
+    aim = limit * (1 - UNSPENT_SHARE / 2)
+    budget, tries = max(int(aim) - header, 0), 0
     while best is None or (tries < MOST_TRIES and too_large - fits > 1):
         result = attempt(budget)
         size = count(result.text)
         tries += 1
+        # What one of the estimate's tokens has turned out to be worth.
+        worth = max(size - header, 1) / max(result.spent, 1)
         if size > limit:
             if budget == 0:
                 raise OptionError(f"max_tokens={limit} is too small: the header alone takes {size} tokens")
@@ -86,13 +90,11 @@ def _fit(attempt: Callable[[int], Rendering], count: Callable[[str], int], limit
             fits = budget
             if size > best_size:
                 best, best_size = result, size
-            if not result.is_cut or limit - size <= limit * UNSPENT_SHARE:
-                return result
-        # Aim at the middle of what counts as full, by what the estimate's tokens have turned out to be worth.
-        wanted = limit * (1 - UNSPENT_SHARE / 2) - size
-        budget = (min(result.spent, budget) if size > limit else budget) + int(
-            wanted * max(result.spent, 1) / max(size - header, 1)
-        )
+            # Room that the core had and could not use is too small for whatever comes next.
+            unusable = (budget - result.spent) * worth if result.spent else 0
+            if not result.is_cut or limit - size <= limit * UNSPENT_SHARE + unusable:
+                return best if best and result.is_cut else result
+        budget = min(result.spent or budget, budget) + int((aim - size) / worth)
         # Where the estimate is no guide, halving the range ends the search soon.
         if not fits < budget < too_large or (best is None and tries > 3):
             budget = max(min((fits + too_large) // 2, 2 * fits + limit), 0)
