@@ -31,6 +31,7 @@ def ordinary_pages(size):
         "sections": each("<h2>Part {0}</h2><p>A word or two on part {0}."),
         "cards": each("<div class=card><h3><a href=/{0}>Word {0}</a></h3><p>${0}</p></div>"),
         "posts": each("<div class=comment><p><a href=/u/{0}>u{0}</a> May 5, 2024<p class=text>A word or two</div>"),
+        "a long list": "<p>Words:<ol>" + each("<li>Word {0}<ul><li>Part {0}</ul>"),
         "a price list": "<h2>Prices</h2>" + each("<p>Word {0}: ${0}") + "<table>" + each("<tr><td>Word<td>${0}/mo"),
         "a pager": "<div class=pager>" + each("<a href=?page={0}>{0}</a> <a href=?page={0}>Next</a>"),
         "style rules": f"<style>{each('.w .a{} p{{display:none}}')}</style>" + each("<div class='w a{}'>a<p>b</div>"),
@@ -43,6 +44,7 @@ def jobs(size):
     pages = ordinary_pages(size) | HOSTILE_PAGES(size) | HOSTILE_BUDGETS(size)
     return (
         {name: ("convert", source) for name, source in pages.items()}
+        | {"JSON": ("convert_to_json", pages["sections"])}
         | {f"diff of {name}": ("diff", pair()) for name, pair in HOSTILE_DIFFS(size).items()}
         | {"quadratic": ("compare_all", size)}
     )

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 import semdom
+import sites
 from semdom import _core
 
 NAMES = """
@@ -59,13 +60,21 @@ def test_real_pages_match_lexbor(data):
 # Where lexbor departs from the standard, and Chromium builds our tree. The cases are in the next test.
 LEXBOR_FAULTS = re.compile(
     r"(?s)<(table|template).*<image|<template.*<col|<col.*<!doctype|<frameset.*</html|"
-    r"<(a|b|i|font|nobr|em)\b.*<textarea|<svg.*</html|<form.*<(math|svg).*</form"
+    r"<(a|b|i|font|nobr|em|s|code)\b.*<textarea|<svg.*</html|<form.*<(math|svg).*</form|"
+    r"<(math|svg)((?!</math>).)*<sup"
 )
 
 
 @settings(max_examples=max(1000, settings().max_examples))
 @given(st.lists(st.sampled_from(TOKENS), min_size=4, max_size=30).map("".join))
 def test_tag_soup_matches_lexbor(html):
+    assume(not LEXBOR_FAULTS.search(html))
+    assert our_tree(html) == lexbor_tree(html)
+
+
+@given(st.integers(0, 1 << 32))
+def test_damaged_sites_match_lexbor(seed):
+    html = sites.damaged(sites.page(seed), seed)
     assume(not LEXBOR_FAULTS.search(html))
     assert our_tree(html) == lexbor_tree(html)
 
@@ -80,6 +89,7 @@ def test_tag_soup_matches_lexbor(html):
         "<b><em></b><textarea>x",
         "<svg></html><desc><!x>",
         "<form><math><optgroup></form><button>",
+        "<math><sup>x",
     ],
 )
 def test_lexbors_faults_match_chromium(tab, html):

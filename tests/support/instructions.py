@@ -15,7 +15,7 @@ from pathlib import Path
 import semdom
 from semdom.records import KINDS
 
-INTENTS = ("read content", "find word", "find pricing", "fill form")
+INTENTS = ("read content", "find word", "find pricing", "fill form", "when does the word open?")
 
 
 class Characters:
@@ -31,10 +31,17 @@ def convert(source):
     page.render(format="markdown")
     for intent in INTENTS:
         page.render(intent=intent)
+    page.chunks(100)
     for kind in KINDS:
         getattr(page, kind)()
     page.chunks(400, 40, urls=False, tokenizer=Characters())
     return page.next_url
+
+
+def convert_to_json(source):
+    page = semdom.parse(source)
+    page.render(format="json")
+    page.chunks(300, format="json")
 
 
 def diff(pair):

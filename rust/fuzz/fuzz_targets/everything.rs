@@ -2,11 +2,10 @@
 
 use std::sync::LazyLock;
 
-use semdom_core::{Side, diff};
-use semdom_core::{Page, ParseOptions};
-use semdom_core::{Plan, Policy, Request, Task, relevant};
-use semdom_core::{Format, RenderOptions, render};
-use semdom_core::{Input, InputFormat, ReadOptions};
+use semdom_core::{
+    ChunkOptions, Error, Format, Input, InputFormat, Limits, Page, ParseOptions, Plan, Policy, Printer, ReadOptions,
+    RenderOptions, Request, Selection, Side, Task, chunks, diff, relevant, render,
+};
 
 static POLICIES: LazyLock<[Policy; 5]> = LazyLock::new(|| {
     let terms = ["a", "the", "price", "é", "漢"].map(|word| vec![(word.to_owned(), 1.0)]);
@@ -15,10 +14,27 @@ static POLICIES: LazyLock<[Policy; 5]> = LazyLock::new(|| {
         .map(|task| Policy::new(task, &terms, &[], &values).unwrap())
 });
 
+/// Stands in for Python's layout, with a line for each entry.
+struct Lines<'a>(&'a Page);
+
+impl Printer for Lines<'_> {
+    type Error = Error;
+
+    fn print(&mut self, selection: &Selection, options: RenderOptions) -> Result<String, Error> {
+        Ok(render(self.0, selection, options)?.texts().collect::<Vec<_>>().join("\n"))
+    }
+
+    fn count(&mut self, texts: &[String]) -> Result<Vec<usize>, Error> {
+        Ok(texts.iter().map(|text| semdom_tokens::count(text)).collect())
+    }
+}
+
 fn parse(bytes: &[u8]) -> Option<Page> {
-    let format = if bytes.starts_with(b"---") || bytes.starts_with(b"#") { InputFormat::Markdown } else { InputFormat::Html };
-    let read = ReadOptions { format, max_bytes: Some(1 << 20), ..Default::default() };
-    Page::parse(Input::Bytes(bytes.into()), &ParseOptions { read, url: Some("https://a.test/b"), ..Default::default() }).ok()
+    let is_markdown = bytes.starts_with(b"---") || bytes.starts_with(b"#");
+    let format = if is_markdown { InputFormat::Markdown } else { InputFormat::Html };
+    let read = ReadOptions { format, limits: Limits::new(1 << 20), ..Default::default() };
+    Page::parse(Input::Bytes(bytes.into()), &ParseOptions { read, url: Some("https://a.test/b"), ..Default::default() })
+        .ok()
 }
 
 /// The length chooses the options, so that one run stays quick and the fuzzer reaches them all.
@@ -32,11 +48,13 @@ pub fn run(bytes: &[u8]) {
         let request = Request { policy: POLICIES.get(choice % 6), focus, content: Default::default(), render: options };
         let plan = Plan::new(&page, request).unwrap();
         for budget in [None, Some(choice % 97)] {
-            render(&page, &plan.select(&page, budget), options);
+            render(&page, &plan.select(&page, budget), options).unwrap();
         }
+        let sizes = ChunkOptions { max_tokens: 20 + choice % 101, overlap: choice % 3 * 4, render: options };
+        let found = chunks(&page, &plan.select(&page, None), sizes, &mut Lines(&page)).unwrap();
+        assert!(found.iter().all(|chunk| chunk.tokens == semdom_tokens::count(&chunk.text)));
     }
-    page.metadata();
-    page.next_url();
+    _ = (page.metadata(), page.next_url());
     let records = semdom_core::Records::new(&page);
     _ = (records.offers(), records.posts(), records.items(), records.tables(), records.links(), page.declared_data());
     let side = |page| Side { page, relevant: None };

@@ -2,8 +2,8 @@
 #![no_main]
 
 use semdom_core::dev::read;
-use semdom_core::{Input, ReadOptions};
+use semdom_core::{Input, Limits, ReadOptions};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _ = read(Input::Bytes(bytes.into()), &ReadOptions { max_bytes: Some(1 << 20), ..Default::default() });
+    let _ = read(Input::Bytes(bytes.into()), &ReadOptions { limits: Limits::new(1 << 20), ..Default::default() });
 });
