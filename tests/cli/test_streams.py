@@ -58,6 +58,12 @@ def test_closed_output(command):
     assert result.returncode == failure_of(command)
 
 
+def test_the_mcp_server_needs_its_streams():
+    result = shell("mcp <&-")
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "is closed" in result.stderr
+
+
 @pytest.mark.parametrize("line", ["convert new.html", "--version", "batch --help"])
 def test_a_full_disk(line):
     result = shell(f"{line} >/dev/full")

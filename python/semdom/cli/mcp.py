@@ -1,11 +1,13 @@
 """`semdom mcp`."""
 
 import signal
+import sys
 from typing import Any
 
 import click
 
 from semdom.cli.flags import declared_flags
+from semdom.cli.streams import CommandError
 from semdom.extras import check_installed
 from semdom.live.options import SessionOptions
 
@@ -19,6 +21,8 @@ def command(**options: Any) -> None:
     Example:
       claude mcp add semdom -- semdom mcp --allowed-hosts 'example.org,*.example.org'
     """
+    if None in (sys.__stdin__, sys.__stdout__):
+        raise CommandError("the MCP server talks over standard input and output, and one of them is closed")
     for package in ("mcp", "playwright"):
         check_installed(package, "the MCP server", "mcp")
     import asyncio

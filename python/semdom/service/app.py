@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 import anyio
 from starlette.applications import Starlette
@@ -116,7 +116,8 @@ class _Service:
             response = error_response(error)
         if self._options.access_log:
             shown = addresses.shown(url.partition("?")[0]).encode("unicode_escape").decode() if url else "-"
-            print(f"{response.status_code} {request.method} {shown} {loop.time() - start:.3f} s", file=sys.stderr)
+            with suppress(OSError):  # A log that nobody reads any more must not fail the request.
+                print(f"{response.status_code} {request.method} {shown} {loop.time() - start:.3f} s", file=sys.stderr)
         return response
 
     async def _load(self, request: Request, url: str, query: Query) -> Download:
