@@ -14,7 +14,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-# The allocator reserves half of this memory before it uses any.
 STACK_BYTES, MEMORY_BYTES, SECONDS_A_CASE = 128 << 10, 2 << 30, 15
 
 

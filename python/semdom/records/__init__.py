@@ -116,7 +116,7 @@ def links(page: _core.Page) -> list[Link]:
 def data(page: _core.Page) -> list[dict[str, Any]]:
     array, is_whole = _core.declared_data(page)
     if not is_whole:
-        message = "some of the page's JSON-LD or microdata is left out, because it is malformed or nested too deeply"
+        message = "some of the page's JSON-LD or microdata is left out: it is malformed, too deep or over 10 MB"
         warnings.warn(message, SemdomWarning, stacklevel=3)
     objects: list[dict[str, Any]] = json.loads(array)
     return objects

@@ -1,5 +1,6 @@
 //! Python bindings for `semdom-core`, and nothing else. `python/semdom/_core.pyi` gives their types.
 
+mod allocator;
 mod chunks;
 #[cfg(feature = "dev")]
 mod controls;
@@ -20,16 +21,13 @@ mod training;
 #[cfg(feature = "dev")]
 mod tree;
 
-// A conversion makes thousands of small allocations and a few large ones, which the system's allocator maps afresh.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 #[pyo3::pymodule]
 mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        super::allocator::spare_address_space();
         super::page::KINDS.iter().try_for_each(|&(name, kind)| module.add(name, kind as u8))
     }
 

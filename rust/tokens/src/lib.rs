@@ -14,8 +14,12 @@ mod merge;
 mod pieces;
 mod vocabulary;
 
+/// A longer word, or run of spaces or signs, is counted in parts, since merging takes 50 times its size in memory.
+const MOST_PIECE_BYTES: usize = 4_000_000;
+
 /// The text of a special token, such as `<|endoftext|>`, counts as ordinary text.
 pub fn count(text: &str) -> usize {
     let mut merger = merge::Merger::default();
-    pieces::split(text).map(|piece| merger.count(piece.as_bytes())).sum()
+    let pieces = pieces::split(text).flat_map(|piece| piece.as_bytes().chunks(MOST_PIECE_BYTES));
+    pieces.map(|piece| merger.count(piece)).sum()
 }

@@ -17,6 +17,8 @@ pub enum Quantity {
     Blocks,
     /// The same for an intent, records or a diff, which keep about a kilobyte for each.
     AnalysedBlocks,
+    /// The characters of Markdown input at which its parser may keep an entry.
+    MarkdownSigns,
     OutputBytes,
 }
 
@@ -42,7 +44,7 @@ impl Limits {
         match quantity {
             Quantity::Bytes => self.max_bytes,
             Quantity::Nodes => scale / 5,
-            Quantity::Blocks => scale / 40,
+            Quantity::Blocks | Quantity::MarkdownSigns => scale / 40,
             Quantity::AnalysedBlocks => scale / 100,
             Quantity::OutputBytes => scale.saturating_mul(5),
         }
@@ -62,6 +64,9 @@ impl Limits {
             Quantity::AnalysedBlocks => format!(
                 "the page is over the limit of {most} blocks, links and other marks for an intent, records or a diff"
             ),
+            Quantity::MarkdownSigns => {
+                format!("the Markdown is over the limit of {most} line ends and signs of markup")
+            }
             Quantity::OutputBytes => format!("the output would be larger than the limit of {most} bytes"),
         };
         Error::TooLarge(match quantity {

@@ -213,12 +213,10 @@ fn place_cells(lines: Vec<Line<'_>>) -> Option<(Vec<TableRow>, usize)> {
     let are_numbered = all().all(|&(cell, _)| number(cell, "aria-colindex").is_some());
     if !are_numbered && let Some(columns) = common_count(&lines) {
         let rows = lines.into_iter().map(|Line { row, is_header, cells, .. }| {
-            let cells = cells.into_iter().enumerate().map(|(column, (element, _))| Cell {
-                element: element.id(),
-                is_header,
-                column,
-                columns: 1,
-            });
+            let cells = cells
+                .into_iter()
+                .enumerate()
+                .map(|(column, (element, _))| Cell::new(element.id(), is_header, column, 1));
             TableRow { element: row.id(), group: row.id(), cells: cells.collect() }
         });
         return Some((rows.collect(), columns));
@@ -245,12 +243,12 @@ fn place_cells(lines: Vec<Line<'_>>) -> Option<(Vec<TableRow>, usize)> {
         };
         let cells = line.cells.iter().rev().map(|cell| {
             let (column, columns) = place(cell);
-            Cell { element: cell.0.id(), is_header: line.is_header, column, columns }
+            Cell::new(cell.0.id(), line.is_header, column, columns)
         });
         let mut cells: Vec<_> = cells.collect();
-        cells.sort_by_key(|cell| cell.column);
+        cells.sort_by_key(Cell::column);
         // A pinned copy is drawn over its original, and comes later.
-        cells.dedup_by_key(|cell| cell.column);
+        cells.dedup_by_key(|cell| cell.column());
         TableRow { element: line.row.id(), group: line.row.id(), cells }
     });
     Some((rows.collect(), starts.len()))

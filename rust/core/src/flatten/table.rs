@@ -41,8 +41,27 @@ pub(super) struct TableRow {
 pub(super) struct Cell {
     pub element: NodeId,
     pub is_header: bool,
-    pub column: usize,
-    pub columns: usize,
+    column: u32,
+    columns: u32,
+}
+
+impl Cell {
+    pub fn new(element: NodeId, is_header: bool, column: usize, columns: usize) -> Self {
+        Self { element, is_header, column: column as u32, columns: columns as u32 }
+    }
+
+    fn place(&mut self, column: usize, columns: usize) {
+        *self = Self::new(self.element, self.is_header, column, columns);
+    }
+
+    pub fn column(&self) -> usize {
+        self.column as usize
+    }
+
+    /// The first column that it does not span.
+    fn end(&self) -> usize {
+        self.column() + self.columns as usize
+    }
 }
 
 struct TableParts<'a> {
@@ -67,7 +86,7 @@ impl<'a> Walker<'a> {
         let columns = place_cells(table.dom(), &mut rows);
         // A first row that is one cell across the table is its title.
         let has_title =
-            columns > 1 && rows.len() > 2 && matches!(&rows[0].cells[..], [only] if only.columns == columns);
+            columns > 1 && rows.len() > 2 && matches!(&rows[0].cells[..], [only] if only.columns as usize == columns);
         let title = has_title.then(|| table.dom().node(rows.remove(0).element));
         let is_planned = self.plan_rows(table, captions.into_iter().chain(title).collect(), rows, columns);
         for (node, reason) in hidden.into_iter().filter(|_| is_planned) {
@@ -106,10 +125,10 @@ impl<'a> Walker<'a> {
         let mut column = 0;
         for cell in &row.cells {
             self.steps.extend([
-                Step::Table(TableStep::Advance(cell.column - column)),
+                Step::Table(TableStep::Advance(cell.column() - column)),
                 Step::Table(TableStep::Cell(dom.node(cell.element))),
             ]);
-            column = cell.column;
+            column = cell.column();
         }
         self.steps.push(Step::Table(TableStep::EndRow));
         self.steps[first..].reverse();
@@ -123,14 +142,14 @@ impl<'a> Walker<'a> {
         for column in 0..columns {
             self.steps.push(Step::Table(TableStep::Advance(usize::from(column > 0))));
             for (row, cells) in cells.iter_mut().enumerate() {
-                while cells.next_if(|cell| cell.column + cell.columns <= column).is_some() {}
+                while cells.next_if(|cell| cell.end() <= column).is_some() {}
                 match cells.peek() {
-                    Some(cell) if cell.column == column => self.steps.extend([
+                    Some(cell) if cell.column() == column => self.steps.extend([
                         Step::Table(TableStep::StartShared),
                         Step::One(dom.node(cell.element)),
                         Step::Table(TableStep::EndShared(row)),
                     ]),
-                    Some(cell) if cell.column < column && rows.len() > 1 => {
+                    Some(cell) if cell.column() < column && rows.len() > 1 => {
                         self.steps.push(Step::Table(TableStep::RepeatShared(row)));
                     }
                     _ => {}
@@ -204,12 +223,7 @@ impl<'a> Walker<'a> {
                 (Tag::Caption, _) => captions.push(node),
                 (Tag::Td | Tag::Th, _) | (_, Role::Cell | Role::ColumnHeader | Role::RowHeader) => {
                     let is_header = node.tag() == Tag::Th || role == Role::ColumnHeader;
-                    rows.last_mut().filter(|_| in_row)?.cells.push(Cell {
-                        element: node.id(),
-                        is_header,
-                        column: 0,
-                        columns: 1,
-                    });
+                    rows.last_mut().filter(|_| in_row)?.cells.push(Cell::new(node.id(), is_header, 0, 1));
                 }
                 (Tag::Tr, _) | (_, Role::Row) => {
                     let cells = Vec::with_capacity(rows.last().map_or(0, |row| row.cells.len()));
@@ -243,7 +257,7 @@ fn place_cells(dom: &Dom, rows: &mut [TableRow]) -> usize {
         return columns;
     }
     for (column, cell) in rows.iter_mut().flat_map(|row| row.cells.iter_mut().enumerate()) {
-        (cell.column, cell.columns) = (column, 1);
+        cell.place(column, 1);
     }
     widest
 }
@@ -268,22 +282,22 @@ fn place_spanning_cells(dom: &Dom, rows: &mut [TableRow], most_slots: usize) -> 
             let span =
                 |key| integer(dom.node(cell.element), key).and_then(|span| usize::try_from(span).ok()).unwrap_or(1);
             let end_row = if span(Attr::Rowspan) == 0 { usize::MAX } else { index + span(Attr::Rowspan) };
-            (cell.column, cell.columns) = (column, span(Attr::Colspan).clamp(1, most_span));
-            column += cell.columns;
+            cell.place(column, span(Attr::Colspan).clamp(1, most_span));
+            column = cell.end();
             if slots + column > most_slots {
                 return None;
             }
             free_from.resize(free_from.len().max(column), 0);
-            free_from[cell.column..column].iter_mut().for_each(|free| *free = end_row.max(*free));
+            free_from[cell.column()..column].iter_mut().for_each(|free| *free = end_row.max(*free));
         }
         slots += column;
     }
-    let mut starts: Vec<usize> = rows.iter().flat_map(|row| &row.cells).map(|cell| cell.column).collect();
+    let mut starts: Vec<usize> = rows.iter().flat_map(|row| &row.cells).map(|cell| cell.column()).collect();
     starts.sort_unstable();
     starts.dedup();
     for cell in rows.iter_mut().flat_map(|row| &mut row.cells) {
-        let [start, end] = [cell.column, cell.column + cell.columns].map(|edge| starts.partition_point(|&s| s < edge));
-        (cell.column, cell.columns) = (start, end - start);
+        let [start, end] = [cell.column(), cell.end()].map(|edge| starts.partition_point(|&s| s < edge));
+        cell.place(start, end - start);
     }
     Some(starts.len())
 }

@@ -119,6 +119,21 @@ impl Page {
         headings
     }
 
+    /// By container: the innermost item or quote that indents its content, or 0, and how many do.
+    pub fn indents(&self) -> &[(u32, u8)] {
+        /// Deeper nesting is printed at this depth, so that output stays in proportion to the page.
+        const MOST_DEPTH: u8 = 16;
+        self.indents.get_or_init(|| {
+            let mut indents = vec![(0, 0); self.flow.containers.len()];
+            for (index, container) in self.flow.containers.iter().enumerate().skip(1) {
+                let (outer, depth) = indents[container.parent as usize];
+                let nests = matches!(container.kind, ContainerKind::Item { .. } | ContainerKind::Quote);
+                indents[index] = if nests && depth < MOST_DEPTH { (index as u32, depth + 1) } else { (outer, depth) };
+            }
+            indents
+        })
+    }
+
     fn opens_panel(&self, control: NodeId) -> bool {
         let openers = self.openers.get_or_init(|| {
             let panels = self.flow.containers.iter().filter(|container| container.kind == ContainerKind::Panel);

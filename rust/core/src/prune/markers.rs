@@ -60,7 +60,7 @@ pub(super) fn insert(
             place = table_end;
         }
         has_marker[gap] |= place == gaps.all[gap].place;
-        placed.push((place, node, Piece::More { node, label }));
+        placed.push((place, node, Piece::More { node, label: label.into() }));
     }
     if format.has_ids() {
         note_columns(page, &gaps, narrowed, &mut placed);
@@ -223,6 +223,6 @@ fn note_columns(page: &Page, gaps: &Gaps, narrowed: &NarrowedTables, placed: &mu
         {
             label = format!("{of_rows}, {label}");
         }
-        placed.push((last + 1, node, Piece::More { node, label }));
+        placed.push((last + 1, node, Piece::More { node, label: label.into() }));
     }
 }

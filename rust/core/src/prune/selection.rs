@@ -23,7 +23,7 @@ pub enum Piece {
     /// All or part of a block's text. The view prints the nodes that this text touches.
     Text { block: u32, text: Extent },
     /// Something is left out here. `focus` on this node shows it.
-    More { node: u32, label: String },
+    More { node: u32, label: Box<str> },
     /// Something is left out here.
     Cut,
     /// Rows are left out between two that are kept.

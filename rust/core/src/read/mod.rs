@@ -105,7 +105,16 @@ fn read_text(text: Shared<str>, format: InputFormat, limits: Limits) -> Result<D
 
 fn read_prose(text: &str, format: InputFormat, limits: Limits) -> Result<Document> {
     let markup = match format {
-        InputFormat::Markdown => markdown::to_html(text),
+        InputFormat::Markdown => {
+            let is_sign = |byte: &u8| {
+                matches!(
+                    byte,
+                    b'\n' | b'\r' | b'*' | b'_' | b'`' | b'[' | b']' | b'<' | b'>' | b'&' | b'\\' | b'|' | b'~' | b'$'
+                )
+            };
+            limits.check(Quantity::MarkdownSigns, text.bytes().filter(is_sign).count())?;
+            markdown::to_html(text)
+        }
         _ => format!("<pre>\n{}</pre>", escape_html(text)),
     };
     if markup.len() > HIGHEST_MAX_BYTES {

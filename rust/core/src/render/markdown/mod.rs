@@ -14,13 +14,10 @@ use crate::prune::{Piece, Selection};
 use crate::view::RenderOptions;
 use inline::Inline;
 
-/// Deeper nesting is printed at this depth, so that output stays in proportion to the page.
-const MOST_DEPTH: usize = 16;
-
 pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions, columns: &mut Columns) {
     let flow = &page.flow;
     let mut inline = Inline::new(page, options);
-    let mut nesting = Nesting::new(flow);
+    let mut nesting = Nesting::new(page);
     let mut tables = Tables::default();
     let mut tabs = TabLabels::new(flow, selection);
     for piece in &selection.pieces {
@@ -84,22 +81,15 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
 /// The items and quotes that are open, as indexes of containers.
 struct Nesting<'a> {
     flow: &'a Flow,
-    /// By container: the innermost item or quote that is printed around its content, or 0, and how many there are.
-    printed: Vec<(u32, u8)>,
+    /// See [`Page::indents`].
+    printed: &'a [(u32, u8)],
     open: Vec<u32>,
     opening: Vec<u32>,
 }
 
 impl<'a> Nesting<'a> {
-    fn new(flow: &'a Flow) -> Self {
-        let mut printed = vec![(0, 0); flow.containers.len()];
-        for (index, container) in flow.containers.iter().enumerate().skip(1) {
-            let (outer, depth) = printed[container.parent as usize];
-            let nests = matches!(container.kind, ContainerKind::Item { .. } | ContainerKind::Quote);
-            printed[index] =
-                if nests && usize::from(depth) < MOST_DEPTH { (index as u32, depth + 1) } else { (outer, depth) };
-        }
-        Self { flow, printed, open: Vec::new(), opening: Vec::new() }
+    fn new(page: &'a Page) -> Self {
+        Self { flow: &page.flow, printed: page.indents(), open: Vec::new(), opening: Vec::new() }
     }
 
     fn is_nested(&self, block: &Block) -> bool {

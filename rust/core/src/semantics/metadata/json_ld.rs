@@ -14,6 +14,8 @@ const MAX_THINGS: usize = 256;
 const MAX_VALUES: usize = 100;
 /// The JSON parser recurses, and its own limit is too high for a small stack.
 const MAX_DEPTH: usize = 32;
+/// Of all a page's scripts. Their values can take a hundred times as much.
+pub const MAX_BYTES: usize = 10_000_000;
 
 pub(super) struct LinkedData {
     /// Those most likely to be the page's subject come first.
@@ -24,7 +26,8 @@ impl LinkedData {
     pub fn read(scripts: &[Node]) -> Self {
         let mut things = Vec::new();
         let scripts = scripts.iter().filter(|script| script.attr_is(Attr::Type, "application/ld+json"));
-        let mut pending: Vec<Value> = scripts.flat_map(|script| parse(&script.text_content())).collect();
+        let mut room = MAX_BYTES;
+        let mut pending: Vec<Value> = scripts.flat_map(|script| parse(&script.text_content(), &mut room)).collect();
         pending.reverse();
         while let Some(value) = pending.pop().filter(|_| things.len() < MAX_THINGS) {
             match value {
@@ -76,8 +79,10 @@ impl LinkedData {
     }
 }
 
-/// The values in a script, up to its first fault.
-pub fn parse(script: &str) -> Vec<Value> {
+/// The values in a script, up to its first fault. None if it is larger than the `room` that is left of [`MAX_BYTES`].
+pub fn parse(script: &str, room: &mut usize) -> Vec<Value> {
+    let Some(left) = room.checked_sub(script.len()) else { return Vec::new() };
+    *room = left;
     // Raw line breaks in strings, and a comment or CDATA mark before the value, are common and harmless.
     let spaced = script.bytes().map(|byte| if byte.is_ascii_control() { b' ' } else { byte });
     let json = String::from_utf8(spaced.collect()).unwrap_or_default();

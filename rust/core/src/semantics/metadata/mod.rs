@@ -15,7 +15,7 @@ use crate::dom::{Attr, Dom};
 use crate::style::Styles;
 use declared::Declared;
 use json_ld::LinkedData;
-pub use json_ld::parse as parse_json_ld;
+pub use json_ld::{MAX_BYTES as MAX_JSON_LD_BYTES, parse as parse_json_ld};
 use shown::VisibleText;
 pub use text::{likeness, tidy_escaped};
 
