@@ -267,3 +267,9 @@ def test_every_word_is_kept_in_order_within_the_limit(parts, limit, overlap, for
     assert all(0 < chunk.tokens == tokens.count(chunk.text, tokenizer) <= limit for chunk in found)
     said = Counter(word for chunk in found for word in re.findall(r"W\d+", chunk.text))
     assert list(said) == re.findall(r"W\d+", page.render(format="text"))
+
+
+@pytest.mark.parametrize("format", ["semantic", "json"])
+def test_a_field_that_is_too_large_keeps_its_label(format):
+    html = "<label>Delivery notes <textarea>" + "A long value. " * 40
+    assert "Delivery" in " ".join(texts(html, 40, format=format))

@@ -126,7 +126,13 @@ impl<P: Printer> Chunker<'_, P> {
             }
         }
         let (text, _) = self.print(&[part], RenderOptions { format: Format::Text, ..render })?;
-        self.add_plain(&text, part)
+        // A format with ids prints a label as the name of its field, and plain text prints no names.
+        let (page, nodes) = (self.parts.page, self.parts.page.nodes());
+        let own = nodes.touching(&page.flow, part.block as usize, part.text).map(|(index, _)| &nodes.all[index]);
+        let fields = own.filter(|node| render.format.has_ids() && node.role.is_field());
+        let names = fields.map(|field| page.whole_name_of(field)).filter(|name| !text.contains(&**name));
+        let names: String = names.map(|name| format!("{name} ")).collect();
+        self.add_plain(&(names + &text), part)
     }
 
     /// The last resort, which also cuts what the flow cannot, such as the long value of a field.
