@@ -3,7 +3,7 @@
 
 def rows(cells: str) -> str:
     """A row for each line, whose cells are separated by tabs."""
-    table = "| " + cells.replace("\t", " | ").replace("\n", " |\n| ") + " |"
+    table = "| {} |".format(cells.replace("\t", " | ").replace("\n", " |\n| "))
     # An empty cell has one space. Neighbours share a bar, so one pass reaches only every other.
     return table.replace("|  |", "| |").replace("|  |", "| |")
 

@@ -187,7 +187,7 @@ fn expected_nodes(source: &str, most: usize) -> usize {
     match source.len() / 24 {
         guess @ ..=SMALL_PAGE_NODES => guess,
         // A huge page may be all text, so it has to earn its room.
-        _ => (memchr::memchr_iter(b'<', source.as_bytes()).count() * 2).min(most + SMALL_PAGE_NODES),
+        _ => (memchr::memchr_iter(b'<', source.as_bytes()).count() * 2).min(most) + SMALL_PAGE_NODES,
     }
 }
 
