@@ -44,6 +44,7 @@ def jobs(size):
     pages = ordinary_pages(size) | HOSTILE_PAGES(size) | HOSTILE_BUDGETS(size)
     return (
         {name: ("convert", source) for name, source in pages.items()}
+        | {f"chunks of {name}": ("chunk", source) for name, source in ordinary_pages(size).items()}
         | {"JSON": ("convert_to_json", pages["sections"])}
         | {f"diff of {name}": ("diff", pair()) for name, pair in HOSTILE_DIFFS(size).items()}
         | {"quadratic": ("compare_all", size)}

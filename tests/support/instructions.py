@@ -31,11 +31,14 @@ def convert(source):
     page.render(format="markdown")
     for intent in INTENTS:
         page.render(intent=intent)
-    page.chunks(100)
     for kind in KINDS:
         getattr(page, kind)()
     page.chunks(400, 40, urls=False, tokenizer=Characters())
     return page.next_url
+
+
+def chunk(source):
+    semdom.parse(source).chunks(100)
 
 
 def convert_to_json(source):
