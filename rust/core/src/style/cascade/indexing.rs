@@ -14,6 +14,7 @@ use super::outline::Outline;
 use super::prefilter::{self, RequiredNames, Stage};
 use super::sheets::{Sheet, Sheets, join};
 use super::unmatched::unmatched_prelude;
+use super::utility;
 use crate::base::bytes::ByteSet;
 use crate::dom::Scope;
 use crate::style::css::{self, Applies, Braces, Definition, Layer, Layers};
@@ -267,11 +268,16 @@ impl<'a> css::Sink<'a> for IndexBuilder<'a, '_> {
     }
 
     #[inline(never)]
-    fn skip_unmatched(&mut self, braces: &mut Braces<'a>) {
+    fn skip_unmatched(&mut self, braces: &mut Braces<'a>, applies: Applies) {
         if let Some((outline, next)) = &mut self.outline {
             return braces.jump_to(outline.skip_unmatched(braces.position(), next, self.keys));
         }
-        while let Some(brace) = unmatched_prelude(braces.rest(), |name| self.keys.get(self.scope, name).is_some())
+        // All that a rule for another screen tells us is that the page defines a well-known class.
+        let is_wanted = |name: KeyName| {
+            (applies != Applies::No || matches!(name, KeyName::Class(class) if utility::could_be_known(class)))
+                && self.keys.get(self.scope, name).is_some()
+        };
+        while let Some(brace) = unmatched_prelude(braces.rest(), is_wanted)
             && braces.skip_flat_rule(braces.position() + brace + 1)
         {}
     }

@@ -102,7 +102,7 @@ const STEPS_TO_LINK: usize = 4;
 impl<'a> Keys<'a> {
     /// Without rules to match, no name is worth numbering.
     pub fn of_page(dom: &'a Dom, has_rules: bool, budget: &'a MatchBudget) -> Self {
-        let expected = (dom.element_count() / 2).min(4096);
+        let expected = (dom.element_count() / 4 + dom.class_lists().len()).min(4096);
         let mut keys = Self {
             by_hash: Numbering::with_capacity(if has_rules { expected } else { 0 }),
             counts: Vec::with_capacity(TAG_KEYS + expected * 2),

@@ -16,6 +16,7 @@ const STRUCTURE_AND_NAMES: ByteSet<4, 5> =
 pub fn unmatched_prelude(sheet: &str, mut page_has: impl FnMut(KeyName) -> bool) -> Option<usize> {
     let bytes = sheet.as_bytes();
     let (mut position, mut brackets, mut may_match) = (0, 0usize, true);
+    let mut ignored_bracket = usize::MAX;
     loop {
         let rest = bytes.get(position..)?;
         let start =
@@ -30,11 +31,19 @@ pub fn unmatched_prelude(sheet: &str, mut page_has: impl FnMut(KeyName) -> bool)
                 let is_element = bytes.get(position) == Some(&b':');
                 let name = identifier(sheet, position + usize::from(is_element), &mut position)?;
                 may_match = !is_never_matched(&lowercase(&name), is_element);
+                // With one plain selector in it, its names are needed as any others are.
+                if matches!(&*name, "is" | "where") && bytes.get(position) == Some(&b'(') {
+                    let close = position + 1 + STRUCTURE.find(&bytes[position + 1..])?;
+                    if bytes[close] == b')' {
+                        (position, ignored_bracket) = (position + 1, close);
+                    }
+                }
             }
             b'{' if !may_match && brackets == 0 => return Some(start),
             b',' if brackets > 0 => {}
             b',' if !may_match => may_match = true,
             b'(' | b'[' => brackets += 1,
+            b')' if start == ignored_bracket => {}
             b')' | b']' => brackets = brackets.checked_sub(1)?,
             b'"' | b'\'' | b'/' | b'\\' => position = skip_opaque(bytes, start),
             _ => return None,

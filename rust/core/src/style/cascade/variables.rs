@@ -13,6 +13,7 @@ use crate::style::selector::MatchBudget;
 /// Variables can refer to each other in a circle, or double in length at each step.
 const MAX_SUBSTITUTIONS: u8 = 32;
 const MAX_VALUE_BYTES: usize = 512;
+const EXPECTED_VARIABLES: usize = 200;
 
 /// The variables of the current element and its ancestors.
 #[derive(Default)]
@@ -35,6 +36,8 @@ struct Registration<'a> {
 
 impl<'a> Variables<'a> {
     pub fn declare(&mut self, block: u32, name: &str, value: Cow<'a, str>) {
+        // Growing by steps from nothing would take longer than filling it.
+        self.values.reserve(if self.values.is_empty() { EXPECTED_VARIABLES } else { 0 });
         self.values.insert((block, FxBuildHasher.hash_one(name)), value);
     }
 

@@ -33,7 +33,7 @@ pub enum Definition {
 pub trait Sink<'a> {
     fn rule(&mut self, rule: Rule<'a, '_>);
     /// May move past some of the rules that come next, if they cannot match. That is all that most rules get.
-    fn skip_unmatched(&mut self, braces: &mut Braces<'a>);
+    fn skip_unmatched(&mut self, braces: &mut Braces<'a>, applies: Applies);
     fn define(&mut self, kind: Definition, name: &'a str, block: &'a str);
     fn import(&mut self, href: &str, layer: Layer, applies: Applies);
     fn layers(&mut self) -> &mut Layers;
@@ -91,7 +91,7 @@ impl<'a, S: Sink<'a>> SheetReader<'a, '_, S> {
         loop {
             if context.selectors.is_none() {
                 let before = self.braces.position();
-                self.sink.skip_unmatched(&mut self.braces);
+                self.sink.skip_unmatched(&mut self.braces, context.applies);
                 self.takes_imports &= self.braces.position() == before;
             }
             let (text, opens) = self.braces.next();
