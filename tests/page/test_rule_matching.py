@@ -13,7 +13,8 @@ SIMPLE = [
     *[".a", ".b", ".absent", "#i", ":first-child", ":not(.a)", ":is(.a, #i)", ":where(.a > .b)", ":has(> .b)"],
     *["[data-x]", "[data-x=Ab]", "[data-x*=ab]", "[data-x~='AB' i]", "[class^=b]", "[class|=b]", "[DATA-X='']"],
     *[":where(.a, #i)", ":where(section, .b, .absent)", ":where(.a, .b:first-child)", ":where(.a.b, [data-x])"],
-    *[":where(:not(.b))", ":not([data-x])", ":not(div)", ":not(#absent)", ":is(.a ~ *)", ":where(.absent)", ":has(~ .a, .b .a)"],
+    *[":where(:not(.b))", ":not([data-x])", ":not(div)", ":not(#absent)", ":is(.a ~ *)"],
+    *[":where(.absent)", ":has(~ .a, .b .a)"],
 ]
 
 trees = st.recursive(

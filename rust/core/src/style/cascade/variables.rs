@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -22,10 +23,18 @@ pub struct Variables<'a> {
     values: FxHashMap<(u32, u64), Cow<'a, str>>,
     /// What each `@property` holds, by a hash of the name, and what that comes to.
     registered: FxHashMap<u64, (&'a str, OnceCell<Registration<'a>>)>,
-    /// The blocks that set any, weakest first, each with a hash of the list up to it.
-    open: Vec<(u32, u64)>,
+    /// The blocks that set any, weakest first.
+    open: Vec<OpenBlock>,
     /// Where the element's own blocks begin.
     own: usize,
+}
+
+struct OpenBlock {
+    number: u32,
+    /// Of the list up to here.
+    hash: u64,
+    /// The places in that list of all its element's blocks.
+    element: Range<usize>,
 }
 
 /// <https://drafts.css-houdini.org/css-properties-values-api/#at-property-rule>
@@ -53,9 +62,12 @@ impl<'a> Variables<'a> {
     #[inline]
     pub fn open(&mut self, blocks: impl Iterator<Item = u32>) {
         self.own = self.open.len();
-        for block in blocks {
-            self.open.push((block, FxBuildHasher.hash_one((self.open.last(), block))));
+        for number in blocks {
+            let hash = FxBuildHasher.hash_one((self.version(), number));
+            self.open.push(OpenBlock { number, hash, element: 0..0 });
         }
+        let element = self.own..self.open.len();
+        self.open[self.own..].iter_mut().for_each(|block| block.element = element.clone());
     }
 
     pub fn close_to(&mut self, count: usize) {
@@ -64,39 +76,56 @@ impl<'a> Variables<'a> {
 
     /// The same for elements that have the same variables, as like siblings do.
     pub fn version(&self) -> u64 {
-        self.open.last().map_or(0, |(_, hash)| hash.wrapping_add(self.own as u64))
+        self.open.last().map_or(0, |block| block.hash.wrapping_add(self.own as u64))
     }
 
     /// <https://drafts.csswg.org/css-variables/#substitute-a-var>
     pub fn substitute<'v>(&'v self, value: &'v str, budget: &MatchBudget) -> Option<Cow<'v, str>> {
-        let mut value = Cow::Borrowed(value);
-        for _ in 0..MAX_SUBSTITUTIONS {
-            let Some(start) = find_variable(&value) else { return Some(value) };
-            if value.len() > MAX_VALUE_BYTES {
-                break;
-            }
-            let close = start + 3 + closing_bracket(&value[start + 3..]);
-            let arguments = &value[start + 4..close];
-            let (name, fallback) =
-                arguments.split_once(',').map_or((arguments, None), |(name, rest)| (name, Some(rest)));
-            let (before, after) = (&value[..start], value.get(close + 1..).unwrap_or_default());
-            value = match self.get(name.trim_ascii(), budget) {
-                Some(found) if found.len() > MAX_VALUE_BYTES => break,
-                Some(found) if before.is_empty() && after.is_empty() => found.into(),
-                // The space keeps `var(--x)var(--y)` two values.
-                found => [before, found.or(fallback)?.trim_ascii(), " ", after].concat().into(),
-            };
-        }
-        None
+        self.substitute_at(value, self.own..self.open.len(), &mut { MAX_SUBSTITUTIONS }, budget)
     }
 
-    fn get(&self, name: &str, budget: &MatchBudget) -> Option<&str> {
+    /// For the element whose own blocks are at these places. A variable's value is worked out where it is set.
+    fn substitute_at<'v>(
+        &'v self,
+        mut rest: &'v str,
+        element: Range<usize>,
+        left: &mut u8,
+        budget: &MatchBudget,
+    ) -> Option<Cow<'v, str>> {
+        if rest.len() > MAX_VALUE_BYTES {
+            return None;
+        }
+        let mut written = String::new();
+        while let Some(start) = find_variable(rest) {
+            *left = left.checked_sub(1)?;
+            let close = start + 3 + closing_bracket(&rest[start + 3..]);
+            let arguments = &rest[start + 4..close];
+            let (name, fallback) =
+                arguments.split_once(',').map_or((arguments, None), |(name, rest)| (name, Some(rest)));
+            let (value, place) =
+                self.get(name.trim_ascii(), element.clone(), budget).or_else(|| Some((fallback?, element.clone())))?;
+            let value = self.substitute_at(value.trim_ascii(), place, left, budget)?;
+            let (before, after) = (&rest[..start], rest.get(close + 1..).unwrap_or_default());
+            if written.is_empty() && before.is_empty() && after.is_empty() {
+                return Some(value);
+            }
+            // The space keeps `var(--x)var(--y)` two values.
+            written.extend([before, &value, " "]);
+            rest = after;
+        }
+        Some(if written.is_empty() { rest.into() } else { (written + rest).into() })
+    }
+
+    /// A variable's value as written, and the places of the blocks of the element that sets it.
+    fn get(&self, name: &str, element: Range<usize>, budget: &MatchBudget) -> Option<(&str, Range<usize>)> {
         let name = FxBuildHasher.hash_one(name);
         let registration = self.registered.get(&name).map(|(text, read)| read.get_or_init(|| Registration::read(text)));
-        let first = if registration.is_none_or(|registration| registration.inherits) { 0 } else { self.own };
-        let mut blocks = self.open[first..].iter().rev().take_while(|_| budget.spend(1));
-        let value = blocks.find_map(|&(block, _)| self.values.get(&(block, name)).filter(|value| *value != "inherit"));
-        value.map(|value| &**value).filter(|value| *value != "initial").or_else(|| registration?.initial.as_deref())
+        let first = if registration.is_none_or(|registration| registration.inherits) { 0 } else { element.start };
+        let blocks = self.open[first..element.end].iter().rev().take_while(|_| budget.spend(1));
+        let mut values =
+            blocks.filter_map(|block| Some((&**self.values.get(&(block.number, name))?, block.element.clone())));
+        let value = values.find(|(value, _)| *value != "inherit").filter(|(value, _)| *value != "initial");
+        value.or_else(|| Some((registration?.initial.as_deref()?, 0..0)))
     }
 }
 

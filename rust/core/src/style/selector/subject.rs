@@ -65,6 +65,13 @@ impl<'a> Subject<'a> {
         matches!(self.node.tag(), Tag::Input | Tag::Select | Tag::Textarea)
     }
 
+    fn is_editable(self) -> bool {
+        match self.node.tag() {
+            Tag::Input | Tag::Textarea => !self.node.has_attr(Attr::Disabled) && self.attribute("readonly").is_none(),
+            _ => self.inherited("contenteditable").is_some_and(|editable| editable != "false"),
+        }
+    }
+
     fn can_be_disabled(self) -> bool {
         self.is_field() || matches!(self.node.tag(), Tag::Button | Tag::Fieldset | Tag::Optgroup | Tag::Option)
     }
@@ -151,6 +158,12 @@ impl Element for Subject<'_> {
             State::Required => self.is_field() && has(Attr::Required),
             State::Optional => self.is_field() && !has(Attr::Required),
             State::Open => matches!(self.node.tag(), Tag::Details | Tag::Dialog) && has(Attr::Open),
+            State::ReadOnly => !self.is_editable(),
+            State::ReadWrite => self.is_editable(),
+            State::Valid => {
+                self.is_field()
+                    && (!has(Attr::Required) || self.node.attr(Attr::Value).is_some_and(|value| !value.is_empty()))
+            }
             State::PlaceholderShown => {
                 has(Attr::Placeholder) && self.node.attr(Attr::Value).is_none_or(str::is_empty) && self.is_empty()
             }
