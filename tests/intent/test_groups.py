@@ -184,8 +184,9 @@ def test_the_price_of_a_named_card_comes_with_its_name():
 
 
 def test_a_password_is_reset_by_its_form_and_not_by_the_login():
-    page = f"""{MENU}<form action=/login><input name=user><input type=password name=secret><button>Entrar</button></form>
-    <main><form action=/password_forgotten><label>Correio <input name=mail></label><button>Enviar</button></form></main>"""
+    login = "<form action=/login><input name=user><input type=password name=secret><button>Entrar</button></form>"
+    reset = "<form action=/password_forgotten><label>Correio <input name=mail></label><button>Enviar</button></form>"
+    page = f"{MENU}{login}<main>{reset}</main>"
     assert '[Textbox: "Correio"' in semdom.convert(page, intent="reset my password", max_tokens=120)
 
 
