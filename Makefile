@@ -7,7 +7,7 @@ export SEMDOM_DATA ?= $(abspath ../shared/data)
 # The tests and the trainers need the bindings that wheels leave out.
 export MATURIN_PEP517_ARGS := --features dev
 
-SOURCES := Cargo.toml Cargo.lock $(shell find rust -type f -not -path '*/target/*' -not -path 'rust/fuzz/*')
+SOURCES := .cargo/config.toml Cargo.toml Cargo.lock $(shell find rust -type f -not -path '*/target/*' -not -path 'rust/fuzz/*')
 
 .PHONY: demo test test-python test-rust build clean
 

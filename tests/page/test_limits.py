@@ -1,5 +1,6 @@
 """A page over a limit is refused with that limit, and one below it stays within its memory."""
 
+import re
 import subprocess
 import sys
 
@@ -67,6 +68,8 @@ def test_an_edit_in_a_huge_paragraph_is_shown_with_its_context():
 def test_half_a_million_rows_take_under_400_mb(format):
     code = (
         f"import semdom; semdom.convert('<table>' + '<tr><td>1<td>ab<td>2.5' * 500_000, format={format!r});"
-        "print(open('/proc/self/status').read().partition('VmHWM:')[2].split()[0])"
+        "print(open('/proc/self/status').read())"
     )
-    assert int(subprocess.check_output([sys.executable, "-c", code])) < 400 * 1024
+    kib = dict(re.findall(r"(Vm\w+):\s+(\d+)", subprocess.check_output([sys.executable, "-c", code], text=True)))
+    assert int(kib["VmHWM"]) < 400 * 1024
+    assert int(kib["VmPeak"]) < 900 * 1024  # What `ulimit -v` counts.

@@ -1,6 +1,5 @@
 //! Python bindings for `semdom-core`, and nothing else. `python/semdom/_core.pyi` gives their types.
 
-mod allocator;
 mod chunks;
 #[cfg(feature = "dev")]
 mod controls;
@@ -21,13 +20,17 @@ mod training;
 #[cfg(feature = "dev")]
 mod tree;
 
+// A conversion makes thousands of small allocations and a few large ones, which the system's allocator maps afresh.
+// `.cargo/config.toml` has its settings.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyo3::pymodule]
 mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
-        super::allocator::spare_address_space();
         super::page::KINDS.iter().try_for_each(|&(name, kind)| module.add(name, kind as u8))
     }
 
