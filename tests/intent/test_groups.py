@@ -211,3 +211,26 @@ def test_an_outline_for_a_form_in_another_language_has_the_pages_own_form():
 )
 def test_the_view_says_each_thing_once_and_as_what_it_is(html, lines):
     assert semdom.convert(html).partition("## Semantic Map\n")[2].splitlines() == lines
+
+
+def test_each_panel_of_a_set_of_tabs_says_whose_it_is():
+    tabs = "".join(f"<button role=tab aria-controls={name}>{name}</button>" for name in ("Bash", "Fish"))
+    panels = "".join(f"<div role=tabpanel id={name}><pre>install {name[0]}</pre></div>" for name in ("Bash", "Fish"))
+    view = semdom.convert(f"<div role=tablist>{tabs}</div>{panels}", intent="how do I install it?")
+    assert view.endswith('[Text: "Bash:"]\n[Code: "install B"]\n[Text: "Fish:"]\n[Code: "install F"]\n')
+
+
+def test_a_heading_that_says_what_was_asked_comes_with_its_first_sentence():
+    mentions = "".join(f"<p>Shared services grew in year {n}, and shared services shrank later.</p>" for n in range(40))
+    page = f"<h2>What are shared services?</h2><p>One unit does the paperwork for all.</p><h2>History</h2>{mentions}"
+    assert "One unit does the paperwork" in semdom.convert(page, intent="what are shared services?", max_tokens=150)
+
+
+def test_the_kind_of_a_control_is_never_said_to_be_absent():
+    assert "Not on this page" not in semdom.convert("<button>Save</button>", intent="click the Save button")
+
+
+def test_a_diff_for_a_task_keeps_what_the_page_announces():
+    page = "<h2>Prices</h2><p>$4 a month</p><h2>Account</h2><p>Jo Marsh</p>"
+    change = semdom.diff(page, page + "<p role=status>Saved.</p>", intent="find pricing")
+    assert "Saved." in str(change)

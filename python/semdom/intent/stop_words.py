@@ -38,6 +38,8 @@ describe different either else enter exist expect explain feature follow handle 
 last learn leave main mention name new next opposite particular person pick possible prefer press previous provide put
 rank reach read receive recommend refer require right run said select sell send serve set specialize specialise
 specific start stay suggest supply support tap teach think took total turn usual visit went without
+across against along around behind beside beyond inside near outside per since toward towards under upon versus via
+within box button checkbox dropdown field icon input link menu option tab textbox tick toggle
 """
 ASKING_WORDS = frozenset(_ASKING_WORDS.split())
 

@@ -34,7 +34,9 @@ pub use sentences::first_end as first_sentence_end;
 
 use crate::base::{Error, Result};
 use crate::content;
+use crate::flatten::ContainerKind;
 use crate::page::Page;
+use crate::semantics::aria::Role;
 use crate::view::{Format, Joining, OptionFilter, RenderOptions};
 use cost::Costs;
 use eligibility::Eligibility;
@@ -227,6 +229,11 @@ pub fn relevant(page: &Page, policy: &Policy) -> Vec<bool> {
             let all = pick.units.range().chain(pick.partner.map(|unit| unit as usize)).chain(heads);
             all.for_each(|unit| relevant[units[unit].block as usize] = true);
         }
+    }
+    // What a page announces is the outcome of an action, whatever the task.
+    let is_announced = |kind| matches!(kind, ContainerKind::Region(Role::Alert | Role::Status));
+    for region in page.flow.containers.iter().filter(|region| is_announced(region.kind)) {
+        relevant[region.blocks.range()].fill(true);
     }
     relevant
 }

@@ -1,4 +1,4 @@
-//! Markdown and text cannot switch between tabs, so each tab's label moves to the start of its own panel.
+//! Output cannot switch between tabs, so each tab's label goes before its own panel. Markdown and text move it there.
 
 use rustc_hash::FxHashMap;
 

@@ -1,7 +1,9 @@
 //! The semantic view: a line for each node, or for a run of short neighbours of one group.
 
+use super::tabs::TabLabels;
 use super::{Columns, Kind, Tables};
-use crate::flatten::Extent;
+use crate::dom::Attr;
+use crate::flatten::{Extent, Tab};
 use crate::page::Page;
 use crate::prune::{Piece, Selection};
 use crate::semantics::aria::Role;
@@ -10,6 +12,7 @@ use crate::view::{JoinKey, Joined, RenderOptions, ViewWriter};
 pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions, columns: &mut Columns) {
     let mut writer = ViewWriter::new(page, options).filtering(&selection.option_filter);
     let (mut tables, mut run) = (Tables::default(), Run::default());
+    let (mut tabs, mut panel_end) = (TabLabels::new(&page.flow, selection), None);
     for piece in &selection.pieces {
         let &Piece::Text { block: index, text } = piece else {
             tables.0 = tables.0.filter(|_| *piece == Piece::CutRows);
@@ -20,6 +23,13 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
             }
             continue;
         };
+        while let Some(tab) = tabs.next_before(index) {
+            // The tabs stand together before all their panels, and only the first panel can be told by its tab's state.
+            if panel_end.replace(tab.panel.end).is_some_and(|end| end == tab.panel.start) || !is_selected(page, tab) {
+                run.end(&mut writer, columns);
+                columns.extend(Kind::Text, 0, "\n", writer.label(page.flow.str(tab.label)));
+            }
+        }
         let block = &page.flow.blocks[index as usize];
         for (node, text) in nodes_in(page, index, text, options) {
             columns.nodes += 1;
@@ -44,6 +54,11 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
         }
     }
     run.end(&mut writer, columns);
+}
+
+fn is_selected(page: &Page, tab: &Tab) -> bool {
+    let mut nodes = page.nodes().touching(&page.flow, tab.label_block as usize, tab.label);
+    nodes.any(|(node, _)| page.dom.node(page.nodes().all[node].element).attr_is(Attr::AriaSelected, "true"))
 }
 
 /// Whether a node is a heading whose words are all its button's name, as in an accordion. The button's line says them.

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 use super::joining::{JoinKey, Joined, SEPARATOR};
 use super::{Break, OptionFilter, RenderOptions, USUAL_BLOCK_BYTES, runs, script_sign};
 use crate::base::bytes::ByteSet;
-use crate::base::text::normalise;
+use crate::base::text::{mentions, normalise};
+use crate::dom::Attr;
 use crate::flatten::{BlockKind, ContainerKind, Extent, InlineSink, MarkKind};
 use crate::page::{MarkUse, Page};
 use crate::semantics::aria::{Role, State, StateValue};
@@ -20,6 +21,13 @@ pub fn escape(out: &mut String, text: &str, in_cell: bool) {
         copied = at + 1;
     }
     out.push_str(&text[copied..]);
+}
+
+fn is_quoted(page: &Page, block: usize) -> bool {
+    let container = page.flow.container_of(&page.flow.blocks[block]);
+    // Some forums set each post's own words in a `blockquote`.
+    let is_post = |class| mentions(class, &["message", "postcontent"]);
+    container.kind == ContainerKind::Quote && !page.dom.node(container.element).attr(Attr::Class).is_some_and(is_post)
 }
 
 pub struct ViewWriter<'a> {
@@ -194,9 +202,18 @@ impl<'a> ViewWriter<'a> {
         let is_start = || self.numbered && text.start <= flow.trim(flow.blocks[node.block as usize].text).start;
         if let Some(number) = flow.item_number(node.block as usize).filter(|_| is_start()) {
             self.out.extend([itoa::Buffer::new().format(number), ". "]);
-        } else if flow.container_of(&flow.blocks[node.block as usize]).kind == ContainerKind::Quote && is_start() {
+        } else if is_quoted(self.page, node.block as usize) && is_start() {
             self.out.push_str("> ");
         }
+    }
+
+    /// A line that says whose panel follows.
+    pub fn label(&mut self, words: &str) -> &str {
+        self.out.clear();
+        self.out.push_str("[Text: \"");
+        escape(&mut self.out, &normalise(words), false);
+        self.out.push_str(":\"]");
+        &self.out
     }
 
     pub fn more(&mut self, index: usize, label: &str) -> &str {

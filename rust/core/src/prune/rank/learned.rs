@@ -5,7 +5,7 @@ use super::features::Features;
 use super::input::{Pick, RankInput};
 use super::matches::Matches;
 use super::prices::Offer;
-use super::{rows, weights};
+use super::{rows, safeguards, weights};
 use crate::base::forest::Forest;
 use crate::base::scale::probability;
 use crate::flatten::{BlockKind, Extent};
@@ -57,19 +57,10 @@ pub(super) fn picks(input: &RankInput<'_>, matches: &Matches, policy: &Policy, v
     });
     if policy.task == Task::Find {
         picks.extend(best_group(input, matches, &sums));
-        picks.extend(wanted_values(input, policy));
+        picks.extend(safeguards::wanted_values(input, policy));
+        picks.extend(safeguards::opening_of_named_section(input, matches));
     }
     picks
-}
-
-/// The page's first few addresses, telephone numbers or dates, where one is asked for. They cost little.
-fn wanted_values<'a>(input: &'a RankInput<'_>, policy: &Policy) -> impl Iterator<Item = Pick> + 'a {
-    const MOST_BYTES: usize = 120;
-    const MOST_VALUES: usize = 4;
-    let kinds = policy.values & (ValueKinds::CONTACT | ValueKinds::DATE);
-    let units = input.printable().take_while(move |_| !kinds.is_empty());
-    let found = units.filter(move |&unit| input.words(unit).len() <= MOST_BYTES && kinds.is_in(input.words(unit)));
-    found.take(MOST_VALUES).enumerate().map(|(rank, unit)| Pick::new(unit, weights::wanted_value(rank)))
 }
 
 /// How many of the units before each have something to tie them to the request. The model gives every unit some value,

@@ -15,6 +15,7 @@ mod matches;
 mod outline;
 mod prices;
 mod rows;
+mod safeguards;
 #[cfg(feature = "dev")]
 pub mod sample;
 mod weights;

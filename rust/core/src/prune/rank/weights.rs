@@ -36,6 +36,13 @@ pub fn wanted_value(earlier: usize) -> f32 {
     0.6 * decay(earlier, 1.5)
 }
 
+/// A heading is what was asked for if this share of it matches. Then its first sentences are worth this.
+pub const NAMED_HEAD_SHARE: f32 = 0.45;
+
+pub fn opening(earlier: usize) -> f32 {
+    0.6 * decay(earlier, 1.0)
+}
+
 // Columns.
 
 /// A column is needed if its header, or its cell in the best row, matches more strongly than this.
