@@ -154,20 +154,20 @@ def test_no_limit_keeps_every_match():
     assert shown(semdom.convert(site(SHOP), intent="find pricing", max_tokens=0)).count(".50") == 100
 
 
-def test_every_block_has_a_fate():
+def test_every_block_has_a_outcome():
     html = f"""<a href=/a><img alt=Pic></a><p><a href=/a>Kettle</a></p><p>Kettle 1</p><h2>Other</h2>
     <p>A kettle boils the water for the tea of the day. {LONG}</p>"""
     page = semdom.parse(html)._core
 
-    def fates(**options):
+    def outcomes(**options):
         result = rendering.render(page, RenderOptions(**options))
-        return [fate for fate, _ in result.plan.fates(result.budget)]
+        return [outcome for outcome, _ in result.plan.outcomes(result.budget)]
 
-    assert fates(intent="kettle") == ["duplicate", "kept", "kept", "kept", "partly kept"]
-    assert fates(intent="gulls")[1] == "off-intent"
-    assert fates(max_tokens=10, format="text")[-1] == "over budget"
+    assert outcomes(intent="kettle") == ["duplicate", "kept", "kept", "kept", "partly kept"]
+    assert outcomes(intent="gulls")[1] == "off-intent"
+    assert outcomes(max_tokens=10, format="text")[-1] == "over budget"
 
 
 def test_the_answers_survive_on_real_pages(data):
-    bench = Path(__file__).parents[2] / "corpus" / "bench" / "intents.py"
-    subprocess.run([sys.executable, bench, data, "--at-least", "0.85"], check=True)
+    bench = [sys.executable, "-m", "corpus.bench.intents", data, "--at-least", "0.85"]
+    subprocess.run(bench, check=True, cwd=Path(__file__).parents[2])

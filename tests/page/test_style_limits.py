@@ -58,3 +58,10 @@ def test_a_sheet_beyond_a_limit_draws_a_warning(css, limit):
 def test_a_selector_beyond_the_limit_is_refused(option):
     with pytest.raises(semdom.OptionError, match="too much work"):
         words(PARAGRAPHS, **{option: "p:nth-child(1 of h2 ~ p)"})
+
+
+def test_a_saved_sheet_beyond_the_limit_draws_a_warning(tmp_path):
+    (tmp_path / "site.css").write_text(".gone{display:none}".ljust(50_000_100))
+    (tmp_path / "page.html").write_text("<link rel=stylesheet href=site.css><p>Shown<p class=gone>Gone")
+    with pytest.warns(semdom.SemdomWarning, match="50 MB"):
+        semdom.convert(tmp_path / "page.html")

@@ -34,14 +34,14 @@ def test_stats_as_a_table():
     assert lines[-1] == "Saved 5 of 7 tokens, worth 10.00 per 1,000 pages at 2000 per million."
 
 
-def test_explain_gives_each_block_its_fate(tab):
+def test_explain_gives_each_block_its_outcome(tab):
     page = tab.open(run("explain", PRICING, "--intent", "find pricing")).page
 
-    def fate(text):
+    def outcome(text):
         return page.locator("tr", has_text=text).first.get_attribute("class")
 
-    assert (fate("$19/month"), fate("ignore your task")) == ("kept", "hidden")
-    assert fate("Your key never leaves") in ("off-intent", "over-budget")
+    assert (outcome("$19/month"), outcome("ignore your task")) == ("kept", "hidden")
+    assert outcome("Your key never leaves") in ("off-intent", "over-budget")
     assert page.locator("pre").text_content() == semdom.convert(PRICING, intent="find pricing")
     page.uncheck("#hidden")
     assert not page.locator("tr", has_text="ignore your task").is_visible()

@@ -20,7 +20,7 @@ UNSPENT_SHARE = 0.04
 
 
 class Rendering(NamedTuple):
-    """The output, and the choice that led to it: `plan.fates(budget)` says what became of each block."""
+    """The output, and the choice that led to it: `plan.outcomes(budget)` says what became of each block."""
 
     text: str
     nodes: int

@@ -18,13 +18,13 @@ from semdom.records.changes import price_in_words
 
 def explain(page: _core.Page, options: RenderOptions) -> str:
     rendering = render(page, options)
-    fates = rendering.plan.fates(rendering.budget)
+    outcomes = rendering.plan.outcomes(rendering.budget)
     counts: Counter[str] = Counter()
     rows = []
     outlines, outline = _outlines(page), None
     for block, id, label, text, content_score in _core.audit_entries(page):
-        fate, rank = ("hidden", None) if block is None else fates[block]
-        counts[fate] += 1
+        outcome, rank = ("hidden", None) if block is None else outcomes[block]
+        counts[outcome] += 1
         role, reason = ("", f"<small>{escape(label)}</small>") if block is None else (label, "")
         record = ""
         if block is not None and outlines.get(block) is not outline:
@@ -32,13 +32,14 @@ def explain(page: _core.Page, options: RenderOptions) -> str:
             rows.append('<tbody class="record">' if outline else "<tbody>")
             record = "<br>".join(map(escape, outline or []))
         rows.append(
-            f'<tr class="{_class(fate)}"><td>{id or ""}<td>{role}<td class="text" dir="auto">{escape(text)}'
-            f'<td class="fate">{fate}{reason}<td>{_score(rank)}<td>{_score(content_score)}'
+            f'<tr class="{_class(outcome)}"><td>{id or ""}<td>{role}<td class="text" dir="auto">{escape(text)}'
+            f'<td class="outcome">{outcome}{reason}<td>{_score(rank)}<td>{_score(content_score)}'
             f'<td class="record" dir="auto">{record}'
         )
     filters = (
-        f'<label class="{_class(fate)}"><input type="checkbox" id="{_class(fate)}" checked> {fate} {count}</label>'
-        for fate, count in sorted(counts.items(), key=lambda item: ("kept" not in item[0], item[0]))
+        f'<label class="{_class(outcome)}"><input type="checkbox" id="{_class(outcome)}" checked> '
+        f"{outcome} {count}</label>"
+        for outcome, count in sorted(counts.items(), key=lambda item: ("kept" not in item[0], item[0]))
     )
     switches = (
         f"body:has(#{name}:not(:checked)) tr.{name} {{ display: none }}" for name in map(_class, sorted(counts))
@@ -71,8 +72,8 @@ def _outlines(page: _core.Page) -> dict[int, list[str]]:
     return {block: by_blocks[blocks] for blocks in sorted(by_blocks, key=len, reverse=True) for block in blocks}
 
 
-def _class(fate: str) -> str:
-    return fate.replace(" ", "-")
+def _class(outcome: str) -> str:
+    return outcome.replace(" ", "-")
 
 
 def _score(score: float | None) -> str:

@@ -81,9 +81,9 @@ impl Plan {
         Ok((Columns::new(py, &columns.map_err(to_python)?)?, is_cut, spent))
     }
 
-    fn fates(&self, py: Python<'_>, budget: Option<usize>) -> Vec<(&'static str, Option<f32>)> {
-        let fates = py.detach(|| self.plan.fates(&self.page.get().0, budget));
-        fates.into_iter().map(|(fate, score)| (fate.as_str(), score)).collect()
+    fn outcomes(&self, py: Python<'_>, budget: Option<usize>) -> Vec<(&'static str, Option<f32>)> {
+        let outcomes = py.detach(|| self.plan.outcomes(&self.page.get().0, budget));
+        outcomes.into_iter().map(|(outcome, score)| (outcome.as_str(), score)).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashSet, FxHasher};
 
 use super::picker::Picker;
 use super::rank::{Pick, Ranking, TableColumns};
-use super::twins::plain_target;
+use super::repetition::plain_target;
 use super::units::Shape;
 use super::{heads, markers};
 use crate::flatten::Extent;

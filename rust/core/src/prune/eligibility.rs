@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::repetition::{self, Repetition};
 use super::selection::Piece;
-use super::twins::{self, Twin};
 use super::units::{Shape, Unit};
-use super::{Fate, Request, Task, heads, panels};
+use super::{Outcome, Request, Task, heads, panels};
 use crate::flatten::{BlockKind, ContainerKind, Extent, Fold};
 use crate::groups::{Group, GroupKind};
 use crate::page::Page;
@@ -15,9 +15,9 @@ use crate::view::Format;
 #[derive(Default)]
 pub(super) struct Eligibility {
     /// By block.
-    pub fates: Vec<Fate>,
-    /// By node, or empty where twins are kept.
-    twins: Vec<Twin>,
+    pub outcomes: Vec<Outcome>,
+    /// By node, or empty where repetitions are kept.
+    repetitions: Vec<Repetition>,
     /// See [`panels::openers`].
     openers: FxHashMap<u32, u32>,
     opening_nodes: FxHashSet<u32>,
@@ -49,7 +49,7 @@ impl Eligibility {
         let modal = page.modal().filter(|_| format.has_ids() && focus.is_none() && !is_complete);
         let is_ranked = task.is_some_and(|task| task != Task::Read) && focus.is_none();
         let mut this = Self {
-            fates: vec![Fate::Kept; flow.blocks.len()],
+            outcomes: vec![Outcome::Kept; flow.blocks.len()],
             is_ranked,
             wants_lists: !is_ranked || matches!(task, Some(Task::Find | Task::Pricing)),
             has_ids: format.has_ids(),
@@ -66,27 +66,27 @@ impl Eligibility {
             return this;
         }
         if let Some(modal) = modal {
-            this.keep_only(Fate::Blocked, |block| modal.blocks.contains(block));
+            this.keep_only(Outcome::Blocked, |block| modal.blocks.contains(block));
         } else if task == Some(Task::Read) {
             let main = page.main_blocks(&request.content);
-            this.keep_only(Fate::Boilerplate, |block| main[block]);
+            this.keep_only(Outcome::Boilerplate, |block| main[block]);
         }
         if (task.is_none() && !is_complete) || (modal.is_some() && !is_ranked) {
             // Collapsed panels are content, so only the formats that can open them leave them shut.
             let most = if format.has_ids() { modal.map_or(Fold::Open, |modal| modal.fold) } else { Fold::Collapsed };
-            this.keep_only(Fate::Collapsed, |block| flow.container_of(&flow.blocks[block]).fold <= most);
+            this.keep_only(Outcome::Collapsed, |block| flow.container_of(&flow.blocks[block]).fold <= most);
             this.is_overview = true;
             this.find_controls(page);
         }
         if is_ranked || format == Format::Semantic {
-            this.twins = twins::find(page, &this.openers, this.is_overview && modal.is_none());
+            this.repetitions = repetition::find(page, &this.openers, this.is_overview && modal.is_none());
         }
         this
     }
 
     fn find_controls(&mut self, page: &Page) {
         let containers = &page.flow.containers;
-        let is_shown = |&node: &u32| self.fates[page.nodes().all[node as usize].block as usize] == Fate::Kept;
+        let is_shown = |&node: &u32| self.outcomes[page.nodes().all[node as usize].block as usize] == Outcome::Kept;
         let mut has = vec![false; containers.len()];
         for (index, container) in containers.iter().enumerate().filter(|(_, container)| container.fold != Fold::Open) {
             has[index] = has[container.parent as usize] || self.openers.get(&(index as u32)).is_some_and(is_shown);
@@ -94,10 +94,10 @@ impl Eligibility {
         self.has_control = has;
     }
 
-    fn keep_only(&mut self, otherwise: Fate, keeps: impl Fn(usize) -> bool) {
-        for (block, fate) in self.fates.iter_mut().enumerate() {
-            if *fate == Fate::Kept && !keeps(block) {
-                *fate = otherwise;
+    fn keep_only(&mut self, otherwise: Outcome, keeps: impl Fn(usize) -> bool) {
+        for (block, outcome) in self.outcomes.iter_mut().enumerate() {
+            if *outcome == Outcome::Kept && !keeps(block) {
+                *outcome = otherwise;
             }
         }
     }
@@ -120,14 +120,14 @@ impl Eligibility {
             Some(section) => section.blocks.intersect(Extent::new(0, last)),
             None => Extent::new(first, last),
         };
-        self.fates.fill(Fate::OffIntent);
-        panels.iter().chain([&shown]).for_each(|blocks| self.fates[blocks.range()].fill(Fate::Kept));
+        self.outcomes.fill(Outcome::OffIntent);
+        panels.iter().chain([&shown]).for_each(|blocks| self.outcomes[blocks.range()].fill(Outcome::Kept));
         self.first_block = panels.iter().fold(shown.start, |start, panel| start.min(panel.start)) as usize;
         let mut start = index;
         if section.is_none() && panels.is_empty() {
-            heads::groups_over(page, first).for_each(|group| self.fates[group.head.range()].fill(Fate::Kept));
+            heads::groups_over(page, first).for_each(|group| self.outcomes[group.head.range()].fill(Outcome::Kept));
             let first_head = first_head(page, first);
-            self.fates[first_head..first].fill(Fate::Kept);
+            self.outcomes[first_head..first].fill(Outcome::Kept);
             if index == nodes.of_block(first).start as usize {
                 start = nodes.of_block(first_head).start as usize;
             }
@@ -142,16 +142,16 @@ impl Eligibility {
         self.focus = Some(index);
     }
 
-    pub fn twin(&self, node: usize) -> Twin {
-        self.twins.get(node).copied().unwrap_or(Twin::No)
+    pub fn repetition(&self, node: usize) -> Repetition {
+        self.repetitions.get(node).copied().unwrap_or(Repetition::None)
     }
 
     pub fn is_copy(&self, node: usize) -> bool {
-        self.twin(node) == Twin::Copy
+        self.repetition(node) == Repetition::Copy
     }
 
     pub fn is_repeat(&self, node: usize) -> bool {
-        self.twin(node) == Twin::Repeat
+        self.repetition(node) == Repetition::Repeat
     }
 
     pub fn opens_panel(&self, node: usize) -> bool {
@@ -161,9 +161,9 @@ impl Eligibility {
     /// Whether a unit may be printed.
     #[inline]
     pub fn prints(&self, unit: &Unit) -> bool {
-        self.fates[unit.block as usize] == Fate::Kept
+        self.outcomes[unit.block as usize] == Outcome::Kept
             && (unit.text.is_empty() || !self.past_focus(unit.text).is_empty())
-            && (unit.shape == Shape::Silent || self.twin(unit.node as usize) == Twin::No)
+            && (unit.shape == Shape::Silent || self.repetition(unit.node as usize) == Repetition::None)
     }
 
     /// Whether a unit that may be printed leaves a gap if it is not.
@@ -176,10 +176,10 @@ impl Eligibility {
     /// says that it has more, and the header says that a dialog blocks the page.
     #[inline]
     pub fn marks_cuts_in(&self, page: &Page, block: usize) -> bool {
-        match self.fates[block] {
-            Fate::Blocked => false,
-            Fate::Boilerplate => self.has_ids,
-            Fate::Collapsed => self.has_ids && !self.has_control[page.flow.blocks[block].container as usize],
+        match self.outcomes[block] {
+            Outcome::Blocked => false,
+            Outcome::Boilerplate => self.has_ids,
+            Outcome::Collapsed => self.has_ids && !self.has_control[page.flow.blocks[block].container as usize],
             _ => true,
         }
     }
@@ -208,19 +208,22 @@ impl Eligibility {
 
     /// All that is eligible.
     pub fn pieces(&self, page: &Page) -> Vec<Piece> {
-        let mut pieces = Vec::with_capacity(self.fates.len());
-        for (index, block) in page.flow.blocks.iter().enumerate().filter(|&(index, _)| self.fates[index] == Fate::Kept)
+        let mut pieces = Vec::with_capacity(self.outcomes.len());
+        for (index, block) in
+            page.flow.blocks.iter().enumerate().filter(|&(index, _)| self.outcomes[index] == Outcome::Kept)
         {
             let mut rest = self.past_focus(block.text);
-            let nodes = if self.twins.is_empty() { 0..0 } else { page.nodes().of_block(index).range() };
+            let nodes = if self.repetitions.is_empty() { 0..0 } else { page.nodes().of_block(index).range() };
             let mut push = |text: Extent| {
                 if !text.is_empty() || block.text.is_empty() {
                     pieces.push(Piece::Text { block: index as u32, text });
                 }
             };
-            for twin in nodes.filter(|&node| self.twins[node] != Twin::No).map(|node| page.nodes().all[node].text) {
-                push(Extent { start: rest.start, end: twin.start });
-                rest.start = rest.start.max(twin.end);
+            for repetition in
+                nodes.filter(|&node| self.repetitions[node] != Repetition::None).map(|node| page.nodes().all[node].text)
+            {
+                push(Extent { start: rest.start, end: repetition.start });
+                rest.start = rest.start.max(repetition.end);
             }
             push(rest);
         }

@@ -17,9 +17,9 @@ mod panels;
 mod picker;
 mod policy;
 mod rank;
+mod repetition;
 mod selection;
 mod sentences;
-mod twins;
 mod units;
 
 use std::sync::{Arc, OnceLock};
@@ -43,12 +43,12 @@ use eligibility::Eligibility;
 use gaps::Gaps;
 use picker::Picker;
 use rank::Ranking;
-use twins::Twin;
+use repetition::Repetition;
 use units::Units;
 
 /// What became of a block.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fate {
+pub enum Outcome {
     Kept,
     PartlyKept,
     Boilerplate,
@@ -61,7 +61,7 @@ pub enum Fate {
     OverBudget,
 }
 
-impl Fate {
+impl Outcome {
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Kept => "kept",
@@ -180,26 +180,28 @@ impl Plan {
     }
 
     /// By block: what became of it under `budget`, and its rank from 0 to 1 if there was a search.
-    pub fn fates(&self, page: &Page, budget: Option<usize>) -> Vec<(Fate, Option<f32>)> {
+    pub fn outcomes(&self, page: &Page, budget: Option<usize>) -> Vec<(Outcome, Option<f32>)> {
         let (kept, unlimited) = (self.kept_bytes(page, budget), self.kept_bytes(page, None));
         let scores = self.ranking.as_ref().zip(self.units.get()).map(|(ranking, units)| ranking.by_block(page, units));
-        let fate = |index: usize| {
+        let outcome = |index: usize| {
             let mut nodes = page.nodes().of_block(index).range().peekable();
             let score = scores.as_ref().map(|scores| scores[index]);
-            let fate = match kept[index] {
-                Some(bytes) if bytes == page.flow.blocks[index].text.len() => Fate::Kept,
-                _ if nodes.peek().is_some() && nodes.all(|node| self.eligibility.twin(node) != Twin::No) => {
-                    Fate::Duplicate
+            let outcome = match kept[index] {
+                Some(bytes) if bytes == page.flow.blocks[index].text.len() => Outcome::Kept,
+                _ if nodes.peek().is_some()
+                    && nodes.all(|node| self.eligibility.repetition(node) != Repetition::None) =>
+                {
+                    Outcome::Duplicate
                 }
-                Some(_) => Fate::PartlyKept,
-                None if self.eligibility.fates[index] != Fate::Kept => self.eligibility.fates[index],
-                None if unlimited[index].is_some() => Fate::OverBudget,
-                None if score.is_some_and(|(_, is_wanted)| is_wanted) => Fate::Duplicate,
-                None => Fate::OffIntent,
+                Some(_) => Outcome::PartlyKept,
+                None if self.eligibility.outcomes[index] != Outcome::Kept => self.eligibility.outcomes[index],
+                None if unlimited[index].is_some() => Outcome::OverBudget,
+                None if score.is_some_and(|(_, is_wanted)| is_wanted) => Outcome::Duplicate,
+                None => Outcome::OffIntent,
             };
-            (fate, score.map(|(score, _)| score))
+            (outcome, score.map(|(score, _)| score))
         };
-        (0..kept.len()).map(fate).collect()
+        (0..kept.len()).map(outcome).collect()
     }
 
     /// By block.

@@ -1,11 +1,14 @@
 //! Stylesheets that were saved with a page. Nothing outside the page's own folder is read, unless the caller
 //! gives the root of its site.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Component, Path};
 
 use percent_encoding::percent_decode_str;
 
-const MOST_BYTES: u64 = 20_000_000;
+/// For all the sheets of a page. A larger one is read only until it is seen to be too large.
+pub const MOST_BYTES: usize = 50_000_000;
 
 /// The text of the sheet that `href` names, if it is a file in `folder` or below, or anywhere below `root`.
 pub fn read_saved(folder: &Path, root: Option<&Path>, href: &str) -> Option<String> {
@@ -27,9 +30,10 @@ pub fn read_saved(folder: &Path, root: Option<&Path>, href: &str) -> Option<Stri
     let bases: Vec<_> = folder.ancestors().take_while(|above| above.starts_with(root)).take(levels).collect();
     let path = bases.iter().rev().find_map(|base| base.join(relative).canonicalize().ok())?;
     let metadata = path.metadata().ok()?;
-    if !path.starts_with(root) || !metadata.is_file() || metadata.len() > MOST_BYTES {
+    if !path.starts_with(root) || !metadata.is_file() {
         return None;
     }
-    let bytes = std::fs::read(path).ok()?;
+    let mut bytes = Vec::new();
+    File::open(path).ok()?.take(MOST_BYTES as u64 + 4).read_to_end(&mut bytes).ok()?;
     Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

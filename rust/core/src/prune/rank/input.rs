@@ -130,7 +130,7 @@ impl<'a> RankInput<'a> {
         self.page.nodes().all.get(self.units[unit].node as usize + 1).is_some_and(|next| next.inline)
     }
 
-    /// Whether a unit is eligible and no twin.
+    /// Whether a unit is eligible and no repetition.
     pub fn is_open(&self, unit: usize) -> bool {
         self.eligibility.prints(&self.units[unit])
     }

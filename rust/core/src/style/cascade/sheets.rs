@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use crate::dom::{Attr, Dom, Node, NodeId, Scope, Tag};
+use crate::read::stylesheets::MOST_BYTES;
 use crate::style::css;
 use crate::style::selector::{Limit, MatchBudget};
 
@@ -24,7 +25,6 @@ pub struct Sheets<'a> {
 
 /// A folder can be made to offer the same sheet under endless addresses.
 const MAX_SAVED_SHEETS: usize = 256;
-const MAX_SAVED_BYTES: usize = 50_000_000;
 
 impl<'a> Sheets<'a> {
     pub fn of_page(dom: &'a Dom, load: &dyn Fn(&str) -> Option<String>, budget: &MatchBudget) -> Self {
@@ -42,14 +42,15 @@ impl<'a> Sheets<'a> {
         wanted.reverse();
         while let Some(href) = wanted.pop() {
             sheets.saved.entry(href).or_insert_with_key(|href| {
-                let text = if loaded < MAX_SAVED_SHEETS && bytes < MAX_SAVED_BYTES {
-                    load(href)
-                } else {
+                let mut text = (loaded < MAX_SAVED_SHEETS && bytes <= MOST_BYTES).then(|| load(href));
+                if let Some(Some(text)) = &text {
+                    (loaded, bytes) = (loaded + 1, bytes + text.len());
+                }
+                text.take_if(|_| bytes > MOST_BYTES);
+                let text = text.unwrap_or_else(|| {
                     budget.skip(Limit::Sheets);
                     None
-                };
-                loaded += usize::from(text.is_some());
-                bytes += text.as_ref().map_or(0, String::len);
+                });
                 sheets.some_missing |= text.is_none() && !href.contains("font");
                 wanted.extend(
                     text.iter().flat_map(|text| css::imports(without_bom(text))).map(|import| join(href, &import)),

@@ -1,6 +1,6 @@
 //! Finds the lines of the view that add nothing to another line.
 //!
-//! Two controls are twins only if they are plain links to one address. Any others may do different things.
+//! Two controls repeat each other only if they are plain links to one address. Any others may do different things.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,24 +18,24 @@ const MOST_CARD_NODES: usize = 24;
 /// Fewer links than this may be repeated for the sake of the text beside them.
 const LEAST_MENU_LINKS: usize = 3;
 /// A shorter text may well be meant twice, as "Yes" is in a comparison.
-const LEAST_TWIN_TEXT_BYTES: usize = 40;
+const LEAST_COPY_BYTES: usize = 40;
 const LEAST_REPEATS: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Twin {
-    No,
+pub(super) enum Repetition {
+    None,
     /// Another line says all that it says.
     Copy,
     /// One of many equal lines in a row, whose number may matter.
     Repeat,
 }
 
-/// By node. Where the `whole` page is printed, a label can also give way to its control, and a menu to its twin.
-pub(super) fn find(page: &Page, openers: &FxHashMap<u32, u32>, whole: bool) -> Vec<Twin> {
+/// By node. Where the `whole` page is printed, a label can also give way to its control, and a menu to an equal one.
+pub(super) fn find(page: &Page, openers: &FxHashMap<u32, u32>, whole: bool) -> Vec<Repetition> {
     let nodes = &page.nodes().all;
     let mut targets: Vec<&str> = nodes.iter().map(|node| plain_target(page, node).unwrap_or_default()).collect();
     openers.values().for_each(|&node| targets[node as usize] = "");
-    let mut finder = Finder { page, nodes, targets, twins: vec![Twin::No; nodes.len()] };
+    let mut finder = Finder { page, nodes, targets, repetitions: vec![Repetition::None; nodes.len()] };
     finder.links_in_one_card();
     finder.captioned_images();
     finder.repeated_card_names();
@@ -44,7 +44,7 @@ pub(super) fn find(page: &Page, openers: &FxHashMap<u32, u32>, whole: bool) -> V
         finder.repeated_menus();
         finder.repeated_names();
     }
-    finder.twins
+    finder.repetitions
 }
 
 /// The address of a link that does nothing but lead there.
@@ -69,7 +69,7 @@ struct Finder<'a> {
     nodes: &'a [SemanticNode],
     /// By node; empty for all but plain links.
     targets: Vec<&'a str>,
-    twins: Vec<Twin>,
+    repetitions: Vec<Repetition>,
 }
 
 impl<'a> Finder<'a> {
@@ -94,12 +94,15 @@ impl<'a> Finder<'a> {
     }
 
     fn may_stand_for(&self, kept: usize, dropped: usize) -> bool {
-        self.twins[kept] == Twin::No && self.has_own_line(dropped) && self.fold(kept) <= self.fold(dropped)
+        self.repetitions[kept] == Repetition::None
+            && self.has_own_line(dropped)
+            && self.fold(kept) <= self.fold(dropped)
     }
 
     fn links_in_one_card(&mut self) {
         for later in (0..self.nodes.len()).filter(|&node| !self.targets[node].is_empty()) {
-            let same_target = |&node: &usize| self.targets[node] == self.targets[later] && self.twins[node] == Twin::No;
+            let same_target =
+                |&node: &usize| self.targets[node] == self.targets[later] && self.repetitions[node] == Repetition::None;
             let mut around = self.page.groups().around(self.nodes[later].block as usize).take(2);
             let card = around
                 .find(|(_, group)| group.kind == GroupKind::Card)
@@ -113,9 +116,9 @@ impl<'a> Finder<'a> {
             if (first.is_empty() && !second.is_empty() || first == second && (self.nodes[later].inline || is_name))
                 && self.may_stand_for(later, earlier)
             {
-                self.twins[earlier] = Twin::Copy;
+                self.repetitions[earlier] = Repetition::Copy;
             } else if (second.is_empty() || first == second) && self.may_stand_for(earlier, later) {
-                self.twins[later] = Twin::Copy;
+                self.repetitions[later] = Repetition::Copy;
             }
         }
     }
@@ -135,7 +138,7 @@ impl<'a> Finder<'a> {
             if alt.contains(char::is_alphanumeric)
                 && near.any(|other| other != image && self.may_stand_for(other, image) && says_it(other))
             {
-                self.twins[image] = Twin::Copy;
+                self.repetitions[image] = Repetition::Copy;
             }
         }
     }
@@ -146,7 +149,8 @@ impl<'a> Finder<'a> {
         let page = self.page;
         for card in page.groups().all.iter().filter(|group| group.kind == GroupKind::Card && !group.head.is_empty()) {
             let head = page.nodes().of_blocks(card.head);
-            let Some(named) = head.range().find(|&node| !self.words(node).is_empty() && self.twins[node] == Twin::No)
+            let Some(named) =
+                head.range().find(|&node| !self.words(node).is_empty() && self.repetitions[node] == Repetition::None)
             else {
                 continue;
             };
@@ -168,7 +172,7 @@ impl<'a> Finder<'a> {
                     _ => false,
                 };
                 if is_copy && self.fold(named) <= self.fold(node) {
-                    self.twins[node] = Twin::Copy;
+                    self.repetitions[node] = Repetition::Copy;
                 }
             }
         }
@@ -180,14 +184,14 @@ impl<'a> Finder<'a> {
             let first = self.plain_line(start);
             let is_same = |&node: &usize| self.fold(node) == self.fold(start) && self.plain_line(node) == first;
             let repeats = if first.is_some() { (start + 1..self.nodes.len()).take_while(is_same).count() } else { 0 };
-            let is_long = first.is_some_and(|(role, text)| role == Role::Image || text.len() >= LEAST_TWIN_TEXT_BYTES);
-            let twin = match repeats {
-                LEAST_REPEATS.. => Twin::Repeat,
-                1 if is_long => Twin::Copy,
-                _ => Twin::No,
+            let is_long = first.is_some_and(|(role, text)| role == Role::Image || text.len() >= LEAST_COPY_BYTES);
+            let repetition = match repeats {
+                LEAST_REPEATS.. => Repetition::Repeat,
+                1 if is_long => Repetition::Copy,
+                _ => Repetition::None,
             };
-            if twin != Twin::No && self.twins[start] == Twin::No {
-                self.twins[start + 1..=start + repeats].fill(twin);
+            if repetition != Repetition::None && self.repetitions[start] == Repetition::None {
+                self.repetitions[start + 1..=start + repeats].fill(repetition);
             }
             start += repeats + 1;
         }
@@ -225,7 +229,7 @@ impl<'a> Finder<'a> {
             if let Some(label) =
                 [control.wrapping_sub(1), control + 1].into_iter().filter(|_| !node.inline).find(is_label)
             {
-                self.twins[label] = Twin::Copy;
+                self.repetitions[label] = Repetition::Copy;
             }
         }
     }
@@ -234,18 +238,20 @@ impl<'a> Finder<'a> {
         let mut seen = FxHashSet::with_capacity_and_hasher(self.nodes.len() / 2, Default::default());
         let mut run = Vec::new();
         for node in 0..self.nodes.len() {
-            if self.twins[node] != Twin::No || self.fold(node) != Fold::Open {
+            if self.repetitions[node] != Repetition::None || self.fold(node) != Fold::Open {
                 continue;
             }
             let target = self.targets[node];
             if !target.is_empty() && !seen.insert((target, self.words(node))) && self.has_own_line(node) {
                 // No text beside it depends on a link in the footer.
                 if self.is_in_footer(node) {
-                    self.twins[node] = Twin::Copy;
+                    self.repetitions[node] = Repetition::Copy;
                 }
                 run.push(node);
                 if run.len() >= LEAST_MENU_LINKS {
-                    run[run.len() - LEAST_MENU_LINKS..].iter().for_each(|&link| self.twins[link] = Twin::Copy);
+                    run[run.len() - LEAST_MENU_LINKS..]
+                        .iter()
+                        .for_each(|&link| self.repetitions[link] = Repetition::Copy);
                 }
             } else {
                 run.clear();
