@@ -44,8 +44,9 @@ $(VENV)/dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ $(VENV)/built
 
+# The pip that comes with Python 3.11 takes a minute longer to choose the dependencies.
 $(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
+	$(PYTHON) -m venv --upgrade-deps $(VENV)
 
 clean:
 	rm -rf $(VENV) target dist python/semdom/_core.*so
