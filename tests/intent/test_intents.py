@@ -154,7 +154,7 @@ def test_no_limit_keeps_every_match():
     assert shown(semdom.convert(site(SHOP), intent="find pricing", max_tokens=0)).count(".50") == 100
 
 
-def test_every_block_has_a_outcome():
+def test_every_block_has_an_outcome():
     html = f"""<a href=/a><img alt=Pic></a><p><a href=/a>Kettle</a></p><p>Kettle 1</p><h2>Other</h2>
     <p>A kettle boils the water for the tea of the day. {LONG}</p>"""
     page = semdom.parse(html)._core
@@ -163,7 +163,7 @@ def test_every_block_has_a_outcome():
         result = rendering.render(page, RenderOptions(**options))
         return [outcome for outcome, _ in result.plan.outcomes(result.budget)]
 
-    assert outcomes(intent="kettle") == ["duplicate", "kept", "kept", "kept", "partly kept"]
+    assert outcomes(intent="kettle", max_tokens=100) == ["duplicate", "kept", "kept", "kept", "partly kept"]
     assert outcomes(intent="gulls")[1] == "off-intent"
     assert outcomes(max_tokens=10, format="text")[-1] == "over budget"
 

@@ -17,7 +17,7 @@ pub const WHOLE_GROUP: f32 = 1.2;
 pub const FILLER: f32 = 0.1;
 pub const PADDING: f32 = 0.015;
 /// The same for a pick that no match ties to the request.
-pub const UNSUPPORTED: f32 = 0.15;
+pub const UNSUPPORTED: f32 = 0.25;
 /// A unit with this share of the best match is plainly asked for, whatever the model makes of it.
 pub const PLAIN_MATCH: f32 = 0.8;
 /// A group with this share of the page's value is the best group, and comes first.
