@@ -16,7 +16,7 @@ from semdom.options import RenderOptions
 # Each try lays the output out and counts it. The first few nearly always settle it.
 MOST_TRIES = 8
 # An output is full if it leaves no more than this share of its limit.
-UNSPENT_SHARE = 0.04
+UNSPENT_SHARE = 0.03
 
 
 class Rendering(NamedTuple):
