@@ -21,6 +21,7 @@ OURS: dict[str, Job] = {
     "semdom, view": semdom.convert,
     'semdom, "read content"': partial(semdom.convert, intent="read content", format="markdown"),
     'semdom, "find pricing"': partial(semdom.convert, intent="find pricing"),
+    "semdom, a question in 500 tokens": partial(semdom.convert, intent="how do I return an item?", max_tokens=500),
 }
 
 
@@ -125,6 +126,7 @@ def main() -> None:
     for name, job in OURS.items():
         print(f"two threads against one, {name}: {thread_gain(sample, job):.2f} times")
     print(f"start-up: {start_up_ms():.0f} ms, and {start_up_ms('--intent', 'find pricing'):.0f} ms with an intent")
+    print(f"and {start_up_ms('--max-tokens', '500'):.0f} ms with --max-tokens")
     print_memory(sample)
     print_growth(3)
     print_growth(30)
