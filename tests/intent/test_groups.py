@@ -234,3 +234,15 @@ def test_a_diff_for_a_task_keeps_what_the_page_announces():
     page = "<h2>Prices</h2><p>$4 a month</p><h2>Account</h2><p>Jo Marsh</p>"
     change = semdom.diff(page, page + "<p role=status>Saved.</p>", intent="find pricing")
     assert "Saved." in str(change)
+
+
+def test_a_price_comes_with_the_label_above_it():
+    story = "".join(f"<p>Pressed by hand from the seeds of orchard {n}, and bottled that day.</p>" for n in range(40))
+    page = f"<h1>Seed oil</h1>{story}<p>30 ml bottle</p><p class=price>$13</p><button>Add to cart</button>"
+    assert "30 ml bottle" in semdom.convert(page, intent="how much does it cost")
+
+
+def test_a_duration_is_found_where_no_word_of_the_question_is_near_it():
+    reviews = "".join(f"<p>Reader {name} was glad to complete it, and would take it again.</p>" for name in "ABCD" * 8)
+    page = f"<h1>Course</h1><h2>Reviews</h2>{reviews}<h2>Includes</h2><p>7 hours of material</p>"
+    assert "7 hours" in semdom.convert(page, intent="how long does it take to complete?", max_tokens=150)

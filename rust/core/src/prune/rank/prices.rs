@@ -66,11 +66,11 @@ fn weigh_by_subject(input: &RankInput<'_>, matches: &Matches, picks: &mut [Pick]
         let (share, is_own) = (f32::from(worth) / f32::from(best.max(1)), pick.score >= weights::OWN_PRICE);
         if best == 0 || is_own {
             *pick = pick.times(weights::UNNAMED_PRICE);
-        } else if share >= weights::NAMED_PRICE_SHARE && pick.leader().is_none() {
+        } else if share < weights::NAMED_PRICE_SHARE {
+            *pick = pick.times(weights::UNASKED_PRICE).filler_if(true);
+        } else if pick.leader().is_none() {
             pick.score = weights::named_price(share, rank);
             rank += 1;
-        } else {
-            *pick = pick.times(weights::UNASKED_PRICE).filler_if(true);
         }
     }
 }
@@ -163,7 +163,7 @@ fn of_offers(input: &RankInput<'_>, matches: &Matches, offers: &[Offer]) -> Vec<
     picks
 }
 
-/// What follows a price in its card, short of the unit `next`: terms such as "per month", and a button.
+/// What goes with a price in its card, short of the unit `next`: its label, terms such as "per month", and a button.
 fn add_terms(input: &RankInput<'_>, matches: &Matches, price: Pick, next: usize, picks: &mut Vec<Pick>) {
     let (start, end) = (price.first(), price.units.end as usize);
     let card = input
@@ -182,6 +182,14 @@ fn add_terms(input: &RankInput<'_>, matches: &Matches, price: Pick, next: usize,
     let mut add = |unit: usize, worth: f32| {
         picks.push(Pick::new(unit, price.score * worth).after(start).filler_if(price.is_filler))
     };
+    // Which size or edition a price is for often stands just above it.
+    let is_label = |&unit: &usize| {
+        input.shape(unit) == Shape::Text
+            && input.words(unit).len() < MOST_TERMS_BYTES
+            && !ValueKinds::PRICE.is_in(input.words(unit))
+    };
+    let first = card.map_or(start, |(_, card)| input.units.of_blocks(card.blocks).start as usize);
+    (first..start).rev().take(TERMS_UNITS).take_while(is_label).for_each(|unit| add(unit, weights::LABEL));
     for unit in (end..card_end.min(next.max(end)).min(input.units.len()))
         .take(CARD_UNITS)
         .filter(|_| input.shape(start) != Shape::Row)

@@ -29,11 +29,11 @@ pub(super) fn opening_of_named_section(input: &RankInput<'_>, matches: &Matches)
     texts.enumerate().map(|(rank, unit)| Pick::new(unit, weights::opening(rank))).collect()
 }
 
-/// The page's first few addresses, telephone numbers or dates, where one is asked for.
+/// The page's first few addresses, telephone numbers, dates or durations, where one is asked for.
 pub(super) fn wanted_values<'a>(input: &'a RankInput<'_>, policy: &Policy) -> impl Iterator<Item = Pick> + 'a {
     const MOST_BYTES: usize = 120;
     const MOST_VALUES: usize = 4;
-    let kinds = policy.values & (ValueKinds::CONTACT | ValueKinds::DATE);
+    let kinds = policy.values & (ValueKinds::CONTACT | ValueKinds::DATE | ValueKinds::DURATION);
     let units = input.printable().take_while(move |_| !kinds.is_empty());
     let found = units.filter(move |&unit| input.words(unit).len() <= MOST_BYTES && kinds.is_in(input.words(unit)));
     found.take(MOST_VALUES).enumerate().map(|(rank, unit)| Pick::new(unit, weights::wanted_value(rank)))

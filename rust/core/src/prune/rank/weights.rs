@@ -31,7 +31,7 @@ pub fn quoted(rank: usize) -> f32 {
     1.2 * decay(rank, 8.0)
 }
 
-/// An address, telephone number or date, where one is asked for.
+/// A value such as an address, a date or a duration, where one is asked for.
 pub fn wanted_value(earlier: usize) -> f32 {
     0.6 * decay(earlier, 1.5)
 }
@@ -72,8 +72,9 @@ pub const PRICE_IN_MENU: f32 = 0.25;
 pub const OTHER_PRICE: f32 = 0.6;
 pub const SAVING: f32 = 0.25;
 pub const OTHER_PRICES_HALVING: f32 = 20.0;
-/// What the lines after a price are worth beside it.
+/// What the lines around a price are worth beside it.
 pub const TERMS: f32 = 0.9;
+pub const LABEL: f32 = 0.6;
 pub const BUTTON: f32 = 0.4;
 pub const REST_OF_CARD: f32 = 0.3;
 /// What a price is worth when the request names another thing, and when it names nothing that has a price.
