@@ -59,6 +59,19 @@ def test_drag_by_mouse_and_by_html(session, show):
     assert '"node 30"' in session.act("drag", id_of("Node", view), "30,0")
 
 
+def test_a_drag_passes_the_middle_of_its_place(session, show):
+    view = show(
+        """<style>div { width: 200px; height: 40px }</style><div id=card draggable=true>Card</div>
+        <section><div id=last>Last</div></section><script>
+        last.ondragover = (over) => {
+          if (over.offsetY > 20) last.after(card);
+          return false;
+        }</script>"""
+    )
+    moved = session.act("drag", id_of("Card", view), str(id_of("Last", view)))
+    assert 'now follows [Button: "Last"' in moved
+
+
 # The input is concealed under the chosen item, and the list has no roles and holds only the rows in view.
 VIRTUAL_SELECT = """<label for=port>Port</label>
 <div id=box style="position: relative; width: 200px; height: 30px; border: 1px solid">

@@ -75,9 +75,10 @@ async def _move_onto(controller: Controller, source: Target, start: Point, place
             break
         await mouse.move(*end, steps=_DRAG_STEPS)
         # An element hears of a drag over it only on the move after the entry, and libraries skip moves that come fast.
-        for nudge in (1, -1, 0):
+        # The very middle of an item is neither before it nor after it, so the moves go both ways.
+        for nudge in (2, -2, 0):
             await asyncio.sleep(_HOLD_SECONDS / 2)
-            await mouse.move(end.x + nudge, end.y)
+            await mouse.move(end.x + nudge, end.y + nudge)
             await place.frame.evaluate(scripts.NEXT_FRAMES)
 
 
