@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache, partial
 from os import PathLike
 from typing import TYPE_CHECKING
@@ -68,9 +68,6 @@ class Policy:
     def name(self) -> str:
         return self._fields.name
 
-    def _absent_subjects(self, terms: tuple[int, ...]) -> Sequence[str]:
-        return _absent_subjects(self, terms) if terms else ()
-
     def _keywords(self) -> dict[str, object]:
         return {key: getattr(self, key) for key in self._fields._fields}
 
@@ -96,7 +93,8 @@ def resolve(intent: str | Policy | None, rules: str | PathLike[str] | None) -> P
 
 # The pages of a crawl lack the same terms again and again.
 @lru_cache(maxsize=256)
-def _absent_subjects(policy: Policy, terms: tuple[int, ...]) -> tuple[str, ...]:
+def subjects_of(policy: Policy, terms: tuple[int, ...]) -> tuple[str, ...]:
+    """The words of the intent that are worth reporting, when a page lacks the terms at these places."""
     from semdom.intent.absence import absent_subjects
 
     return tuple(absent_subjects(policy.name, policy._fields.terms, terms))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from semdom import _core, tokens
 from semdom.errors import OptionError, SemdomWarning
-from semdom.intent.policy import resolve
+from semdom.intent.policy import resolve, subjects_of
 from semdom.layout import Header, lay_out, view
 from semdom.layout.front_matter import front_matter
 from semdom.options import RenderOptions
@@ -40,7 +40,7 @@ def render(page: _core.Page, options: RenderOptions) -> Rendering:
         page, compiled, options.focus, options.format, urls, options.images, options.comments, options.lean
     )
     limit = (policy.budget if policy and options.max_tokens is None else options.max_tokens) or None
-    absent = policy._absent_subjects(tuple(plan.absent_terms)) if policy else ()
+    absent = subjects_of(policy, tuple(terms)) if policy and (terms := plan.absent_terms) else ()
     header = Header(policy.name if policy else None, limit, plan.is_outline, absent)
     yaml = front_matter(page) if options.front_matter and options.format != "json" else ""
     has_header = options.format in ("semantic", "json")

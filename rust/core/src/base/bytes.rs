@@ -155,7 +155,15 @@ pub fn find_either(bytes: &[u8], from: usize, first: u8, second: u8) -> usize {
         }
         at += 2 * LANES;
     }
-    memchr::memchr2(first, second, &bytes[at..]).map_or(bytes.len(), |offset| at + offset)
+    find_either_far(bytes, at, first, second)
+}
+
+#[cold]
+#[inline(never)]
+fn find_either_far(bytes: &[u8], from: usize, first: u8, second: u8) -> usize {
+    let rest = &bytes[from..];
+    let offset = if first == second { memchr::memchr(first, rest) } else { memchr::memchr2(first, second, rest) };
+    offset.map_or(bytes.len(), |offset| from + offset)
 }
 
 /// The first offset from `from` on that holds no white space, or the length if there is none.

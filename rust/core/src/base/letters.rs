@@ -82,7 +82,21 @@ fn next_non_ascii(text: &str, from: usize) -> Option<usize> {
 
 /// Letters and digits, with combining accents and the signs of Indic and South-East Asian scripts.
 fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric() || is_combining(c) || matches!(c, '\u{900}'..='\u{963}' | '\u{966}'..='\u{eff}')
+    is_alphabetic(c)
+        || is_combining(c)
+        || matches!(c, '\u{900}'..='\u{963}' | '\u{966}'..='\u{eff}')
+        || (!is_punctuation(c) && c.is_numeric())
+}
+
+/// What [`char::is_alphabetic`] says, without its search of Unicode's tables for the commonest characters.
+#[inline]
+pub fn is_alphabetic(c: char) -> bool {
+    matches!(c, 'à'..='ö' | 'А'..='я' | '\u{4e00}'..='\u{9fff}') || (!is_punctuation(c) && c.is_alphabetic())
+}
+
+/// Dashes, quotation marks, bullets and signs of currency.
+fn is_punctuation(c: char) -> bool {
+    matches!(c, '\u{a0}'..='©' | '\u{2000}'..='\u{206f}' | '\u{20a0}'..='\u{20cf}')
 }
 
 /// Whether a script runs its words together, or as Korean does, joins particles to them.
@@ -96,4 +110,17 @@ pub fn is_break(text: &str, at: usize) -> bool {
     [before, after].into_iter().any(|c| !is_in_word(c) || is_unspaced(c))
         || (before.is_lowercase() && after.is_uppercase())
         || before.is_ascii_digit() != after.is_ascii_digit()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_cuts_agree_with_unicode() {
+        for c in '\0'..='\u{ffff}' {
+            assert_eq!(is_alphabetic(c), c.is_alphabetic(), "{c:?}");
+            assert!(!(is_punctuation(c) && c.is_numeric()), "{c:?}");
+        }
+    }
 }

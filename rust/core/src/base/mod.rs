@@ -5,6 +5,8 @@ mod error;
 pub mod forest;
 pub mod letters;
 mod limits;
+pub mod numbering;
+pub mod parts;
 pub mod scale;
 mod shared;
 pub mod text;

@@ -37,8 +37,8 @@ pub fn normal_prefix(text: &str) -> usize {
         Some(&byte) if may_not_print(byte) => byte >= 0x80 && is_printed_at(text, at),
         other => other.is_some(),
     };
-    let mut at = 0;
-    while prints_at(at) || (at > 0 && bytes.get(at) == Some(&b' ') && prints_at(at + 1)) {
+    let mut at = if bytes.first() == Some(&b' ') { 0 } else { normal_ascii_prefix(bytes) };
+    while at < bytes.len() && (prints_at(at) || (at > 0 && bytes.get(at) == Some(&b' ') && prints_at(at + 1))) {
         at += 1;
         at += normal_ascii_prefix(&bytes[at..]);
     }
@@ -94,18 +94,25 @@ pub fn escape_html(text: &str) -> String {
 }
 
 /// Whether `text` holds one of these, in any case. They are given in lower case.
+#[inline(always)]
 pub fn mentions(text: &str, parts: &[&str]) -> bool {
-    let has_short_part = parts.iter().any(|part| part.len() < 3);
-    let mut rest = text.as_bytes();
-    while let Some(at) = if has_short_part { (!rest.is_empty()).then_some(0) } else { find_opening(rest, parts) } {
-        let is_here =
-            |part: &&str| rest.get(at..at + part.len()).is_some_and(|own| own.eq_ignore_ascii_case(part.as_bytes()));
-        if parts.iter().any(is_here) {
-            return true;
-        }
-        rest = &rest[at + 1..];
+    // Inlined, the search for a few parts compiles to a few comparisons, and most texts end there.
+    next_opening(text.as_bytes(), parts).is_some_and(|at| mentions_from(&text.as_bytes()[at..], parts))
+}
+
+#[inline(always)]
+fn next_opening(bytes: &[u8], parts: &[&str]) -> Option<usize> {
+    if parts.iter().any(|part| part.len() < 3) { (!bytes.is_empty()).then_some(0) } else { find_opening(bytes, parts) }
+}
+
+#[inline(never)]
+fn mentions_from(mut rest: &[u8], parts: &[&str]) -> bool {
+    while !parts.iter().any(|part| rest.get(..part.len()).is_some_and(|own| own.eq_ignore_ascii_case(part.as_bytes())))
+    {
+        let Some(at) = next_opening(&rest[1..], parts) else { return false };
+        rest = &rest[1 + at..];
     }
-    false
+    true
 }
 
 /// Whether the words of `part` are all in `whole`, in order, whatever their case.

@@ -5,6 +5,7 @@ use super::hints::Hints;
 use super::parts::{Part, PartTree};
 use super::passage::Passages;
 use super::words::{self, Word, mix};
+use crate::base::bytes::ByteSet;
 use crate::base::scale::{share, signed_log};
 use crate::dom::{Attr, Node, Tag};
 use crate::flatten::{BlockKind, Extent, FlatPage, MarkKind};
@@ -194,7 +195,7 @@ impl MarkupReader<'_> {
         let link = page.flow.marks_of(block).iter().find(|mark| is_link(mark.kind));
         if let Some(target) = link.and_then(|link| page.dom.node(link.element).attr(Attr::Href)) {
             self.bags.add(TokenKind::Target, target.bytes().next().unwrap_or_default().into());
-            let target = target.split_once("//").map_or(target, |(_, rest)| rest);
+            let target = after_slashes(target);
             words::of_name(target, |word| self.bags.add(TokenKind::Target, word));
         }
     }
@@ -267,4 +268,10 @@ impl MarkupReader<'_> {
         });
         Name { tokens: Extent::new(start, self.bags.tokens.len()), hints, opening }
     }
+}
+
+/// What follows the first `//`, or all of an address that has none. `split_once` takes long to set its search up.
+fn after_slashes(address: &str) -> &str {
+    let mut slashes = ByteSet::of(b"/").find_all(address.as_bytes());
+    slashes.find_map(|at| address[at..].strip_prefix("//")).unwrap_or(address)
 }

@@ -76,9 +76,9 @@ impl KeyFilter {
 }
 
 /// These have a bit each, so that they never stand for a rare one.
-const COMMON_KEYS: [Attr; 10] = {
+const COMMON_KEYS: [Attr; 12] = {
     use Attr::*;
-    [Other, Class, Href, Id, Style, Src, Alt, Type, Role, Title]
+    [Other, Class, Href, Id, Style, Src, Alt, Type, Role, Title, AriaLabel, AriaHidden]
 };
 
 #[inline(always)]
@@ -148,6 +148,11 @@ impl Dom {
     #[inline]
     pub(crate) fn attribute_span(&self, list: AttributeList, key: Attr) -> Option<Span> {
         self.attributes(list).iter().find(|attribute| attribute.key == key).map(|attribute| attribute.value)
+    }
+
+    #[inline(never)]
+    pub(super) fn find_attribute(&self, list: &AttributeList, key: Attr) -> Option<&str> {
+        Some(self.str(self.attribute_span(*list, key)?))
     }
 
     /// An empty list, which can grow until the next one is begun.

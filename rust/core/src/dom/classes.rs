@@ -1,13 +1,13 @@
 //! The values of the `class` attribute, numbered as they are read. A page repeats each about five times, so later
 //! stages work out each once, and find its text at its first place, which is likely still in the cache.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 use std::num::NonZeroU32;
 
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
-use super::{Attr, AttributeList, Dom, Span};
+use super::{Attr, AttributeList, Dom, Node, Span};
+use crate::base::numbering::Numbering;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ClassListId(NonZeroU32);
@@ -22,13 +22,13 @@ impl ClassListId {
 
 #[derive(Debug, Clone)]
 pub(super) struct ClassLists {
-    ids: HashTable<ClassListId>,
+    by_text: Numbering,
     pub spans: Vec<Span>,
 }
 
 impl ClassLists {
     pub fn with_capacity(capacity: usize) -> Self {
-        Self { ids: HashTable::with_capacity(capacity), spans: Vec::with_capacity(capacity * 2) }
+        Self { by_text: Numbering::with_capacity(capacity), spans: Vec::with_capacity(capacity * 2) }
     }
 }
 
@@ -40,16 +40,35 @@ impl Dom {
 
     #[inline(always)]
     pub(super) fn number_classes(&mut self, attributes: AttributeList) -> Option<ClassListId> {
-        let span = attributes.may_have(Attr::Class).then(|| self.attribute_span(attributes, Attr::Class))??;
-        let ClassLists { ids, spans } = &mut self.class_lists;
-        let text = |span| super::text_at(&self.source, &self.stored, span);
-        let hash = |span| FxBuildHasher.hash_one(text(span));
-        let own_hash = hash(span);
-        ids.find(own_hash, |id| text(spans[id.index()]) == text(span)).copied().or_else(|| {
-            let id = ClassListId(NonZeroU32::MIN.saturating_add(spans.len() as u32));
-            spans.push(span);
-            ids.insert_unique(own_hash, id, |id| hash(spans[id.index()]));
-            Some(id)
-        })
+        if !attributes.may_have(Attr::Class) {
+            return None;
+        }
+        let span = self.attribute_span(attributes, Attr::Class)?;
+        let mut hasher = FxHasher::default();
+        hasher.write(self.bytes(span));
+        let number = self.class_lists.by_text.add(hasher.finish());
+        if number as usize == self.class_lists.spans.len() {
+            self.class_lists.spans.push(span);
+        }
+        Some(ClassListId(NonZeroU32::MIN.saturating_add(number)))
+    }
+}
+
+/// An answer for each distinct `class` attribute, worked out when it is first met.
+pub struct ByClassList<T>(Vec<Option<T>>);
+
+impl<T: Copy + Default> ByClassList<T> {
+    pub fn new(dom: &Dom) -> Self {
+        Self(vec![None; dom.class_lists().len()])
+    }
+
+    /// The default for an element without classes.
+    #[inline(always)]
+    pub fn get(&mut self, element: Node<'_>, read: impl FnOnce(&str) -> T) -> T {
+        let Some(list) = element.class_list() else { return T::default() };
+        match self.0[list.index()] {
+            Some(known) => known,
+            None => *self.0[list.index()].insert(read(element.attr(Attr::Class).unwrap_or_default())),
+        }
     }
 }

@@ -61,8 +61,13 @@ impl Dom {
     }
 
     #[inline(always)]
+    fn next_id(&self) -> NodeId {
+        NodeId(NonZeroU32::MIN.saturating_add(self.nodes.len() as u32))
+    }
+
+    #[inline(always)]
     fn push(&mut self, data: NodeData) -> NodeId {
-        let id = NodeId(NonZeroU32::MIN.saturating_add(self.nodes.len() as u32));
+        let id = self.next_id();
         if data.kind == NodeKind::Element {
             self.elements.push(ElementSummary { id, tag: data.tag, keys: data.attributes.keys });
         }
@@ -76,10 +81,11 @@ impl Dom {
         self.push(NodeData::detached(kind, text))
     }
 
-    /// A detached text that is all white space.
+    /// A text that is the last child of `parent`. It is written once, where creating and appending it take two steps.
     #[inline(always)]
-    pub(crate) fn create_blank(&mut self, text: Span) -> NodeId {
-        self.push(NodeData { is_blank: true, ..NodeData::detached(NodeKind::Text, text) })
+    pub(crate) fn append_text(&mut self, parent: NodeId, text: Span, is_blank: bool) {
+        let previous = self.link_last(parent, self.next_id());
+        self.push(NodeData { is_blank, parent: Some(parent), previous, ..NodeData::detached(NodeKind::Text, text) });
     }
 
     /// A detached element. The name is needed only where the tag is `Other`.
@@ -110,14 +116,21 @@ impl Dom {
     /// Makes a detached node the last child of `parent`.
     #[inline(always)]
     pub(crate) fn append(&mut self, parent: NodeId, child: NodeId) {
+        let previous = self.link_last(parent, child);
+        let data = &mut self.nodes[child.index()];
+        (data.parent, data.previous) = (Some(parent), previous);
+    }
+
+    /// Links `parent` and its last child, which is returned, to a new last child.
+    #[inline(always)]
+    fn link_last(&mut self, parent: NodeId, child: NodeId) -> Option<NodeId> {
         let data = &mut self.nodes[parent.index()];
         let previous = data.last_child.replace(child);
         match previous {
             Some(previous) => self.nodes[previous.index()].next = Some(child),
             None => data.first_child = Some(child),
         }
-        let data = &mut self.nodes[child.index()];
-        (data.parent, data.previous) = (Some(parent), previous);
+        previous
     }
 
     /// Puts a detached node before the child `next` of `parent`, or last if there is none.
@@ -183,7 +196,7 @@ impl Dom {
 
 /// Enough for most pages, since growing a table copies it and leaves the old one in memory for a while.
 fn expected_nodes(source: &str, most: usize) -> usize {
-    const SMALL_PAGE_NODES: usize = 1 << 16;
+    const SMALL_PAGE_NODES: usize = 1 << 17;
     match source.len() / 24 {
         guess @ ..=SMALL_PAGE_NODES => guess,
         // A huge page may be all text, so it has to earn its room.

@@ -11,14 +11,16 @@ mod node;
 mod saved_ids;
 
 use std::num::NonZeroU32;
+use std::ops::Range;
 
 use attributes::KeyFilter;
 pub(crate) use attributes::{Attribute, AttributeList};
 pub use capture::{COMPUTED_STYLES, Computed, Listeners, Rect, SourceKey};
 pub(crate) use capture::{Capture, CapturedNode, StyleRow};
-pub use classes::ClassListId;
 use classes::ClassLists;
+pub use classes::{ByClassList, ClassListId};
 pub use depth::MAX_DEPTH;
+pub(crate) use names::prefix as name_prefix;
 pub use names::{Attr, Tag};
 pub use node::Node;
 pub use saved_ids::{SavedFrameIds, SavedIds};
@@ -195,17 +197,25 @@ impl Dom {
         &self.source
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn str(&self, span: Span) -> &str {
-        text_at(&self.source, &self.stored, span)
+        let (text, range) = self.place_of(span);
+        &text[range]
     }
-}
 
-#[inline(always)]
-fn text_at<'a>(source: &'a str, stored: &'a str, span: Span) -> &'a str {
-    let (start, end) = (span.start as usize, span.end as usize);
-    match start.checked_sub(source.len()) {
-        Some(offset) => &stored[offset..offset + (end - start)],
-        None => &source[start..end],
+    /// As [`Self::str`], without fetching the bytes at its ends to check them.
+    #[inline(always)]
+    fn bytes(&self, span: Span) -> &[u8] {
+        let (text, range) = self.place_of(span);
+        &text.as_bytes()[range]
+    }
+
+    #[inline(always)]
+    fn place_of(&self, span: Span) -> (&str, Range<usize>) {
+        let (start, end) = (span.start as usize, span.end as usize);
+        match start.checked_sub(self.source.len()) {
+            Some(offset) => (&self.stored, offset..offset + (end - start)),
+            None => (&self.source, start..end),
+        }
     }
 }

@@ -4,9 +4,12 @@
 const SLOTS: usize = 2048;
 
 /// A name's first sixteen bytes, padded with zeros.
-const fn prefix(name: &[u8]) -> u128 {
+pub(crate) const fn prefix(name: &[u8]) -> u128 {
+    if let Some(start) = name.first_chunk() {
+        return u128::from_le_bytes(*start);
+    }
     let (mut bytes, mut at) = ([0; 16], 0);
-    while at < name.len() && at < bytes.len() {
+    while at < name.len() {
         bytes[at] = name[at];
         at += 1;
     }
@@ -58,8 +61,7 @@ macro_rules! names {
 
             /// Interns a name that is already in lower case.
             pub fn from_name(name: &str) -> Self {
-                let start = name.as_bytes().first_chunk().map_or_else(|| prefix(name.as_bytes()), |start| u128::from_le_bytes(*start));
-                let candidate = Self::TABLE[slot(start, Self::MULTIPLIER)];
+                let candidate = Self::TABLE[slot(prefix(name.as_bytes()), Self::MULTIPLIER)];
                 if candidate.as_str() == name { candidate } else { Self::Other }
             }
 
@@ -111,12 +113,34 @@ names! {
 }
 
 impl Tag {
-    /// The length of the name, if `bytes` start with it. Faster than reading a name to compare it.
+    /// The length of this element's end tag, if `bytes` start with it. Faster than reading a name to compare it.
     #[inline(always)]
-    pub(crate) fn length_at(self, bytes: &[u8; 16]) -> Option<usize> {
-        let length = self.as_str().len();
-        let differences = u128::from_le_bytes(*bytes) ^ Self::PREFIXES[self as usize];
-        (self != Self::Other && differences.trailing_zeros() as usize >= length * 8).then_some(length)
+    pub(crate) fn end_tag_at(self, bytes: &[u8; 16]) -> Option<usize> {
+        /// Each end tag as a number, with a mask of its bytes and its length. One that does not fit equals nothing.
+        const END_TAGS: &[(u128, u128, usize); 256] = &{
+            let (mut tags, mut at) = ([(1, 0, 0); 256], 1);
+            while at < Tag::NAMES.len() {
+                let length = Tag::NAMES[at].len() + "</>".len();
+                if length < 16 {
+                    let tag = prefix(b"</") | Tag::PREFIXES[at] << 16 | prefix(b">") << (8 * (length - 1));
+                    tags[at] = (tag, (1 << (8 * length)) - 1, length);
+                }
+                at += 1;
+            }
+            tags
+        };
+        let (tag, mask, length) = END_TAGS[self as usize];
+        (u128::from_le_bytes(*bytes) & mask == tag).then_some(length)
+    }
+}
+
+impl Attr {
+    pub(crate) const HASHES: usize = SLOTS;
+
+    /// A hash of any name, from its [`prefix`] and its length. Interning it works out most of this anyway.
+    #[inline(always)]
+    pub(crate) fn hash_of(prefix: u128, length: usize) -> usize {
+        (slot(prefix, Self::MULTIPLIER) + length) % SLOTS
     }
 }
 

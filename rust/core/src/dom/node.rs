@@ -26,7 +26,7 @@ impl std::fmt::Debug for Node<'_> {
 }
 
 impl<'a> Node<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(dom: &'a Dom, id: NodeId) -> Self {
         Self { dom, data: &dom.nodes[id.index()], id }
     }
@@ -75,9 +75,9 @@ impl<'a> Node<'a> {
     }
 
     /// A text node's text.
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> Option<&'a str> {
-        (self.data.kind == NodeKind::Text).then(|| self.dom.str(self.data.attributes.held_data()))
+        if self.data.kind == NodeKind::Text { Some(self.dom.str(self.data.attributes.held_data())) } else { None }
     }
 
     /// True only of a text that is all white space, though not of every such text.
@@ -99,8 +99,8 @@ impl<'a> Node<'a> {
     #[inline(always)]
     pub fn attr(self, key: Attr) -> Option<&'a str> {
         match key {
-            Attr::Class => self.class_list().map(|list| self.dom.str(self.dom.class_lists.spans[list.index()])),
-            _ if self.data.attributes.may_have(key) => self.find_attr(key),
+            Attr::Class => Some(self.dom.str(self.dom.class_lists.spans[self.class_list()?.index()])),
+            _ if self.data.attributes.may_have(key) => self.dom.find_attribute(&self.data.attributes, key),
             _ => None,
         }
     }
@@ -108,10 +108,6 @@ impl<'a> Node<'a> {
     #[inline]
     pub fn class_list(self) -> Option<ClassListId> {
         self.data.class_list
-    }
-
-    fn find_attr(self, key: Attr) -> Option<&'a str> {
-        self.attribute_list().iter().find(|attribute| attribute.key == key).map(|found| self.dom.str(found.value))
     }
 
     #[inline(always)]
@@ -142,6 +138,13 @@ impl<'a> Node<'a> {
         self.attribute_list().iter().map(move |attribute| attribute.name(self.dom))
     }
 
+    /// The names of the attributes that [`Attr`] does not list.
+    #[inline]
+    pub fn unlisted_attr_names(self) -> impl Iterator<Item = &'a str> {
+        let list = if self.has_attr(Attr::Other) { self.attribute_list() } else { &[] };
+        list.iter().filter(|attribute| attribute.key == Attr::Other).map(move |attribute| attribute.name(self.dom))
+    }
+
     /// Every attribute's name and value.
     pub fn attrs(self) -> impl Iterator<Item = (&'a str, &'a str)> {
         self.attribute_list().iter().map(move |attribute| (attribute.name(self.dom), attribute.value(self.dom)))
@@ -161,32 +164,32 @@ impl<'a> Node<'a> {
         self.classes().any(|class| class == name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn relative(self, id: Option<NodeId>) -> Option<Self> {
-        id.map(|id| self.dom.node(id))
+        Some(Self::new(self.dom, id?))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn parent(self) -> Option<Self> {
         self.relative(self.data.parent)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn first_child(self) -> Option<Self> {
         self.relative(self.data.first_child)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn last_child(self) -> Option<Self> {
         self.relative(self.data.last_child)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn previous_sibling(self) -> Option<Self> {
         self.relative(self.data.previous)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next_sibling(self) -> Option<Self> {
         self.relative(self.data.next)
     }

@@ -2,12 +2,13 @@
 
 use smallvec::SmallVec;
 
-use crate::base::bytes::find_opening;
+use crate::base::bytes::Words;
+use crate::base::parts::Parts;
 use crate::base::text::mentions;
-use crate::dom::{Attr, Dom, Node, Tag};
+use crate::dom::{ByClassList, Dom, Node, Tag};
 
 bitflags::bitflags! {
-    #[derive(Clone, Copy, PartialEq, Eq)]
+    #[derive(Clone, Copy, PartialEq, Eq, Default)]
     pub struct Named: u8 {
         const CODE_BLOCK = 1 << 0;
         /// A name that wrappers of prose have too, such as `highlight`.
@@ -20,39 +21,34 @@ bitflags::bitflags! {
     }
 }
 
-/// The answer for each distinct `class` attribute, worked out when it is first met.
-pub struct ClassNames(Vec<Option<Named>>);
+pub struct ClassNames(ByClassList<Named>);
 
 impl ClassNames {
     pub fn new(dom: &Dom) -> Self {
-        Self(vec![None; dom.class_lists().len()])
+        Self(ByClassList::new(dom))
     }
 
     #[inline(always)]
     pub fn of(&mut self, element: Node<'_>) -> Named {
         let may_be_named =
             !matches!(element.tag(), Tag::A | Tag::Li | Tag::Ul | Tag::Img | Tag::Svg | Tag::Button | Tag::I);
-        element
-            .class_list()
-            .filter(|_| may_be_named)
-            .map_or(Named::empty(), |list| *self.0[list.index()].get_or_insert_with(|| read(element)))
+        if may_be_named { self.0.get(element, read) } else { Named::empty() }
     }
 }
 
-fn read(element: Node<'_>) -> Named {
+/// Each name that [`read_class`] knows has one of these parts, which few classes have.
+static PARTS: Parts =
+    Parts::of(&["code", "hlj", "hlig", "lang", "ogr", "agm", "cm-", "w-li", "sig", "roto", "pric", "prin", "rik"]);
+
+#[inline(never)]
+fn read(classes: &str) -> Named {
     const MOST_CLASSES: usize = 8;
     const MOST_BYTES: usize = 60;
-    if !may_matter(element.attr(Attr::Class).unwrap_or_default()) {
+    if !PARTS.may_be_in(classes) {
         return Named::empty();
     }
-    let classes = element.classes().take(MOST_CLASSES).filter(|class| class.len() <= MOST_BYTES && may_matter(class));
+    let classes = Words(classes).take(MOST_CLASSES).filter(|class| class.len() <= MOST_BYTES && PARTS.may_be_in(class));
     classes.map(read_class).collect()
-}
-
-/// A quick test that few classes pass. Each name that [`read_class`] knows has one of these parts.
-fn may_matter(classes: &str) -> bool {
-    const PARTS: &[&str] = &["cod", "hlj", "hli", "lan", "ogr", "agm", "cm-", "w-l", "sig", "oto", "pri", "rik"];
-    find_opening(classes.as_bytes(), PARTS).is_some()
 }
 
 fn read_class(class: &str) -> Named {

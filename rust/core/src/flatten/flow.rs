@@ -203,6 +203,7 @@ impl Flow {
         self.blocks.len() + self.marks.len()
     }
 
+    #[inline(always)]
     pub fn str(&self, text: Extent) -> &str {
         &self.text[text.range()]
     }
@@ -250,7 +251,16 @@ impl Flow {
     }
 
     /// `text` without the whitespace and objects at its ends.
+    #[inline(always)]
     pub fn trim(&self, text: Extent) -> Extent {
+        match self.text.as_bytes()[text.range()] {
+            [first, .., last] if first > b' ' && last > b' ' => text,
+            _ => self.trim_slowly(text),
+        }
+    }
+
+    #[inline(never)]
+    fn trim_slowly(&self, text: Extent) -> Extent {
         let bytes = &self.text.as_bytes()[text.range()];
         let before = bytes.iter().take_while(|&&byte| byte <= b' ').count();
         let after = bytes[before..].iter().rev().take_while(|&&byte| byte <= b' ').count();

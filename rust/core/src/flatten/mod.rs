@@ -54,7 +54,7 @@ pub fn flatten(dom: &Dom, styles: &Styles, references: &References, options: &Fl
         steps: Vec::with_capacity(64),
         inherited: Inherited::default(),
         classes: classes::ClassNames::new(dom),
-        lists: lists::Lists::default(),
+        lists: lists::Lists::new(dom),
         tabs: Vec::new(),
         checkbox_end: usize::MAX,
         table: table::OpenTable::default(),

@@ -25,6 +25,7 @@ pub(super) fn is_tab(control: Node<'_>, role: Role) -> bool {
     let is_named = || {
         std::iter::once(control)
             .chain(control.ancestors().take(2))
+            .filter(|node| mentions(node.attr(Attr::Class).unwrap_or_default(), &["tab"]))
             .any(|node| has_word(node, &["tab", "tabs", "tabbed", "tablinks"]))
     };
     match role {

@@ -136,6 +136,9 @@ fn starts_with_bullet(words: &str) -> bool {
 
 fn broken_lines(lines: &Lines<'_>, lists: &mut Vec<Group>) {
     for (index, block) in lines.flow.blocks.iter().enumerate().filter(|(_, block)| block.kind == BlockKind::Paragraph) {
+        if block.sources.len() < 2 && block.marks.len() < 2 {
+            continue;
+        }
         let count = ByteSet::of(b"\n").find_all(lines.flow.str(block.text).as_bytes()).count() + 1;
         // The lines of an item, such as a paper's title, authors and venue, are no list of their own.
         let is_item = matches!(lines.flow.container_of(block).kind, ContainerKind::Item { .. });

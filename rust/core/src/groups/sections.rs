@@ -2,7 +2,7 @@
 
 use super::lines::{LABEL_RANK, Lines};
 use super::{Group, GroupKind};
-use crate::base::text::mentions;
+use crate::base::parts::Parts;
 use crate::dom::{Attr, Node, Tag};
 use crate::flatten::{BlockKind, ContainerKind, Extent};
 use crate::semantics::aria::Role;
@@ -14,9 +14,9 @@ const MOST_HEADER_BLOCKS: u32 = 8;
 /// What a label such as "Staff:" introduces is short lines, and it ends where prose starts again.
 const MOST_VALUE_BYTES: usize = 160;
 
-const CALL_OUT_CLASSES: &[&str] =
-    &["admonition", "callout", "call-out", "alert", "note", "notice", "warning", "infobox"];
-const HEADER_CLASSES: &[&str] = &["head", "title", "intro", "hero"];
+static CALL_OUT_CLASSES: Parts =
+    Parts::of(&["admonition", "callout", "call-out", "alert", "note", "notice", "warning", "infobox"]);
+static HEADER_CLASSES: Parts = Parts::of(&["head", "title", "intro", "hero"]);
 
 struct OpenSection {
     /// Its place among the groups found.
@@ -64,7 +64,7 @@ fn reach(lines: &Lines<'_>, head: u32, rank: u8, own_box: u32, card: Extent, ope
     let limit = flow.container_of(block).blocks.intersect(card);
     for outer in lines.boxes.outward(own_box) {
         let blocks = lines.boxes.get(outer).blocks;
-        if lines.boxes.elements(lines.dom, outer).any(is_call_out) && is_call_out_sized(lines, outer) {
+        if is_call_out_sized(lines, outer) && lines.boxes.elements(lines.dom, outer).any(is_call_out) {
             return (blocks.intersect(limit), blocks.intersect(inset));
         }
         if blocks.end >= limit.end || !only_titles(lines, outer, head, rank, open) {
@@ -77,7 +77,7 @@ fn reach(lines: &Lines<'_>, head: u32, rank: u8, own_box: u32, card: Extent, ope
 fn is_call_out(element: Node<'_>) -> bool {
     matches!(element.tag(), Tag::Aside | Tag::Figure | Tag::Details)
         || element.attr_is(Attr::Role, "note")
-        || element.attr(Attr::Class).is_some_and(|class| mentions(class, CALL_OUT_CLASSES))
+        || element.attr(Attr::Class).is_some_and(|class| CALL_OUT_CLASSES.are_in(class))
 }
 
 /// A page's wrapper may have a class such as `release-notes`.
@@ -97,7 +97,7 @@ fn only_titles(lines: &Lines<'_>, layout_box: u32, head: u32, rank: u8, open: &[
         return rank == 1 && element.tag() != Tag::Article;
     }
     if matches!(element.tag(), Tag::Header | Tag::Hgroup)
-        || element.attr(Attr::Class).is_some_and(|class| mentions(class, HEADER_CLASSES))
+        || element.attr(Attr::Class).is_some_and(|class| HEADER_CLASSES.are_in(class))
     {
         return true;
     }

@@ -4,6 +4,7 @@ mod controls;
 mod describe;
 mod ids;
 mod links;
+mod nesting;
 mod nodes;
 mod pagination;
 

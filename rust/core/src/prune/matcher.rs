@@ -4,12 +4,13 @@
 //! found that way are looked at.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 
 use super::literal;
+use super::roots::Roots;
 use crate::base::letters::{accents, fold, is_break, is_combining, is_unspaced};
 use crate::base::{Error, Result};
 use crate::flatten::Extent;
@@ -107,8 +108,8 @@ pub(super) struct Hit {
 
 #[derive(Debug, Clone)]
 pub(super) struct Matcher {
-    phrasings: std::sync::Arc<[Phrasing]>,
-    roots: AhoCorasick,
+    phrasings: Arc<[Phrasing]>,
+    roots: Arc<Roots>,
     /// The quoted phrases, each with its term and weight.
     literals: Vec<(String, usize, f32)>,
     pub terms: usize,
@@ -117,7 +118,6 @@ pub(super) struct Matcher {
 impl Matcher {
     /// Each term is its phrases, with their weights.
     pub fn new<'a>(all: impl Iterator<Item = &'a Vec<(String, f32)>>) -> Result<Self> {
-        const MOST_DFA_PHRASINGS: usize = 500;
         let (mut phrasings, mut literals, mut terms) = (Vec::new(), Vec::new(), 0);
         for phrases in all {
             for (phrase, weight) in phrases {
@@ -128,12 +128,9 @@ impl Matcher {
             }
             terms += 1;
         }
-        let roots = AhoCorasick::builder()
-            .kind((phrasings.len() <= MOST_DFA_PHRASINGS).then_some(AhoCorasickKind::DFA))
-            .prefilter(false)
-            .build(phrasings.iter().map(|phrasing| &phrasing.root))
-            .map_err(|_| Error::Option("the intent has too many terms".into()))?;
-        Ok(Self { phrasings: phrasings.into(), roots, literals, terms })
+        let roots = Roots::new(phrasings.iter().map(|phrasing| phrasing.root.as_str()))
+            .ok_or_else(|| Error::Option("the intent has too many terms".into()))?;
+        Ok(Self { phrasings: phrasings.into(), roots: roots.into(), literals, terms })
     }
 
     pub fn is_literal(&self, term: usize) -> bool {
@@ -186,22 +183,22 @@ impl Matcher {
         let mut spans = spans.enumerate().peekable();
         // Stemming is slow, and a page says the same words again and again.
         let mut likenesses = FxHashMap::default();
-        for found in self.roots.find_overlapping_iter(&folded.text) {
-            let (start, root_end) = (folded.origin(found.start()), folded.origin(found.end()));
+        for found in self.roots.find(&folded.text) {
+            let (start, root_end) = (folded.origin(found.start), folded.origin(found.end));
             while spans.next_if(|(_, span)| (span.end as usize) < root_end).is_some() {}
             let Some(&(index, span)) = spans.peek() else { break };
             let is_edge = |at: usize| at == span.start as usize || at == span.end as usize || is_break(text, at);
             if start < span.start as usize || !is_edge(start) {
                 continue;
             }
-            let phrasing = &self.phrasings[found.pattern()];
-            let ends = (found.end()..=folded.text.len()).take(MOST_ENDING_BYTES).map(|at| (at, folded.origin(at)));
+            let phrasing = &self.phrasings[found.root];
+            let ends = (found.end..=folded.text.len()).take(MOST_ENDING_BYTES).map(|at| (at, folded.origin(at)));
             let mut ends = ends.take_while(|&(_, end)| end <= span.end as usize);
             let Some((word_end, end)) = ends.find(|&(_, end)| text.is_char_boundary(end) && is_edge(end)) else {
                 continue;
             };
-            let word = &folded.text[found.start() + phrasing.last..word_end];
-            let likeness = *likenesses.entry((found.pattern(), word)).or_insert_with(|| phrasing.likeness(word));
+            let word = &folded.text[found.start + phrasing.last..word_end];
+            let likeness = *likenesses.entry((found.root, word)).or_insert_with(|| phrasing.likeness(word));
             let strength = phrasing.weight * likeness * phrasing.agreement(&text[start..root_end]);
             if strength > 0.0 {
                 hits.push(Hit {

@@ -18,6 +18,7 @@ mod picker;
 mod policy;
 mod rank;
 mod repetition;
+mod roots;
 mod selection;
 mod sentences;
 mod units;

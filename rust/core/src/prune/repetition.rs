@@ -50,18 +50,25 @@ pub(super) fn find(page: &Page, openers: &FxHashMap<u32, u32>, whole: bool) -> V
 /// The address of a link that does nothing but lead there.
 pub(super) fn plain_target<'a>(page: &'a Page, node: &SemanticNode) -> Option<&'a str> {
     let element = (node.role == Role::Link).then(|| page.dom.node(node.element))?;
-    let does_more = |key| matches!(key, Attr::Onclick | Attr::AriaControls | Attr::AriaExpanded | Attr::AriaCurrent);
+    let does_more = element.has_any_attr(&[Attr::Onclick, Attr::AriaControls, Attr::AriaExpanded, Attr::AriaCurrent]);
     // Scripts give meaning to a bare fragment, and the same relative address differs between frames.
     let is_address = |href: &&str| {
         !href.is_empty()
             && !href.starts_with('#')
             && !href.ends_with('#')
-            && !href.trim_start().get(..11).is_some_and(|start| start.eq_ignore_ascii_case("javascript:"))
+            && !href
+                .trim_ascii_start()
+                .as_bytes()
+                .get(..11)
+                .is_some_and(|start| start.eq_ignore_ascii_case(b"javascript:"))
     };
     let href = element.attr(Attr::Href).filter(is_address)?;
-    let has_method =
-        || element.attr_names().any(|name| name.ends_with("method") || name.starts_with("hx-") || name == "download");
-    (element.scope() == Default::default() && !element.attr_keys().any(does_more) && !has_method()).then_some(href)
+    let has_method = || {
+        element
+            .unlisted_attr_names()
+            .any(|name| name.ends_with("method") || name.starts_with("hx-") || name == "download")
+    };
+    (element.scope() == Default::default() && !does_more && !has_method()).then_some(href)
 }
 
 struct Finder<'a> {

@@ -18,7 +18,7 @@ use crate::page::Page;
 use crate::prune::Selection;
 use crate::view::{Format, RenderOptions, USUAL_BLOCK_BYTES};
 
-/// What an entry of [`Columns`] is. `semdom/markdown/kinds.py` has the same numbers.
+/// What an entry of [`Columns`] is. Python's layout compares these numbers, so their order matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Kind {

@@ -2,12 +2,11 @@
 
 use crate::dom::{Attr, Node, Tag};
 
+#[inline]
 pub fn heading_rank(tag: Tag) -> Option<u8> {
-    [Tag::H1, Tag::H2, Tag::H3, Tag::H4, Tag::H5, Tag::H6]
-        .iter()
-        .zip(1..)
-        .find(|pair| *pair.0 == tag)
-        .map(|pair| pair.1)
+    const { assert!(Tag::H6 as u8 - Tag::H1 as u8 == 5) };
+    let above_first = (tag as u8).wrapping_sub(Tag::H1 as u8);
+    (above_first < 6).then(|| above_first + 1)
 }
 
 /// <https://html.spec.whatwg.org/#rendering>: the elements that are not inline unless a style says so.

@@ -1,5 +1,6 @@
 //! Which neighbouring nodes share a line of the view, and so save the syntax of one each.
 
+use crate::base::bytes::ByteSet;
 use crate::flatten::{BlockKind, ContainerKind, Extent};
 use crate::groups::GroupKind;
 use crate::page::Page;
@@ -67,7 +68,7 @@ impl Joining {
             }
         }
         // Beside a text of several lines, a separator would seem to belong to one of them.
-        if flow.str(node.text).contains('\n') {
+        if ByteSet::of(b"\n").find(flow.str(node.text).as_bytes()).is_some() {
             return None;
         }
         // The facts on a card are one run, whether or not some are set as a list or with a label.

@@ -17,7 +17,8 @@ pub fn escape(out: &mut String, text: &str, in_cell: bool) {
     let (bytes, mut copied) = (text.as_bytes(), 0);
     for at in SPECIAL.find_all(bytes).filter(|&at| in_cell || bytes[at] != b'|') {
         out.push_str(&text[copied..at]);
-        out.extend(['\\', if bytes[at] == b'\n' { 'n' } else { char::from(bytes[at]) }]);
+        out.push('\\');
+        out.push(if bytes[at] == b'\n' { 'n' } else { char::from(bytes[at]) });
         copied = at + 1;
     }
     out.push_str(&text[copied..]);
@@ -183,7 +184,9 @@ impl<'a> ViewWriter<'a> {
                 };
                 self.out.push('[');
                 escape(&mut self.out, name, false);
-                self.out.extend(["](#", itoa::Buffer::new().format(page.id_of(run[at].node)), ")"]);
+                self.out.push_str("](#");
+                self.out.push_str(itoa::Buffer::new().format(page.id_of(run[at].node)));
+                self.out.push(')');
             }
             if is_end_cut && end == run.len() && matches!(key, JoinKey::Card(_)) {
                 self.out.push_str(" …\"]");

@@ -3,6 +3,7 @@
 //! Word writes a paragraph for each item. Google Docs writes a list for each level, and Notion one for each item.
 
 use super::markers;
+use crate::base::text::mentions;
 use crate::dom::{Attr, Node, Tag};
 use crate::flatten::{ContainerKind, Fold, Walker};
 use crate::semantics::html::integer;
@@ -75,9 +76,10 @@ impl<'a> Walker<'a> {
     /// Opens an item if a paragraph is one of Word's, and tells whether it is.
     pub(in crate::flatten) fn open_word_item(&mut self, paragraph: Node<'a>) -> bool {
         let style = paragraph.attr(Attr::Style).unwrap_or_default();
-        let is_named =
-            paragraph.attr(Attr::Class).is_some_and(|class| class.trim_start_matches("gmail-").starts_with("MsoList"));
-        if !(is_named || style.contains("mso-list")) {
+        let is_named = paragraph
+            .attr(Attr::Class)
+            .is_some_and(|class| class.strip_prefix("gmail-").unwrap_or(class).starts_with("MsoList"));
+        if !(is_named || mentions(style, &["mso-list"])) {
             return false;
         }
         let first =

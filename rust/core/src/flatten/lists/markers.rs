@@ -1,7 +1,8 @@
 //! What an item shows in place of a bullet or a number: a letter, a Roman numeral, or the tick of a task.
 
+use crate::base::parts::Parts;
 use crate::base::text::mentions;
-use crate::dom::{Attr, Node, Tag};
+use crate::dom::{Attr, ByClassList, Node, Tag};
 use crate::semantics::aria::{self, Role};
 use crate::style::{Style, Styles};
 
@@ -45,10 +46,8 @@ pub(super) fn label(number: i32, first: u8) -> Option<String> {
 
 /// The tick of a task that only a stylesheet draws. A checkbox that shows is a control, and prints its own.
 #[inline]
-pub(super) fn tick(item: Node<'_>, styles: &Styles) -> Option<char> {
-    let first = item.child_elements().next();
-    let mentions_task =
-        |node: Node<'_>| node.attr(Attr::Class).is_some_and(|class| class.len() <= 120 && is_task_name(class));
+pub(super) fn tick(item: Node<'_>, styles: &Styles, task_names: &mut ByClassList<bool>) -> Option<char> {
+    let mut mentions_task = |node: Node<'_>| task_names.get(node, is_task_name);
     // Quill 1 starts a new list wherever the state changes.
     let mut holders = std::iter::once(item).chain(item.parent()).filter(|holder| holder.has_attr(Attr::Other));
     let by_attribute = holders.find_map(state_in_attribute);
@@ -67,7 +66,7 @@ pub(super) fn tick(item: Node<'_>, styles: &Styles) -> Option<char> {
     let is_ticked = |item: Node<'_>| is_done(item) || item.child_elements().take(1).any(is_done);
     // A list of features is often called a checklist too, and has no state.
     let has_states = item.has_attr(Attr::Other) && item.attr_names().any(|name| name.contains("task"))
-        || first.is_some_and(|first| first.has_class("checkbox"))
+        || item.child_elements().next().is_some_and(|first| first.has_class("checkbox"))
         || item.parent().is_some_and(|list| list.child_elements().take(20).any(is_ticked));
     let state = by_attribute
         .or_else(|| item.descendants().take(4).find_map(state_of_icon))
@@ -77,7 +76,8 @@ pub(super) fn tick(item: Node<'_>, styles: &Styles) -> Option<char> {
 }
 
 fn is_task_name(class: &str) -> bool {
-    mentions(class, &["task", "todo", "to-d", "ckli", "ck-l"])
+    static PARTS: Parts = Parts::of(&["task", "todo", "to-d", "ckli", "ck-l"]);
+    class.len() <= 120 && PARTS.are_in(class)
 }
 
 /// Asciidoctor draws its boxes with Font Awesome.
@@ -91,7 +91,7 @@ fn state_of_icon(icon: Node<'_>) -> Option<bool> {
 
 fn state_in_attribute(item: Node<'_>) -> Option<bool> {
     let names = item
-        .attr_names()
+        .unlisted_attr_names()
         .filter(|name| matches!(*name, "data-checked" | "data-list" | "data-task" | "data-task-state"));
     names.filter_map(|name| item.attr_named(name)).find_map(|value| match value {
         "true" | "checked" | "x" | "X" | "DONE" => Some(true),

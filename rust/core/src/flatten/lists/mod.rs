@@ -4,17 +4,24 @@ mod flat;
 mod markers;
 
 use super::{ContainerKind, Fold, Walker};
-use crate::dom::{Attr, Node, Tag};
+use crate::dom::{Attr, ByClassList, Dom, Node, Tag};
 use crate::semantics::html::integer;
 use flat::FlatList;
 pub use markers::{DONE, NOT_DONE};
 
-#[derive(Default)]
 pub(super) struct Lists {
     open: Vec<OpenList>,
     /// The flat lists that have an item open, and the latest one that has none.
     open_flat: Vec<FlatList>,
     last_flat: FlatList,
+    task_names: ByClassList<bool>,
+}
+
+impl Lists {
+    pub fn new(dom: &Dom) -> Self {
+        let (open, open_flat, last_flat) = Default::default();
+        Self { open, open_flat, last_flat, task_names: ByClassList::new(dom) }
+    }
 }
 
 struct OpenList {
@@ -78,7 +85,9 @@ impl<'a> Walker<'a> {
         let label = number.zip(letters).and_then(|(number, letters)| markers::label(number, letters));
         self.open_container(ContainerKind::Item { number: number.filter(|_| label.is_none()) }, item, Fold::Open);
         self.writer.prefix.extend(label);
-        self.writer.prefix.extend(markers::tick(item, self.styles).into_iter().flat_map(|tick| [tick, ' ']));
+        if let Some(tick) = markers::tick(item, self.styles, &mut self.lists.task_names) {
+            self.writer.prefix.extend([tick, ' ']);
+        }
     }
 
     /// Follows the closing of a list or an item, which is gone if it was empty.

@@ -1,6 +1,7 @@
 //! Every amount of money on a page, with what the words and markup around it say that it is.
 
 use super::context::{Context, Meaning, end_of, period_after, period_before, period_of, start_of, tax_in};
+use crate::base::bytes::ByteSet;
 use crate::dom::Tag;
 use crate::flatten::{BlockKind, Extent, MarkKind};
 use crate::groups::cards::is_label;
@@ -19,6 +20,7 @@ const MOST_LINE_BYTES: usize = 400;
 const MOST_ROW_BYTES: usize = 2000;
 /// Of a block that is only a sign, or the units or cents of a price.
 const MOST_PART_BYTES: usize = 16;
+const MOST_PARTS: usize = 4;
 
 #[derive(Debug, Clone)]
 pub struct Amount {
@@ -45,9 +47,8 @@ impl Records<'_> {
                 || block.kind == BlockKind::Code
                 || (block.kind.is_row() && block.text.len() > MOST_ROW_BYTES)
                 || is_in_post[index as usize]
-                || (block.text.len() > MOST_PART_BYTES
-                    && STARTS_OF_DIGITS.find(markup.flow.str(block.text).as_bytes()).is_none())
                 || markup.within(index).contains(Within::NAVIGATION)
+                || !self.may_start_amount(index)
             {
                 continue;
             }
@@ -56,10 +57,11 @@ impl Records<'_> {
                 read_up_to = blocks.end;
                 continue;
             }
-            let mut start = block.text.start as usize;
-            for text in markup.flow.str(block.text).split(['\n', '\t']) {
-                let line = Extent::new(start, start + text.len());
-                start += text.len() + 1;
+            let (whole, mut start) = (markup.flow.str(block.text), block.text.start as usize);
+            for end in ByteSet::of(b"\n\t").find_all(whole.as_bytes()).chain([whole.len()]) {
+                let line = Extent::new(start, block.text.start as usize + end);
+                let text = markup.flow.str(line);
+                start = line.end as usize + 1;
                 if text.len() <= MOST_LINE_BYTES && STARTS_OF_DIGITS.find(text.as_bytes()).is_some() {
                     let mut prices: Vec<Price> = markup.prices(index, line).collect();
                     prices.extend(prices.is_empty().then(|| self.price_without_currency(index, line)).flatten());
@@ -72,6 +74,15 @@ impl Records<'_> {
         self.set_aside_ladders(&mut amounts);
         set_aside_savings(&mut amounts);
         amounts
+    }
+
+    /// Whether a block has a digit, or is short and has one in the few blocks after it, as a lone sign does.
+    fn may_start_amount(&self, block: u32) -> bool {
+        let markup = &self.markup;
+        let is_short = |&block: &u32| markup.block(block).text.len() <= MOST_PART_BYTES;
+        let parts = (block..markup.flow.blocks.len() as u32).take(MOST_PARTS).take_while(is_short).count() as u32;
+        let text = markup.text_of(Extent { start: block, end: block + parts.max(1) });
+        STARTS_OF_DIGITS.find(markup.flow.str(text).as_bytes()).is_some()
     }
 
     /// Ranges that each start where the last one ends narrow a search, and are no prices.
@@ -101,7 +112,7 @@ impl Records<'_> {
                 && !markup.block(block).kind.is_row()
         };
         let around = Some(first).filter(is_part).and_then(|_| tree.around(first).nth(1))?;
-        let parts = (first..tree.get(around).blocks.end).take(4).take_while(is_part).count() as u32;
+        let parts = (first..tree.get(around).blocks.end).take(MOST_PARTS).take_while(is_part).count() as u32;
         (2..=parts).rev().find_map(|count| {
             let blocks = Extent { start: first, end: first + count };
             let text = markup.text_of(blocks);

@@ -1,7 +1,7 @@
 //! What a page may be selling: where its name and its buy buttons are, and which declared products are it.
 
 use super::declared::{Declared, Product};
-use crate::base::text::mentions;
+use crate::base::parts::Parts;
 use crate::dom::{Attr, Node};
 use crate::flatten::{BlockKind, Mark, MarkKind};
 use crate::groups::markup::Within;
@@ -199,10 +199,10 @@ impl Records<'_> {
         let starts_with = |starts: &[&str]| {
             words(label).next().is_some_and(|first| starts.iter().any(|start| start.eq_ignore_ascii_case(first)))
         };
-        let is_action =
-            role == Role::Button || starts_with(&["add"]) || self.markup.purpose(element).contains(Purpose::ACTIONS);
-        is_action
-            && label.len() <= MOST_LABEL_BYTES
+        label.len() <= MOST_LABEL_BYTES
+            && (role == Role::Button
+                || starts_with(&["add"])
+                || self.markup.purpose(element).contains(Purpose::ACTIONS))
             && !starts_with(&["view", "my", "go", "cart", "basket", "bag", "shopping"])
             && (PRICE_WORDS.in_text(label).contains(PriceWord::BUY) || is_named_add_to_cart(element))
     }
@@ -215,7 +215,7 @@ fn is_home(href: &str) -> bool {
 /// Programmers name the button in English, whatever language the shop is in.
 fn is_named_add_to_cart(button: Node<'_>) -> bool {
     let mut names = [Attr::Class, Attr::Id, Attr::Name].into_iter().filter_map(|key| button.attr(key));
-    names.any(|name| {
-        mentions(name, &["tocart", "to-cart", "to_cart", "tobasket", "to-basket", "button-cart", "btn-cart", "buy"])
-    })
+    static PARTS: Parts =
+        Parts::of(&["tocart", "to-cart", "to_cart", "tobasket", "to-basket", "button-cart", "btn-cart", "buy"]);
+    names.any(|name| PARTS.are_in(name))
 }

@@ -171,6 +171,7 @@ impl<'a> Inline<'a> {
         }
     }
 
+    #[inline(always)]
     fn flush_code(&mut self) {
         if !self.code.is_empty() {
             escape::code_span(&mut self.out, &self.code, self.place);

@@ -42,7 +42,10 @@ impl<'a> Phrase<'a> {
 
     fn push_copy(&mut self, piece: &str) {
         self.space_is_due |= piece.starts_with(char::is_whitespace);
-        for word in piece.split_whitespace() {
+        // Most pieces are all indentation, or have it only at their ends.
+        let words = piece.trim_ascii();
+        let (whole, rest) = if normal_prefix(words) == words.len() { (words, "") } else { ("", words) };
+        for word in Some(whole).filter(|whole| !whole.is_empty()).into_iter().chain(rest.split_whitespace()) {
             let text = self.text.to_mut();
             text.reserve(piece.len().clamp(32, 256));
             if self.space_is_due && !text.is_empty() {

@@ -53,11 +53,9 @@ impl States {
 impl<'a> Names<'a> {
     /// The element's states, in a fixed order. Those that toggle are there when false too; the rest only when true.
     pub fn states(self, node: Node<'a>, role: Role) -> Vec<State> {
-        let has_state = |key| {
-            use Attr::*;
-            matches!(key, AriaCurrent | AriaDisabled | AriaExpanded | AriaPressed | AriaSelected)
-        };
-        if role == Role::Link && node.tag() == Tag::A && !node.attr_keys().any(has_state) {
+        use Attr::{AriaCurrent, AriaDisabled, AriaExpanded, AriaPressed, AriaSelected};
+        let may_have_state = node.has_any_attr(&[AriaCurrent, AriaDisabled, AriaExpanded, AriaPressed, AriaSelected]);
+        if role == Role::Link && node.tag() == Tag::A && !may_have_state {
             return Vec::new();
         }
         let mut states = States::default();
@@ -237,11 +235,10 @@ fn is_disabled(node: Node) -> bool {
     }
     let can_be_disabled =
         matches!(node.tag(), Tag::Button | Tag::Input | Tag::Select | Tag::Textarea | Tag::Option | Tag::Fieldset);
-    let disables = |(child, parent): (Node, Node)| {
-        matches!(parent.tag(), Tag::Fieldset | Tag::Optgroup)
-            && parent.has_attr(Attr::Disabled)
-            && child.tag() != Tag::Legend
+    let disables = |child: Node| {
+        let is_disabled_group =
+            |parent: Node| matches!(parent.tag(), Tag::Fieldset | Tag::Optgroup) && parent.has_attr(Attr::Disabled);
+        child.tag() != Tag::Legend && child.parent().is_some_and(is_disabled_group)
     };
-    let mut steps_up = std::iter::once(node).chain(node.ancestors()).zip(node.ancestors());
-    can_be_disabled && (node.has_attr(Attr::Disabled) || steps_up.any(disables))
+    can_be_disabled && (node.has_attr(Attr::Disabled) || disables(node) || node.ancestors().any(disables))
 }

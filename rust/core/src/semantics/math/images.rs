@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use percent_encoding::percent_decode_str;
 
 use super::delimited::{delimited_with_dollars, looks_like_tex};
+use crate::base::parts::Parts;
 use crate::base::text::mentions;
 use crate::dom::{Attr, Node};
 
 /// Parts of the addresses of such programs.
-const PROGRAMS: &[&str] = &["latex", "tex.", "/tex", "cht=tx", "math", "equation", "formula"];
+static PROGRAMS: Parts = Parts::of(&["latex", "tex.", "/tex", "cht=tx", "math", "equation", "formula"]);
 /// The parameters in which they take TeX.
 const PARAMETERS: [&str; 8] = ["latex", "chl", "math", "tex", "formula", "from", "eq", "inline"];
 /// Those that take it as the whole query, or as the rest of the path.
@@ -46,7 +47,7 @@ pub(super) fn source(image: Node<'_>) -> Option<(Cow<'_, str>, bool)> {
     let alt_is_tex = match &in_address {
         Some(_) => alt.contains(['\\', '^', '_', '=', '{']),
         None if alt.contains('\\') => {
-            image.classes().any(is_marked) || is_delimited() || in_marked_box() || mentions(address, PROGRAMS)
+            image.classes().any(is_marked) || is_delimited() || in_marked_box() || PROGRAMS.are_in(address)
         }
         None => {
             !alt.is_empty()
@@ -59,7 +60,7 @@ pub(super) fn source(image: Node<'_>) -> Option<(Cow<'_, str>, bool)> {
 }
 
 fn in_address(address: &str) -> Option<String> {
-    if memchr::memchr2(b'?', b'%', address.as_bytes()).is_none() || !mentions(address, PROGRAMS) {
+    if memchr::memchr2(b'?', b'%', address.as_bytes()).is_none() || !PROGRAMS.are_in(address) {
         return None;
     }
     let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();

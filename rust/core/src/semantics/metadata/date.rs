@@ -5,7 +5,8 @@ use memchr::memmem;
 use super::Sources;
 use super::declared::item_value;
 use super::shown::{VisibleNode, VisibleText};
-use super::text::{NameParts, tidy};
+use super::text::tidy;
+use crate::base::parts::Parts;
 use crate::base::text::mentions;
 use crate::dom::{Attr, Node, Tag};
 use crate::semantics::html::{heading_rank, is_block_tag};
@@ -30,8 +31,8 @@ const PUBLISHED_KEYS: [&str; 20] = [
 const MODIFIED_KEYS: [&str; 4] = ["article:modified_time", "og:updated_time", "dcterms.modified", "last-modified"];
 
 /// Parts of the classes and ids that mark a date.
-const DATE_CLASSES: NameParts =
-    NameParts::new(&["date", "datum", "publish", "posted", "submitted", "timestamp", "meta", "byline"]);
+static DATE_CLASSES: Parts =
+    Parts::of(&["date", "datum", "publish", "posted", "submitted", "timestamp", "meta", "byline"]);
 
 /// Parts of the words that announce a date, in lower case.
 #[rustfmt::skip]

@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 
-use super::text::{MAX_CHARS, NameParts, tidy};
+use super::text::{MAX_CHARS, tidy};
+use crate::base::parts::Parts;
 use crate::dom::{Attr, Dom, Node, Tag};
 use crate::semantics::aria::{self, Role};
 use crate::style::{Display, Styles, Visibility};
@@ -11,8 +12,8 @@ use crate::style::{Display, Styles, Visibility};
 const LINE_NODES: usize = 120;
 
 /// Parts of the classes and ids of boxes whose names and dates belong to other pages or people.
-const ASIDES: NameParts =
-    NameParts::new(&["related", "comment-list", "comments-area", "commentlist", "recent-", "cookie", "breadcrumb"]);
+static ASIDES: Parts =
+    Parts::of(&["related", "comment-list", "comments-area", "commentlist", "recent-", "cookie", "breadcrumb"]);
 
 /// A visible node outside the navigation.
 #[derive(Clone, Copy)]

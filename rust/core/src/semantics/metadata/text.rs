@@ -26,37 +26,7 @@ pub(super) fn tidy(text: &str) -> Option<String> {
     Some(line).filter(|line| !line.is_empty())
 }
 
-/// Parts of classes and ids, in lower case. Every element is searched for them, so this takes one pass over a name.
-pub(super) struct NameParts {
-    parts: &'static [&'static str],
-    /// For each first letter, a bit for each second letter that follows it in a part.
-    openings: [u32; 32],
-}
-
-impl NameParts {
-    pub const fn new(parts: &'static [&'static str]) -> Self {
-        let (mut openings, mut index) = ([0; 32], 0);
-        while index < parts.len() {
-            let part = parts[index].as_bytes();
-            openings[part[0] as usize % 32] |= 1 << (part[1] % 32);
-            index += 1;
-        }
-        Self { parts, openings }
-    }
-
-    pub fn are_in(&self, name: &str) -> bool {
-        let name = name.as_bytes();
-        let is_at = |at: usize, part: &str| {
-            name.get(at..at + part.len()).is_some_and(|found| found.eq_ignore_ascii_case(part.as_bytes()))
-        };
-        (1..name.len()).any(|second| {
-            self.openings[name[second - 1] as usize % 32] >> (name[second] % 32) & 1 == 1
-                && self.parts.iter().any(|part| is_at(second - 1, part))
-        })
-    }
-}
-
-/// The same for a text written for machines, which templates often escape once too often.
+/// As [`tidy`], for a text written for machines, which templates often escape once too often.
 pub fn tidy_escaped(text: &str) -> Option<String> {
     let text = tidy(text)?;
     if !(text.contains('&') && text.contains(';')) {

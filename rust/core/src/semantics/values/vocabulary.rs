@@ -5,7 +5,7 @@ use std::ops::BitOr;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::base::letters::is_unspaced;
+use crate::base::letters::{is_alphabetic, is_unspaced};
 
 /// No listed word is longer.
 const MOST_BYTES: usize = 32;
@@ -110,7 +110,7 @@ struct Runs<'a>(&'a str);
 /// Unicode does not call the tone marks of Thai or the virama of Hindi letters, though they are inside words.
 #[inline]
 fn is_letter(c: char) -> bool {
-    c.is_ascii_alphabetic() || !c.is_ascii() && (c.is_alphabetic() || matches!(c, '\u{e47}'..='\u{e4e}' | '\u{94d}'))
+    c.is_ascii_alphabetic() || !c.is_ascii() && (is_alphabetic(c) || matches!(c, '\u{e47}'..='\u{e4e}' | '\u{94d}'))
 }
 
 /// How many bytes at the start of a text are letters, or are not.

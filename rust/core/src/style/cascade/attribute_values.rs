@@ -136,9 +136,8 @@ impl<'a> AttributeValues<'a> {
     }
 
     fn bearers(&self, scope: Scope, name: &str) -> Vec<NodeId> {
-        let is_listed = |scope, key| scope == Scope::default() && key != Attr::Other;
         let key = Attr::from_name(name);
-        if is_listed(scope, key) {
+        if scope == Scope::default() && key != Attr::Other {
             let mut bearers = Vec::with_capacity(self.dom.element_count());
             let in_scope = self.dom.elements_among([], [key]).filter(|element| element.scope() == scope);
             in_scope.for_each(|element| bearers.push(element.id()));
@@ -148,10 +147,10 @@ impl<'a> AttributeValues<'a> {
             let mut unlisted = Vec::with_capacity(self.dom.element_count());
             for element in self.dom.elements() {
                 let scope = element.scope();
-                if scope != Scope::default() || element.has_attr(Attr::Other) {
-                    let names =
-                        element.attr_keys().zip(element.attr_names()).filter(|&(key, _)| !is_listed(scope, key));
-                    names.for_each(|(_, name)| unlisted.push((FxBuildHasher.hash_one((scope, name)), element.id())));
+                let add = |name| unlisted.push((FxBuildHasher.hash_one((scope, name)), element.id()));
+                match scope == Scope::default() {
+                    true => element.unlisted_attr_names().for_each(add),
+                    false => element.attr_names().for_each(add),
                 }
             }
             unlisted

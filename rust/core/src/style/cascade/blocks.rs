@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use rustc_hash::FxBuildHasher;
 
-use super::numbering::Numbering;
 use super::variables::{Variables, find_variable};
+use crate::base::numbering::Numbering;
 use crate::style::css::{self, lowercase};
 use crate::style::facts::Facts;
 use crate::style::properties::{self, PropertyReader, UNKNOWN_VALUE};

@@ -7,9 +7,9 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::attribute_values::AttributeValues;
-use super::numbering::Numbering;
 use super::utility;
 use crate::base::bytes::Words;
+use crate::base::numbering::Numbering;
 use crate::dom::{Attr, ClassListId, Dom, Node, NodeId, Scope, Tag};
 use crate::style::css::lowercase;
 use crate::style::selector::MatchBudget;

@@ -7,7 +7,6 @@ mod hints;
 mod index;
 mod indexing;
 mod keys;
-mod numbering;
 mod outline;
 mod prefilter;
 mod sheets;
@@ -306,7 +305,7 @@ impl<'a> Cascade<'a> {
 
         if self.matches.iter().any(|m| m.block.has_important) {
             self.matches.sort_unstable_by_key(|m| m.rank(true));
-            self.matches.iter().for_each(|m| apply(m, true, facts));
+            self.matches.iter().filter(|m| m.block.has_important).for_each(|m| apply(m, true, facts));
         }
         self.matches.clear();
         self.index.animations.reveal(facts, self.budget);

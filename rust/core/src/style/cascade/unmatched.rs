@@ -19,8 +19,13 @@ pub fn unmatched_prelude(sheet: &str, mut page_has: impl FnMut(KeyName) -> bool)
     let mut ignored_bracket = usize::MAX;
     loop {
         let rest = bytes.get(position..)?;
-        let start =
-            position + if may_match && brackets == 0 { STRUCTURE_AND_NAMES.find(rest) } else { STRUCTURE.find(rest) }?;
+        let start = position
+            + match rest {
+                [b'.', ..] if may_match && brackets == 0 => 0,
+                [b'{', ..] => 0,
+                _ if may_match && brackets == 0 => STRUCTURE_AND_NAMES.find(rest)?,
+                _ => STRUCTURE.find(rest)?,
+            };
         position = start + 1;
         match bytes[start] {
             sign @ (b'.' | b'#') => {

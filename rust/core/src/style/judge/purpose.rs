@@ -7,11 +7,10 @@ use crate::dom::{Attr, Node, Tag};
 const MAX_BYTES: usize = 400;
 
 /// Whether a class contains one of these, in any case.
+#[inline(always)]
 pub fn class_mentions(element: Node, parts: &[&str]) -> bool {
-    element
-        .attr(Attr::Class)
-        .filter(|classes| classes.len() <= MAX_BYTES)
-        .is_some_and(|classes| mentions(classes, parts))
+    let classes = element.attr(Attr::Class).unwrap_or_default();
+    classes.len() <= MAX_BYTES && mentions(classes, parts)
 }
 
 pub fn has_role(element: Node, roles: &[&str]) -> bool {

@@ -19,32 +19,39 @@ impl Builder<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn body_text(&mut self, text: Span) {
         let text = self.replace_nuls(text, "");
         if !text.is_empty() {
             self.reopen_formatting();
-            self.insert_text(text);
+            self.place_text(text, false);
             self.frameset_ok = self.frameset_ok && self.is_blank(text);
         }
     }
 
+    /// The short way for half of all tokens: white space between tags, and end tags that only close the current element.
     #[inline(always)]
-    pub(super) fn body_blank(&mut self, blank: Span) {
-        self.reopen_formatting();
-        let node = self.dom.create_blank(blank);
-        self.place(node);
+    pub(super) fn read_blanks_and_closings(&mut self) {
+        while self.open.current().content == Content::Html {
+            if let Some(blank) = self.tokenizer.blank(self.dom) {
+                self.reopen_formatting();
+                self.place_text(blank, true);
+            }
+            match self.tokenizer.end_tag_ahead(self.open.current().tag) {
+                Some(length) if self.close_current() => self.tokenizer.skip(length),
+                _ => return,
+            }
+        }
     }
 
-    /// The short way for an end tag that only closes the current element, as nearly all do. False for any other.
+    /// False for an element whose end tag has more to do.
     #[inline(always)]
-    pub(super) fn close_current(&mut self, tag: Tag) -> bool {
-        let current = *self.open.current();
+    fn close_current(&mut self) -> bool {
+        let (id, tag) = (self.open.current().id, self.open.current().tag);
         let is_formatting =
             || matches!(tag, A | B | Big | Code | Em | Font | I | Nobr | S | Small | Strike | Strong | Tt | U);
-        let closes = tag == current.tag
-            && !matches!(tag, Other | Applet | Body | Form | Html | Marquee | Object | Td | Template | Th)
-            && (self.formatting.pop_if_newest(current.id) || !is_formatting());
+        let closes = !matches!(tag, Other | Applet | Body | Form | Html | Marquee | Object | Td | Template | Th)
+            && (self.formatting.pop_if_newest(id) || !is_formatting());
         if closes {
             self.open.pop();
         }

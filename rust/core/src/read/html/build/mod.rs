@@ -84,8 +84,9 @@ impl<'a> Builder<'a> {
 
     pub fn run(mut self) -> Pending {
         while !self.dom.is_over_limit() {
-            let in_foreign = self.open.current().content != Content::Html;
-            let is_as_in_body = !in_foreign && matches!(self.mode, Mode::InBody | Mode::InCell);
+            if matches!(self.mode, Mode::InBody | Mode::InCell) {
+                self.read_blanks_and_closings();
+            }
             match self.tokenizer.ahead() {
                 Ahead::StartTag => {
                     if let Some(start) = self.tokenizer.start_tag(self.dom) {
@@ -93,20 +94,16 @@ impl<'a> Builder<'a> {
                     }
                 }
                 Ahead::EndTag => {
-                    if let Some(end) = self.tokenizer.likely_end_tag(self.open.current().tag, self.dom)
-                        && !(is_as_in_body && self.close_current(end.tag))
-                    {
+                    if let Some(end) = self.tokenizer.likely_end_tag(self.open.current().tag, self.dom) {
                         self.dispatch(Token::End(end));
                     }
                 }
-                Ahead::Text => match is_as_in_body.then(|| self.tokenizer.blank(self.dom)).flatten() {
-                    Some(blank) => self.body_blank(blank),
-                    None => {
-                        let text = self.tokenizer.text(self.dom);
-                        self.dispatch(Token::Text(text));
-                    }
-                },
+                Ahead::Text => {
+                    let text = self.tokenizer.text(self.dom);
+                    self.dispatch(Token::Text(text));
+                }
                 Ahead::Declaration => {
+                    let in_foreign = self.open.current().content != Content::Html;
                     if let Some(token) = self.tokenizer.declaration(self.dom, in_foreign || self.xhtml) {
                         self.dispatch(token);
                     }
@@ -244,8 +241,7 @@ impl<'a> Builder<'a> {
                 text = self.dom.store(&self.dom.str(text).replace("<![CDATA[", "").replace("]]>", ""));
             }
             if !text.is_empty() {
-                let text = self.dom.create(NodeKind::Text, text);
-                self.dom.append(element, text);
+                self.dom.append_text(element, text, false);
             }
         }
         element
@@ -261,8 +257,17 @@ impl<'a> Builder<'a> {
     #[inline]
     fn insert_text(&mut self, text: Span) {
         if !text.is_empty() {
+            self.place_text(text, false);
+        }
+    }
+
+    #[inline(always)]
+    fn place_text(&mut self, text: Span, is_blank: bool) {
+        if self.foster_parenting {
             let node = self.dom.create(NodeKind::Text, text);
             self.place(node);
+        } else {
+            self.dom.append_text(self.open.current().id, text, is_blank);
         }
     }
 
@@ -304,7 +309,7 @@ impl<'a> Builder<'a> {
         self.dom.store(&space)
     }
 
-    #[inline]
+    #[inline(always)]
     fn replace_nuls(&mut self, text: Span, with: &str) -> Span {
         if self.tokenizer.has_nul && self.dom.str(text).contains('\0') {
             return self.dom.store(&self.dom.str(text).replace('\0', with));

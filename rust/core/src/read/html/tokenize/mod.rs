@@ -9,13 +9,15 @@ mod scan;
 mod strings;
 mod tag;
 
+use std::cell::Cell;
+
 use memchr::memmem;
 use references::Context;
 use scan::find;
 pub use scan::is_space;
 
 use crate::base::bytes::{find_either, skip_spaces};
-use crate::dom::{AttributeList, Dom, Span, Tag};
+use crate::dom::{Attr, AttributeList, Dom, Span, Tag};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Token {
@@ -60,15 +62,19 @@ pub struct Tokenizer<'a> {
     base: u32,
     at: usize,
     pub has_nul: bool,
-    /// False only if there is no carriage return.
-    has_return: bool,
+    /// No carriage return lies between the latest string and this offset.
+    next_return: Cell<usize>,
+    /// By the hash of an attribute's name: the [`Self::tag_number`] of the latest tag that had it.
+    name_stamps: [u8; Attr::HASHES],
+    tag_number: u8,
 }
 
 impl<'a> Tokenizer<'a> {
     pub fn new(input: &'a str, base: u32) -> Self {
         let first = memchr::memchr2(b'\r', 0, input.as_bytes());
         let has_nul = first.is_some_and(|first| memchr::memchr(0, &input.as_bytes()[first..]).is_some());
-        Self { input, base, at: 0, has_nul, has_return: first.is_some() }
+        let next_return = Cell::new(first.unwrap_or(input.len()));
+        Self { input, base, at: 0, has_nul, next_return, name_stamps: [0; Attr::HASHES], tag_number: 0 }
     }
 
     pub fn opens_as_xml(&self) -> bool {
@@ -99,25 +105,39 @@ impl<'a> Tokenizer<'a> {
     /// As [`Self::end_tag`], but sooner if it is the one that is expected.
     #[inline(always)]
     pub fn likely_end_tag(&mut self, expected: Tag, dom: &mut Dom) -> Option<TagToken> {
-        let start = self.at + "</".len();
-        if let Some(ahead) = self.input.as_bytes()[start..].first_chunk()
-            && let Some(length) = expected.length_at(ahead).filter(|&length| ahead.get(length) == Some(&b'>'))
-        {
-            self.at = start + length + ">".len();
-            return Some(TagToken::implied(expected));
+        match self.end_tag_ahead(expected) {
+            Some(length) => {
+                self.skip(length);
+                Some(TagToken::implied(expected))
+            }
+            None => self.end_tag(dom),
         }
-        self.end_tag(dom)
+    }
+
+    /// The length of what comes next, if that is this end tag in its plainest form.
+    #[inline(always)]
+    pub fn end_tag_ahead(&self, tag: Tag) -> Option<usize> {
+        tag.end_tag_at(self.input.as_bytes().get(self.at..)?.first_chunk()?)
+    }
+
+    #[inline(always)]
+    pub fn skip(&mut self, length: usize) {
+        self.at += length;
     }
 
     /// Reads the text ahead if it is nothing but white space, as half of all texts are.
     #[inline(always)]
     pub fn blank(&mut self, dom: &mut Dom) -> Option<Span> {
         let (bytes, start) = (self.input.as_bytes(), self.at);
+        if !is_space(*bytes.get(start)?) {
+            return None;
+        }
         let end = skip_spaces(bytes, start);
-        starts_markup(&bytes[end..]).then(|| {
-            self.at = end;
-            self.lines(start, end, dom)
-        })
+        if !starts_markup(&bytes[end..]) {
+            return None;
+        }
+        self.at = end;
+        Some(self.lines(start, end, dom))
     }
 
     #[inline(always)]
@@ -131,7 +151,7 @@ impl<'a> Tokenizer<'a> {
         }
         self.at = end;
         if has_reference {
-            self.store_decoded(&self.input[start..end], Context::Text, dom)
+            self.store_decoded(&self.input[start..end], self.has_return_in(start, end), Context::Text, dom)
         } else {
             self.lines(start, end, dom)
         }

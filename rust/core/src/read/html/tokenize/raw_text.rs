@@ -11,14 +11,15 @@ impl Tokenizer<'_> {
     pub fn raw_text(&mut self, tag: Tag, dom: &mut Dom) -> Span {
         let (bytes, start) = (self.input.as_bytes(), self.at);
         let end = self.raw_text_end(tag);
-        self.at = end;
-        if end < bytes.len() {
-            self.end_tag(dom);
-        }
-        match tag {
+        let text = match tag {
             Tag::Title | Tag::Textarea => self.decoded(start, end, Context::Text, dom),
             _ => self.literal(start, end, dom),
+        };
+        self.at = end;
+        if end < bytes.len() {
+            self.likely_end_tag(tag, dom);
         }
+        text
     }
 
     /// Whether such an element would take in all the rest of the page.

@@ -3,10 +3,8 @@
 
 use super::Tokenizer;
 use super::references::{self, Context};
-use crate::base::bytes::ByteSet;
+use crate::base::bytes::find_either;
 use crate::dom::{Dom, Span};
-
-const RETURN: ByteSet<1> = ByteSet::of(b"\r");
 
 impl Tokenizer<'_> {
     /// A part of the input as it stands.
@@ -15,9 +13,22 @@ impl Tokenizer<'_> {
         Span { start: self.base + start as u32, end: self.base + end as u32 }
     }
 
+    /// Strings are asked about in the order of the input, so each stretch between two returns is searched once.
     #[inline(always)]
     pub(super) fn has_return_in(&self, start: usize, end: usize) -> bool {
-        self.has_return && RETURN.find(&self.input.as_bytes()[start..end]).is_some()
+        self.next_return.get() < end && self.find_return(start) < end
+    }
+
+    /// Makes [`Self::next_return`] the first from an offset on.
+    #[inline(always)]
+    pub(super) fn pass_returns(&self, to: usize) {
+        self.has_return_in(to, to);
+    }
+
+    #[inline(never)]
+    fn find_return(&self, from: usize) -> usize {
+        self.next_return.set(find_either(self.input.as_bytes(), from, b'\r', b'\r'));
+        self.next_return.get()
     }
 
     /// A part of the input in which only line ends are normalised.
@@ -36,6 +47,7 @@ impl Tokenizer<'_> {
     }
 
     /// As [`Self::lines`], with NULs replaced too.
+    #[inline]
     pub(super) fn literal(&self, start: usize, end: usize, dom: &mut Dom) -> Span {
         if self.has_nul && self.input[start..end].contains('\0') {
             return dom.store_with(|out| push_lines(out, &self.input[start..end].replace('\0', "\u{FFFD}")));
@@ -45,16 +57,16 @@ impl Tokenizer<'_> {
 
     /// As [`Self::literal`], with character references decoded too.
     pub(super) fn decoded(&self, start: usize, end: usize, context: Context, dom: &mut Dom) -> Span {
-        let raw = &self.input[start..end];
+        let (raw, has_return) = (&self.input[start..end], self.has_return_in(start, end));
         match self.has_nul {
-            true => self.store_decoded(&raw.replace('\0', "\u{FFFD}"), context, dom),
-            false => self.store_decoded(raw, context, dom),
+            true => self.store_decoded(&raw.replace('\0', "\u{FFFD}"), has_return, context, dom),
+            false => self.store_decoded(raw, has_return, context, dom),
         }
     }
 
     /// A carriage return that is written as a reference stays.
-    pub(super) fn store_decoded(&self, raw: &str, context: Context, dom: &mut Dom) -> Span {
-        if !self.has_return || RETURN.find(raw.as_bytes()).is_none() {
+    pub(super) fn store_decoded(&self, raw: &str, has_return: bool, context: Context, dom: &mut Dom) -> Span {
+        if !has_return {
             return dom.store_with(|out| references::decode(raw, context, out));
         }
         let mut lines = String::with_capacity(raw.len());

@@ -1,10 +1,12 @@
 //! Tags and their attributes: <https://html.spec.whatwg.org/multipage/parsing.html#tag-name-state>
 
+use std::borrow::Cow;
+
 use super::references::{self, Context};
 use super::scan::{NOT_PLAIN_IN_NAME, find, is_space, short_name};
 use super::{TagToken, Tokenizer};
 use crate::base::bytes::{LANES, find_either, skip_spaces};
-use crate::dom::{Attr, Attribute, AttributeList, Dom, Span, Tag};
+use crate::dom::{Attr, Attribute, AttributeList, Dom, Span, Tag, name_prefix};
 
 /// Below this length, putting off the decoding of a value costs more than it saves.
 const WORTH_DEFERRING: usize = 48;
@@ -39,85 +41,108 @@ impl Tokenizer<'_> {
             self.at = end + 1;
             return Some(TagToken { name, ..TagToken::implied(tag) });
         }
-        self.at = bytes.len();
-        let (attributes, self_closing) = self.attributes(end, dom)?;
+        // Stamping the names spares most tags the search for repeats. A stamp that has come round only costs a search.
+        self.tag_number = self.tag_number.wrapping_add(1);
+        self.pass_returns(end);
+        let mut attributes = dom.begin_attributes();
+        let end = self.usual_attributes(end, &mut attributes, dom);
+        let self_closing = if bytes.get(end) == Some(&b'>') {
+            self.at = end + 1;
+            false
+        } else {
+            self.other_attributes(end, &mut attributes, dom)?
+        };
         Some(TagToken { tag, self_closing, name, attributes })
     }
 
-    /// Reads the rest of a tag: its attributes, and whether it closes itself.
+    /// Reads attributes while each is a space and `name="value"`, with a plain new name and nothing to decode, as most
+    /// are. Returns where it stopped. Anything more in this loop would crowd its values out of the registers.
     #[inline(never)]
-    fn attributes(&mut self, mut at: usize, dom: &mut Dom) -> Option<(AttributeList, bool)> {
-        let bytes = self.input.as_bytes();
-        let (mut list, mut self_closing) = (dom.begin_attributes(), false);
-        // A one-word Bloom filter of the names spares most tags the search for repeats.
-        let (mut seen, mut repeated) = (0u64, 0u64);
+    fn usual_attributes(&mut self, mut at: usize, list: &mut AttributeList, dom: &mut Dom) -> usize {
+        let bytes = if self.has_nul { &[] } else { self.input.as_bytes() };
+        while let Some([space, window @ ..]) = bytes.get(at..).and_then(<[u8]>::first_chunk::<{ 2 * LANES + 3 }>)
+            && is_space(*space)
+        {
+            let (halves, start) = (window.as_chunks::<LANES>().0, at + 1);
+            let (key, length, hash) = match short_name(halves[0]) {
+                Some((0, _)) => break,
+                Some((length, name)) => (Attr::from_short_name(name), length, Attr::hash_of(name, length)),
+                None => {
+                    let Some((more, _)) = short_name(halves[1]) else { break };
+                    let (key, hash) = key_and_hash(&self.input[start..start + LANES + more]);
+                    (key, LANES + more, hash)
+                }
+            };
+            let (stamp, value) = (&mut self.name_stamps[hash % Attr::HASHES], start + length + 2);
+            if window[length..length + 2] != *b"=\"" || *stamp == self.tag_number {
+                break;
+            }
+            let end = find_either(bytes, value, b'"', b'&');
+            if bytes.get(end) != Some(&b'"') || self.next_return.get() < end {
+                break;
+            }
+            *stamp = self.tag_number;
+            dom.push_attribute(list, Attribute::new(key, self.span(start, start + length), self.span(value, end)));
+            at = end + 1;
+        }
+        at
+    }
+
+    /// Reads the rest of a tag, and returns whether it closes itself.
+    #[inline(never)]
+    fn other_attributes(&mut self, mut at: usize, list: &mut AttributeList, dom: &mut Dom) -> Option<bool> {
+        let (bytes, mut self_closing, mut may_repeat) = (self.input.as_bytes(), false, false);
+        self.at = bytes.len();
         loop {
-            let (attribute, name_hash);
-            (attribute, name_hash, at) = match bytes.get(at..)? {
+            at = match bytes.get(at..)? {
                 [b'>', ..] => break,
-                [b' ', b'a'..=b'z', ..] => match self.usual_attribute(at + 1) {
-                    Some(read) => read,
-                    None => self.any_attribute(at + 1, dom)?,
-                },
                 [b'/', rest @ ..] => {
                     (at, self_closing) = (at + 1, rest.starts_with(b">"));
                     continue;
                 }
+                [space, next, ..] if is_space(*space) && is_space(*next) => {
+                    let last_space = skip_spaces(bytes, at) - 1;
+                    self.pass_returns(last_space);
+                    last_space
+                }
                 [space, ..] if is_space(*space) => {
-                    // The last of a run of spaces is left to the arm above.
-                    at = (skip_spaces(bytes, at) - 1).max(at + 1);
+                    at += 1;
                     continue;
                 }
-                [_, ..] => self.any_attribute(at, dom)?,
+                [_, ..] => {
+                    let (attribute, hash, end) = self.any_attribute(at, dom)?;
+                    let stamp = &mut self.name_stamps[hash % Attr::HASHES];
+                    may_repeat |= std::mem::replace(stamp, self.tag_number) == self.tag_number;
+                    dom.push_attribute(list, attribute);
+                    end
+                }
                 [] => return None,
             };
-            repeated |= seen & 1 << (name_hash % 64);
-            seen |= 1 << (name_hash % 64);
-            dom.push_attribute(&mut list, attribute);
+            at = self.usual_attributes(at, list, dom);
         }
-        if repeated != 0 || self.has_nul {
-            dom.drop_repeated_attributes(&mut list);
+        if may_repeat {
+            dom.drop_repeated_attributes(list);
         }
         self.at = at + 1;
-        Some((list, self_closing))
+        Some(self_closing)
     }
 
-    /// Reads `name="value"` with a plain name and nothing to decode, which is most attributes.
     #[inline(always)]
-    fn usual_attribute(&self, start: usize) -> Option<ReadAttribute> {
-        let bytes = self.input.as_bytes();
-        let window: &[u8; 2 * LANES + 2] = bytes[start..].first_chunk()?;
-        let (key, length) = match short_name(*window.first_chunk()?) {
-            Some((length, name)) => (Attr::from_short_name(name), length),
-            None => {
-                let length = LANES + short_name(*window[LANES..].first_chunk()?)?.0;
-                (Attr::from_name(&self.input[start..start + length]), length)
-            }
-        };
-        if window[length..length + 2] != *b"=\"" || self.has_nul {
-            return None;
-        }
-        let value = start + length + 2;
-        let end = find_either(bytes, value, b'"', b'&');
-        let attribute = Attribute::new(key, self.span(start, start + length), self.span(value, end));
-        (bytes.get(end) == Some(&b'"') && !self.has_return_in(value, end))
-            .then(|| (attribute, name_hash(&window[..length]), end + 1))
-    }
-
-    #[inline(never)]
     fn any_attribute(&self, start: usize, dom: &mut Dom) -> Option<ReadAttribute> {
         let bytes = self.input.as_bytes();
-        let (key, name, end) = match bytes[start..].first_chunk().copied().and_then(short_name) {
-            Some((length @ 1.., name)) if ends_attribute_name(bytes[start + length]) => {
-                (Attr::from_short_name(name), self.span(start, start + length), start + length)
-            }
+        let ((key, hash), name, end) = match bytes[start..].first_chunk().copied().and_then(short_name) {
+            Some((length @ 1.., name)) if ends_attribute_name(bytes[start + length]) => (
+                (Attr::from_short_name(name), Attr::hash_of(name, length)),
+                self.span(start, start + length),
+                start + length,
+            ),
             _ => {
                 let (name, end) = self.unusual_name(start, ends_attribute_name, dom);
-                (Attr::from_name(dom.str(name)), name, end)
+                (key_and_hash(dom.str(name)), name, end)
             }
         };
         let (value, after) = self.attribute_value(end)?;
-        Some((self.attribute(key, name, value, dom), name_hash(&bytes[start..end]), after))
+        Some((self.attribute(key, name, value, dom), hash, after))
     }
 
     /// Reads a name that is long, or has capitals or NULs, and returns it with the offset after it.
@@ -131,9 +156,12 @@ impl Tokenizer<'_> {
         if !bytes[plain..end].iter().any(u8::is_ascii_uppercase) {
             return (self.literal(start, end, dom), end);
         }
-        let normalise =
-            |letter: char| if letter == '\0' { char::REPLACEMENT_CHARACTER } else { letter.to_ascii_lowercase() };
-        (dom.store_with(|out| out.extend(name.chars().map(normalise))), end)
+        let lower = dom.store_with(|out| {
+            let from = out.len();
+            out.push_str(&if self.has_nul { name.replace('\0', "\u{FFFD}").into() } else { Cow::Borrowed(name) });
+            out[from..].make_ascii_lowercase();
+        });
+        (lower, end)
     }
 
     /// Reads what follows an attribute's name, and returns the value with the offset after it.
@@ -184,9 +212,8 @@ fn ends_attribute_name(byte: u8) -> bool {
     byte == b'=' || ends_tag_name(byte)
 }
 
-/// The same for a name in any case.
-#[inline(always)]
-fn name_hash(name: &[u8]) -> usize {
-    let letter = |letter: Option<&u8>| letter.map_or(0, |letter| usize::from(letter | 0x20));
-    name.len() + letter(name.first()) * 11 + letter(name.last()) * 5
+#[cold]
+#[inline(never)]
+fn key_and_hash(name: &str) -> (Attr, usize) {
+    (Attr::from_name(name), Attr::hash_of(name_prefix(name.as_bytes()), name.len()))
 }

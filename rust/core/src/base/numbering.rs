@@ -3,6 +3,7 @@
 use hashbrown::HashTable;
 
 /// A third the size of a map from hashes to numbers. The table is new for each page, so its cost is its cache misses.
+#[derive(Debug, Clone)]
 pub struct Numbering {
     numbers: HashTable<u32>,
     hashes: Vec<u64>,
@@ -15,16 +16,28 @@ impl Numbering {
 
     #[inline(always)]
     pub fn get(&self, hash: u64) -> Option<u32> {
-        self.numbers.find(hash, |&number| self.hashes[number as usize] == hash).copied()
+        self.numbers
+            .find(
+                hash,
+                #[inline(always)]
+                |&number| self.hashes.get(number as usize) == Some(&hash),
+            )
+            .copied()
     }
 
     #[inline(always)]
     pub fn add(&mut self, hash: u64) -> u32 {
-        self.get(hash).unwrap_or_else(|| {
-            let number = self.hashes.len() as u32;
-            self.hashes.push(hash);
-            self.numbers.insert_unique(hash, number, |&number| self.hashes[number as usize]);
-            number
-        })
+        match self.get(hash) {
+            Some(number) => number,
+            None => self.add_new(hash),
+        }
+    }
+
+    #[inline(never)]
+    fn add_new(&mut self, hash: u64) -> u32 {
+        let number = self.hashes.len() as u32;
+        self.hashes.push(hash);
+        self.numbers.insert_unique(hash, number, |&number| self.hashes[number as usize]);
+        number
     }
 }
