@@ -6,25 +6,18 @@ VERSION: str
 HIGHEST_MAX_BYTES: int
 SNAPSHOT_VERSION: int
 COMPUTED_STYLES: list[str]
-# The values in `Columns.kinds`, in rising order. `render::Kind` in the core describes them.
+# The values in `Columns.kinds`. `render::Kind` in the core describes them.
 TEXT: int
-HEADING: int
 CODE: int
-RULE: int
 HEADER_ROW: int
 ROW: int
-BULLETS: int
-FIRST_BULLETS: int
-ITEM: int
-FIRST_ITEM: int
-QUOTE: int
 
 def dump_tree(source: bytes, *, light: bool = False, encoding: str | None = None) -> str: ...
 
 @final
 class Columns:
     kinds: bytes
-    depths: bytes
+    indents: dict[int, str]
     texts: list[str]
     nodes: int
 

@@ -178,10 +178,8 @@ def _unpickle(content: bytes | str, options: dict[str, Any], sheets: dict[str, s
 
 
 def _build(source: Source, options: ParseOptions, stylesheet_at: Callable[[str], str | None] | None = None) -> Page:
-    if sources.is_scrapy_response(source):
-        source, options = sources.from_scrapy(source, options)
-    if options.input_format is None and (by_name := sources.format_of_source(source)):
-        options = ParseOptions(**vars(options) | {"input_format": by_name})
+    if not isinstance(source, (bytes, str)):
+        source, options = sources.with_own_options(source, options)
     content, folder = sources.read(source, min(options.max_bytes, _core.HIGHEST_MAX_BYTES))
     core = _core.Page(
         content,

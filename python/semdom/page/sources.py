@@ -73,6 +73,15 @@ def read(source: Source, max_bytes: int) -> tuple[bytes | str, Path | None]:
     )
 
 
+def with_own_options(source: Source, options: ParseOptions) -> tuple[Source, ParseOptions]:
+    """Complete the options with what a response or the name of a file says."""
+    if is_scrapy_response(source):
+        return from_scrapy(source, options)
+    if options.input_format is None and (by_name := format_of_source(source)):
+        return source, ParseOptions(**vars(options) | {"input_format": by_name})
+    return source, options
+
+
 def is_scrapy_response(source: object) -> bool:
     return hasattr(source, "follow") and any(kind.__module__ == "scrapy.http.response" for kind in type(source).__mro__)
 

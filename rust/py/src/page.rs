@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
-use pyo3::types::{PyBytes, PyDict, PyList};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyList};
 use semdom_core::{Input, InputFormat, Kind, Limits, Page as CorePage, ParseOptions, ReadOptions, Shared, normalise};
 
 use crate::errors::to_python;
@@ -130,24 +130,13 @@ impl Page {
 }
 
 /// Python's name for each value in `Columns.kinds`.
-pub const KINDS: &[(&str, Kind)] = &[
-    ("TEXT", Kind::Text),
-    ("HEADING", Kind::Heading),
-    ("CODE", Kind::Code),
-    ("RULE", Kind::Rule),
-    ("HEADER_ROW", Kind::HeaderRow),
-    ("ROW", Kind::Row),
-    ("BULLETS", Kind::Bullets),
-    ("FIRST_BULLETS", Kind::FirstBullets),
-    ("ITEM", Kind::Item),
-    ("FIRST_ITEM", Kind::FirstItem),
-    ("QUOTE", Kind::Quote),
-];
+pub const KINDS: &[(&str, Kind)] =
+    &[("TEXT", Kind::Text), ("CODE", Kind::Code), ("HEADER_ROW", Kind::HeaderRow), ("ROW", Kind::Row)];
 
 #[pyclass(frozen, get_all, module = "semdom._core")]
 pub struct Columns {
     kinds: Py<PyBytes>,
-    depths: Py<PyBytes>,
+    indents: Py<PyDict>,
     texts: Py<PyList>,
     nodes: usize,
 }
@@ -156,7 +145,7 @@ impl Columns {
     pub fn new(py: Python<'_>, columns: &semdom_core::Columns) -> PyResult<Self> {
         Ok(Self {
             kinds: PyBytes::new(py, &columns.kinds).unbind(),
-            depths: PyBytes::new(py, &columns.depths).unbind(),
+            indents: columns.indents.iter().into_py_dict(py)?.unbind(),
             texts: PyList::new(py, columns.texts())?.unbind(),
             nodes: columns.nodes,
         })

@@ -12,6 +12,7 @@ macro_rules! table {
 mod layout;
 mod merge;
 mod pieces;
+mod recent;
 mod vocabulary;
 
 /// A longer word, or run of spaces or signs, is counted in parts, since merging takes 50 times its size in memory.
@@ -21,5 +22,5 @@ const MOST_PIECE_BYTES: usize = 4_000_000;
 pub fn count(text: &str) -> usize {
     let mut merger = merge::Merger::default();
     let pieces = pieces::split(text).flat_map(|piece| piece.as_bytes().chunks(MOST_PIECE_BYTES));
-    pieces.map(|piece| merger.count(piece)).sum()
+    recent::with(|recent| pieces.map(|piece| recent.get_or(piece, || merger.count(piece))).sum())
 }

@@ -65,19 +65,22 @@ fn normal_ascii_prefix(bytes: &[u8]) -> usize {
 
 /// `text` on one line, with single spaces and nothing unprintable.
 pub fn normalise(text: &str) -> Cow<'_, str> {
-    if normal_prefix(text) == text.len() {
-        return Cow::Borrowed(text);
-    }
-    let mut normal = String::with_capacity(text.len());
-    for c in text.chars() {
-        match classify(c) {
-            CharClass::Printed => normal.push(c),
-            CharClass::Space if !normal.is_empty() && !normal.ends_with(' ') => normal.push(' '),
-            _ => {}
+    let (mut normal, mut rest, mut is_space_due) = (Cow::Borrowed(""), text, false);
+    while let Some(first) = rest.chars().next() {
+        let (words, after) = rest.split_at(normal_prefix(rest));
+        if words.is_empty() {
+            is_space_due |= classify(first) == CharClass::Space;
+            rest = &rest[first.len_utf8()..];
+            continue;
         }
+        if normal.is_empty() {
+            normal = words.into();
+        } else {
+            normal.to_mut().extend([if is_space_due { " " } else { "" }, words]);
+        }
+        (rest, is_space_due) = (after, false);
     }
-    normal.truncate(normal.trim_end().len());
-    Cow::Owned(normal)
+    normal
 }
 
 /// At most `chars` characters of `text`, with an ellipsis where more followed.
@@ -119,6 +122,16 @@ fn mentions_from(mut rest: &[u8], parts: &[&str]) -> bool {
 pub fn has_all_words(whole: &str, part: &str) -> bool {
     if whole == part {
         return true;
+    }
+    // Short texts in ASCII, as most names are, need no copies in lower case.
+    if whole.len() <= 200 && whole.is_ascii() && part.is_ascii() {
+        let mut rest = whole.as_bytes();
+        return part.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).all(
+            |word| {
+                let at = rest.windows(word.len()).position(|own| own.eq_ignore_ascii_case(word));
+                at.inspect(|at| rest = &rest[at + word.len()..]).is_some()
+            },
+        );
     }
     let whole = whole.to_lowercase();
     let mut rest = whole.as_str();

@@ -196,11 +196,11 @@ impl Dom {
 
 /// Enough for most pages, since growing a table copies it and leaves the old one in memory for a while.
 fn expected_nodes(source: &str, most: usize) -> usize {
-    const SMALL_PAGE_NODES: usize = 1 << 17;
+    const SMALL_PAGE_NODES: usize = 1 << 19;
     match source.len() / 24 {
         guess @ ..=SMALL_PAGE_NODES => guess,
         // A huge page may be all text, so it has to earn its room.
-        _ => (memchr::memchr_iter(b'<', source.as_bytes()).count() * 2).min(most) + SMALL_PAGE_NODES,
+        _ => (memchr::memchr_iter(b'<', source.as_bytes()).count() * 2).min(most) + SMALL_PAGE_NODES / 8,
     }
 }
 

@@ -7,6 +7,7 @@ use crate::base::text::mentions;
 use crate::dom::{Node, Tag};
 use crate::flatten::{BlockKind, ContainerKind, Extent};
 
+const USUAL_MOST_ITEMS: usize = 16;
 const LEAST_SIBLINGS: usize = 3;
 /// Longer siblings are paragraphs or parts of the page, and longer lines are prose.
 const MOST_LINE_BYTES: usize = 200;
@@ -58,7 +59,9 @@ fn marked_up(lines: &Lines<'_>, lists: &mut Vec<Group>) {
             }
             _ => {
                 list_of_container[parent] = lists.len();
-                lists.push(Group::list(vec![item.blocks]));
+                let mut items = Vec::with_capacity(containers[parent].blocks.len().min(USUAL_MOST_ITEMS));
+                items.push(item.blocks);
+                lists.push(Group::list(items));
             }
         }
     }

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use url::{Position, Url};
 
 use super::Page;
+use crate::base::bytes::Words;
+use crate::base::parts::Parts;
 use crate::base::text::mentions;
 use crate::dom::{Attr, Node, NodeId, Tag};
 use crate::semantics::embeds;
@@ -99,13 +101,13 @@ fn is_usable(source: &str) -> bool {
 fn is_placeholder(source: &str) -> bool {
     const NAMES: [&str; 11] =
         ["blank", "placeholder", "spacer", "lazy", "pixel", "1x1", "transparent", "loading", "loader", "grey", "empty"];
-    let file = source.rsplit('/').next().unwrap_or(source);
+    let file = &source[memchr::memrchr(b'/', source.as_bytes()).map_or(0, |slash| slash + 1)..];
     file.len() <= 40 && NAMES.iter().any(|name| file.starts_with(name)) || file.contains("placeholder")
 }
 
 /// Every lazy loader has an attribute of its own, on the image or on the box around it.
 fn in_any_attribute(image: Node<'_>) -> Option<&str> {
-    const FILE_TYPES: &[&str] = &[".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".svg"];
+    static FILE_TYPES: Parts = Parts::of(&[".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".svg"]);
     let holders =
         std::iter::once(image).chain(image.parent().filter(|parent| parent.child_elements().nth(2).is_none()));
     let names = holders.flat_map(|holder| holder.attr_names().take(32).map(move |name| (holder, name)));
@@ -113,10 +115,12 @@ fn in_any_attribute(image: Node<'_>) -> Option<&str> {
         let value = trim(holder.attr_named(name)?);
         let source = if name.contains("srcset") { largest_candidate(value)? } else { value };
         let is_address = source.contains('/') && !source.contains([' ', '{', '"', '<']) && is_usable(source);
-        let is_image = mentions(source, FILE_TYPES)
-            || mentions(name, &["src", "image", "img"])
-            || (holder == image && name == "data-url");
-        (is_address && is_image && !is_placeholder(source) && !mentions(name, &["fallback", "error", "placeholder"]))
+        let is_image = || {
+            FILE_TYPES.are_in(source)
+                || mentions(name, &["src", "image", "img"])
+                || (holder == image && name == "data-url")
+        };
+        (is_address && is_image() && !is_placeholder(source) && !mentions(name, &["fallback", "error", "placeholder"]))
             .then_some(source)
     })
 }
@@ -142,7 +146,7 @@ fn largest_candidate(mut srcset: &str) -> Option<&str> {
         if srcset.is_empty() {
             return best.map(|(_, url)| url);
         }
-        let (url, rest) = srcset.split_once(|c: char| c.is_ascii_whitespace()).unwrap_or((srcset, ""));
+        let (url, rest) = srcset.split_at(Words(srcset).next().map_or(0, str::len));
         let (descriptor, rest) =
             if url.ends_with(',') { ("", rest) } else { rest.split_once(',').unwrap_or((rest, "")) };
         let size = descriptor.trim().trim_end_matches(['w', 'x']).parse().unwrap_or(1.0);

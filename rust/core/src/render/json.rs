@@ -45,7 +45,7 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
         match *piece {
             Piece::More { node, ref label } => {
                 let more = json!({"id": page.id_of(node as usize), "role": "more", "name": label});
-                columns.push(Kind::Text, 0, &more.to_string());
+                columns.push(Kind::Text, &more.to_string());
             }
             Piece::Text { block, text } => {
                 let headings = page.headings_over(block as usize).into_iter().map(|heading| {
@@ -59,7 +59,7 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
                     let node =
                         JsonNode { headings: Some(&headings), collapsed, blocked, ..JsonNode::new(page, index, text) };
                     columns.nodes += 1;
-                    columns.push(Kind::Text, 0, &node.to_json());
+                    columns.push(Kind::Text, &node.to_json());
                     // A selector is as long as its element is deep, so JSON can be far larger than the page.
                     page.limits.check(Quantity::OutputBytes, columns.text.len())?;
                 }

@@ -18,37 +18,25 @@ use crate::page::Page;
 use crate::prune::Selection;
 use crate::view::{Format, RenderOptions, USUAL_BLOCK_BYTES};
 
-/// What an entry of [`Columns`] is. Python's layout compares these numbers, so their order matters.
+/// What an entry of [`Columns`] is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Kind {
-    /// A paragraph, or a run of paragraphs or of the view's lines that needs no more laying out.
-    Text = 0,
-    /// The text starts with the `#`s of its level.
-    Heading = 1,
+    /// A run of lines that needs no more laying out.
+    Text,
     /// The first line of the text is the language.
-    Code = 2,
-    Rule = 3,
+    Code,
     /// Starts a table. Cells are separated by tabs.
-    HeaderRow = 4,
+    HeaderRow,
     /// More rows of the table, one a line.
-    Row = 5,
-    /// More items of the bullet list that is open at this depth, one a line. All but the first have `- ` before them.
-    Bullets = 6,
-    /// The same, for items that start a list.
-    FirstBullets = 7,
-    /// Opens a list item around the entries that follow. The text is its number, if it has one.
-    Item = 8,
-    /// An item that does not continue the list before it.
-    FirstItem = 9,
-    Quote = 10,
+    Row,
 }
 
 #[derive(Debug)]
 pub struct Columns {
     pub kinds: Vec<u8>,
-    /// How many items and quotes each entry is in.
-    pub depths: Vec<u8>,
+    /// The entries that stand in a list item or a quote, each with what starts its later lines.
+    pub indents: Vec<(usize, String)>,
     /// How many semantic nodes were printed.
     pub nodes: usize,
     text: String,
@@ -56,80 +44,70 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn texts(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator {
+    pub fn texts(&self) -> impl ExactSizeIterator<Item = &str> {
         let start = |index: usize| index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
         self.ends.iter().enumerate().map(move |(index, &end)| &self.text[start(index)..end])
     }
 
-    fn push(&mut self, kind: Kind, depth: usize, text: &str) {
+    fn push(&mut self, kind: Kind, text: &str) {
         self.text.push_str(text);
         self.ends.push(self.text.len());
         self.kinds.push(kind as u8);
-        self.depths.push(depth as u8);
     }
 
-    /// Adds to the last entry if it is of this kind and depth. Each entry costs Python as much as a block costs us.
+    /// Adds a line to the last entry if that is of this kind. Each entry costs Python as much as a block costs us.
     #[inline(always)]
-    fn extend(&mut self, kind: Kind, depth: usize, separator: &str, text: &str) {
-        let is_like = |&last: &u8| last == kind as u8 || (kind == Kind::Bullets && last == Kind::FirstBullets as u8);
-        let continues = self.kinds.last().is_some_and(is_like) && self.depths.last() == Some(&(depth as u8));
-        match self.ends.last_mut().filter(|_| continues) {
-            Some(end) => {
-                self.text.push_str(separator);
-                self.text.push_str(text);
-                *end = self.text.len();
-            }
-            None => self.push(kind, depth, text),
+    fn add_line(&mut self, kind: Kind, line: &str) {
+        if self.kinds.last() == Some(&(kind as u8)) { self.lengthen(["\n", line]) } else { self.push(kind, line) }
+    }
+
+    /// Adds to the run of text that is the last entry, or starts one.
+    #[inline(always)]
+    fn write<const N: usize>(&mut self, texts: [&str; N]) {
+        if self.kinds.last() != Some(&(Kind::Text as u8)) {
+            self.push(Kind::Text, "");
+        }
+        self.lengthen(texts);
+    }
+
+    #[inline(always)]
+    fn lengthen<const N: usize>(&mut self, texts: [&str; N]) {
+        for text in texts.into_iter().filter(|text| !text.is_empty()) {
+            self.text.push_str(text);
+        }
+        if let Some(end) = self.ends.last_mut() {
+            *end = self.text.len();
         }
     }
 
-    /// Adds a line to the bullet that the last entry opens, so that the two are one entry. False if it opens none.
-    fn fill_bullet(&mut self, line: &str) -> bool {
-        let has_no_number = self.texts().next_back() == Some("");
-        let (Some(kind), Some(end)) = (self.kinds.last_mut().filter(|_| has_no_number), self.ends.last_mut()) else {
-            return false;
-        };
-        *kind = match *kind {
-            kind if kind == Kind::Item as u8 => Kind::Bullets as u8,
-            kind if kind == Kind::FirstItem as u8 => Kind::FirstBullets as u8,
-            _ => return false,
-        };
-        self.text.push_str(line);
-        *end = self.text.len();
-        true
+    /// Indents the entries that `add` adds.
+    fn indented(&mut self, indent: &str, add: impl FnOnce(&mut Self)) {
+        let first = self.kinds.len();
+        add(self);
+        if !indent.is_empty() {
+            self.indents.extend((first..self.kinds.len()).map(|entry| (entry, indent.to_owned())));
+        }
     }
 
     /// Adds a row, less the columns that its table gave up.
-    fn push_kept_cells(
-        &mut self,
-        selection: &Selection,
-        block: &Block,
-        row: &str,
-        starts_table: Option<usize>,
-        depth: usize,
-    ) {
+    fn push_kept_cells(&mut self, selection: &Selection, block: &Block, row: &str, starts_table: Option<usize>) {
         let narrowed = &selection.narrowed;
         let width = |all: usize| narrowed.columns_of(block).map_or(all, |kept| kept.count_ones() as usize + 1);
-        self.push_row(
-            &narrowed.printed_cells(block, row),
-            block.kind == BlockKind::HeaderRow,
-            starts_table.map(width),
-            depth,
-        );
+        self.push_row(&narrowed.printed_cells(block, row), block.kind == BlockKind::HeaderRow, starts_table.map(width));
     }
 
     /// Adds a row. One that starts a table gets a header of the table's full width, empty if there is none.
-    fn push_row(&mut self, row: &str, is_header: bool, starts_table: Option<usize>, depth: usize) {
+    fn push_row(&mut self, row: &str, is_header: bool, starts_table: Option<usize>) {
         match starts_table {
             Some(columns) if is_header => {
                 let missing = columns.saturating_sub(row.split('\t').count());
-                self.push(Kind::HeaderRow, depth, &[row, &"\t".repeat(missing)].concat());
+                self.push(Kind::HeaderRow, &[row, &"\t".repeat(missing)].concat());
             }
             Some(columns) => {
-                self.push(Kind::HeaderRow, depth, &"\t".repeat(columns.saturating_sub(1)));
-                self.push(Kind::Row, depth, row);
+                self.push(Kind::HeaderRow, &"\t".repeat(columns.saturating_sub(1)));
+                self.push(Kind::Row, row);
             }
-            None => self.extend(Kind::Row, depth, "\n", row),
+            None => self.add_line(Kind::Row, row),
         }
     }
 }
@@ -138,8 +116,8 @@ pub fn render(page: &Page, selection: &Selection, options: RenderOptions) -> Res
     let entries = selection.pieces.len();
     // Markup and addresses add less than this to nearly every page.
     let bytes = page.flow.text.len().min(entries.saturating_mul(USUAL_BLOCK_BYTES)) + entries * 128;
-    let (kinds, depths, ends) = (Vec::with_capacity(entries), Vec::with_capacity(entries), Vec::with_capacity(entries));
-    let mut columns = Columns { kinds, depths, nodes: 0, text: String::with_capacity(bytes), ends };
+    let (kinds, ends) = (Vec::with_capacity(entries), Vec::with_capacity(entries));
+    let mut columns = Columns { kinds, indents: Vec::new(), nodes: 0, text: String::with_capacity(bytes), ends };
     match options.format {
         Format::Semantic => view::render(page, selection, options, &mut columns),
         Format::Markdown => markdown::render(page, selection, options, &mut columns),

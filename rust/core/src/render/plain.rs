@@ -18,11 +18,11 @@ pub(super) fn render(page: &Page, selection: &Selection, columns: &mut Columns) 
     for piece in &selection.pieces {
         let &Piece::Text { block, text } = piece else {
             previous_group = previous_group.filter(|_| *piece == Piece::CutRows);
-            columns.push(if previous_group.is_some() { Kind::Row } else { Kind::Text }, 0, "…");
+            columns.push(if previous_group.is_some() { Kind::Row } else { Kind::Text }, "…");
             continue;
         };
         while let Some(tab) = tabs.next_before(block) {
-            columns.push(Kind::Text, 0, &normalise(flow.str(tab.label)));
+            columns.push(Kind::Text, &normalise(flow.str(tab.label)));
         }
         if tabs.has_moved(block) {
             continue;
@@ -41,9 +41,9 @@ pub(super) fn render(page: &Page, selection: &Selection, columns: &mut Columns) 
         };
         let line = selection.narrowed.printed_cells(block, line);
         if group.is_some() && group == previous_group {
-            columns.extend(Kind::Row, 0, "\n", &line);
+            columns.add_line(Kind::Row, &line);
         } else {
-            columns.push(Kind::Text, 0, &line);
+            columns.push(Kind::Text, &line);
         }
         previous_group = group;
     }

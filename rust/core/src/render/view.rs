@@ -18,7 +18,7 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
             tables.0 = tables.0.filter(|_| *piece == Piece::CutRows);
             match *piece {
                 Piece::More { node, ref label } => run.add_marker(node as usize, label),
-                Piece::CutRows => columns.push(Kind::Row, 0, "…"),
+                Piece::CutRows => columns.push(Kind::Row, "…"),
                 _ => run.is_cut = true,
             }
             continue;
@@ -27,7 +27,7 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
             // The tabs stand together before all their panels, and only the first panel can be told by its tab's state.
             if panel_end.replace(tab.panel.end).is_some_and(|end| end == tab.panel.start) || !is_selected(page, tab) {
                 run.end(&mut writer, columns);
-                columns.extend(Kind::Text, 0, "\n", writer.label(page.flow.str(tab.label)));
+                columns.add_line(Kind::Text, writer.label(page.flow.str(tab.label)));
             }
         }
         let block = &page.flow.blocks[index as usize];
@@ -47,9 +47,9 @@ pub(super) fn render(page: &Page, selection: &Selection, options: RenderOptions,
                 run.nodes.push(Joined { node, text, follows_cut: run.is_cut || text.start > whole.start });
                 (run.is_cut, run.is_marked) = (text.end < whole.end, false);
             } else if block.kind.is_row() {
-                columns.push_kept_cells(selection, block, writer.line(node, text), starts_table, 0);
+                columns.push_kept_cells(selection, block, writer.line(node, text), starts_table);
             } else {
-                columns.extend(Kind::Text, 0, "\n", writer.line(node, text));
+                columns.add_line(Kind::Text, writer.line(node, text));
             }
         }
     }
@@ -92,13 +92,13 @@ impl<'a> Run<'a> {
     fn end(&mut self, writer: &mut ViewWriter<'_>, columns: &mut Columns) {
         let is_cut = std::mem::take(&mut self.is_cut) & !std::mem::take(&mut self.is_marked);
         if let Some(key) = self.key.take() {
-            columns.extend(Kind::Text, 0, "\n", writer.joined(&self.nodes, key, is_cut));
+            columns.add_line(Kind::Text, writer.joined(&self.nodes, key, is_cut));
             self.nodes.clear();
         } else if is_cut {
-            columns.extend(Kind::Text, 0, "\n", "[…]");
+            columns.add_line(Kind::Text, "[…]");
         }
         for (node, label) in self.markers.drain(..) {
-            columns.extend(Kind::Text, 0, "\n", writer.more(node, label));
+            columns.add_line(Kind::Text, writer.more(node, label));
         }
     }
 }

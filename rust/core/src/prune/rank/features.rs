@@ -2,6 +2,8 @@
 //!
 //! No feature is a word of the page or of the request, so the model carries over to subjects that it has not seen.
 
+use std::cell::OnceCell;
+
 use super::group_matches::{self, GroupMatch};
 use super::input::{RankInput, Zone};
 use super::matches::{Coverage, Matches, UnitMatch};
@@ -60,6 +62,8 @@ pub(super) struct Features<'a> {
     input: &'a RankInput<'a>,
     matches: &'a Matches,
     groups: Vec<GroupMatch>,
+    /// By group: what all its units share.
+    runs: Vec<OnceCell<[u8; 10]>>,
     /// Of the units before each, and then of all.
     totals: Vec<Totals>,
     surroundings: Vec<Surroundings>,
@@ -120,6 +124,7 @@ impl<'a> Features<'a> {
             best_with_heads: with_heads.iter().copied().max().unwrap_or(0),
             best_head: groups.iter().map(|group| group.head.worth).max().unwrap_or(0),
             most_rows: tables.map(|table| table.blocks.len() as u32).max().unwrap_or(0),
+            runs: vec![OnceCell::new(); groups.len()],
             groups,
             totals,
             with_heads,
@@ -303,25 +308,27 @@ impl<'a> Features<'a> {
             log(block as u32 - blocks.start.max(groups.all[index].head.end).min(block as u32)),
             log(blocks.end - 1 - block as u32),
         ]);
-        for run in [list, &self.groups[innermost.section as usize]] {
-            let (sum, count) = (self.sum(run.units), run.units.len() as u32);
-            let mean = |total: u32| (total / count.max(1)) as u8;
-            row.put([
-                log(count),
-                log(sum.bytes / count.max(1)),
-                mean(sum.capitals),
-                mean(sum.digits),
-                share(sum.links, count),
-                share(sum.values, count),
-            ]);
-            row.put([
-                run.whole.or(run.path).sum(),
-                share(run.best.into(), self.matches.best.into()),
-                share(sum.matched, count),
-                mean(sum.worth),
-            ]);
-            row.put([share(self.matches.of_unit[unit].worth.into(), run.best.into())]);
+        for run in [index, innermost.section as usize] {
+            row.put(*self.runs[run].get_or_init(|| self.describe_run(&self.groups[run])));
+            row.put([share(self.matches.of_unit[unit].worth.into(), self.groups[run].best.into())]);
         }
+    }
+
+    fn describe_run(&self, run: &GroupMatch) -> [u8; 10] {
+        let (sum, count) = (self.sum(run.units), run.units.len() as u32);
+        let mean = |total: u32| (total / count.max(1)) as u8;
+        [
+            log(count),
+            log(sum.bytes / count.max(1)),
+            mean(sum.capitals),
+            mean(sum.digits),
+            share(sum.links, count),
+            share(sum.values, count),
+            run.whole.or(run.path).sum(),
+            share(run.best.into(), self.matches.best.into()),
+            share(sum.matched, count),
+            mean(sum.worth),
+        ]
     }
 
     fn sum(&self, units: Extent) -> Totals {

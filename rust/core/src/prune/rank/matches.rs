@@ -33,7 +33,7 @@ impl Coverage {
 
     #[inline]
     pub fn count(self) -> u8 {
-        self.0.iter().filter(|&&part| part > 0).count() as u8
+        self.0.iter().map(|&part| part.min(1)).sum()
     }
 }
 

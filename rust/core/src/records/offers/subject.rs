@@ -1,5 +1,7 @@
 //! What a page may be selling: where its name and its buy buttons are, and which declared products are it.
 
+use std::cell::LazyCell;
+
 use super::declared::{Declared, Product};
 use crate::base::parts::Parts;
 use crate::dom::{Attr, Node};
@@ -9,7 +11,7 @@ use crate::groups::posts::Phrase;
 use crate::groups::purpose::Purpose;
 use crate::records::Records;
 use crate::semantics::aria::Role;
-use crate::semantics::metadata::likeness;
+use crate::semantics::metadata::LetterRuns;
 use crate::semantics::values::price_words::{PRICE_WORDS, PriceWord};
 use crate::semantics::values::vocabulary::words;
 
@@ -86,10 +88,12 @@ impl Records<'_> {
         const IN_TITLE: f32 = 0.7;
         const LEAST: f32 = 0.4;
         const AS_GOOD: f32 = 0.03;
+        let texts = [Some(self.page.title.as_str()), name.map(|name| self.page.flow.str(name.text))];
+        let runs = LazyCell::new(|| texts.map(|text| text.map(LetterRuns::of)));
         let fit = |product: &Product| {
             let Some(own) = product.name.as_deref() else { return NAMELESS };
-            let of_name = name.map_or(0.0, |name| likeness(own, self.page.flow.str(name.text)));
-            likeness(own, &self.page.title).max(of_name).max(if self.page.title.contains(own) { IN_TITLE } else { 0.0 })
+            let (own_runs, least) = (LetterRuns::of(own), if self.page.title.contains(own) { IN_TITLE } else { 0.0 });
+            runs.iter().flatten().map(|runs| runs.likeness(&own_runs)).fold(least, f32::max)
         };
         let mut fits: Vec<(f32, &Product)> = products.into_iter().map(|product| (fit(product), product)).collect();
         fits.sort_by(|one, other| one.1.is_open_graph.cmp(&other.1.is_open_graph).then(other.0.total_cmp(&one.0)));
@@ -105,6 +109,7 @@ impl Records<'_> {
         let markup = &self.markup;
         let declared = products.iter().take(2).filter_map(|product| product.name.as_deref());
         let titles: Vec<&str> = declared.chain([&*self.page.title]).collect();
+        let title_runs = LazyCell::new(|| titles.iter().copied().map(LetterRuns::of).collect::<Vec<_>>());
         let score = |block: u32| {
             let is_heading = matches!(markup.block(block).kind, BlockKind::Heading(_));
             if markup.within(block).intersects(Within::NAVIGATION | Within::FOOTER)
@@ -136,9 +141,11 @@ impl Records<'_> {
                 _ if is_in_title() => -0.1,
                 _ => return None,
             };
+            let runs = LetterRuns::of(text);
             let like = titles
                 .iter()
-                .map(|title| likeness(title, text).max(if title.contains(text) { 0.5 } else { 0.0 }))
+                .zip(&*title_runs)
+                .map(|(title, own)| own.likeness(&runs).max(if title.contains(text) { 0.5 } else { 0.0 }))
                 .fold(0.0, f32::max);
             let is_logo = like < 0.6
                 && markup

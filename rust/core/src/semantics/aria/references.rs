@@ -1,8 +1,9 @@
 //! The references between elements: ids and labels.
 
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
+use foldhash::quality::RandomState;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::mapping::{input_type, role};

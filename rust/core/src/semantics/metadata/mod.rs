@@ -17,7 +17,7 @@ use declared::Declared;
 use json_ld::LinkedData;
 pub use json_ld::{MAX_BYTES as MAX_JSON_LD_BYTES, parse as parse_json_ld};
 use shown::VisibleText;
-pub use text::{likeness, tidy_escaped};
+pub use text::{LetterRuns, tidy_escaped};
 
 /// Each text is on one line, and absent rather than empty.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

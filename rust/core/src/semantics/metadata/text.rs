@@ -1,5 +1,7 @@
 //! Tidying and comparing short texts.
 
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
 use crate::read::html;
 
 /// No field is longer than this. It also bounds the work of comparing two of them.
@@ -37,19 +39,31 @@ pub fn tidy_escaped(text: &str) -> Option<String> {
 
 /// The letters and digits alone, in lower case, so that punctuation and spacing make no difference.
 pub(super) fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let mut letters = String::with_capacity(text.len());
+    for c in text.chars().filter(|c| c.is_alphanumeric()) {
+        if c.is_ascii() { letters.push(c.to_ascii_lowercase()) } else { letters.extend(c.to_lowercase()) }
+    }
+    letters
 }
 
-/// How alike two texts are, from 0 to 1, by the runs of three letters that they share. That needs no spaces between words.
-pub fn likeness(one: &str, other: &str) -> f32 {
-    let runs = |text: &str| {
-        let letters: Vec<char> = letters(text).chars().chain([' ', ' ']).collect();
-        let mut runs: Vec<[char; 3]> = letters.windows(3).map(|run| [run[0], run[1], run[2]]).collect();
-        runs.sort_unstable();
-        runs.dedup();
-        runs
-    };
-    let (one, other) = (runs(one), runs(other));
-    let shared = one.iter().filter(|run| other.binary_search(run).is_ok()).count();
-    2.0 * shared as f32 / (one.len() + other.len()).max(1) as f32
+/// The runs of three letters in a text, by which texts can be compared that have no spaces between words.
+pub struct LetterRuns(FxHashSet<u64>);
+
+impl LetterRuns {
+    pub fn of(text: &str) -> Self {
+        const LETTER_BITS: u32 = 21;
+        let (mut runs, mut run) = (FxHashSet::with_capacity_and_hasher(text.len().min(MAX_CHARS), FxBuildHasher), 0);
+        for (at, letter) in letters(text).chars().chain([' ', ' ']).enumerate() {
+            run = (run << LETTER_BITS | u64::from(letter)) & ((1 << (3 * LETTER_BITS)) - 1);
+            if at >= 2 {
+                runs.insert(run);
+            }
+        }
+        Self(runs)
+    }
+
+    /// How alike two texts are, from 0 to 1.
+    pub fn likeness(&self, other: &Self) -> f32 {
+        2.0 * self.0.intersection(&other.0).count() as f32 / (self.0.len() + other.0.len()).max(1) as f32
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::Sources;
 use super::shown::{VisibleNode, VisibleText};
-use super::text::{letters, likeness};
+use super::text::{LetterRuns, letters};
 use crate::base::text::mentions;
 use crate::dom::{Attr, Node, Tag};
 
@@ -59,11 +59,15 @@ pub(super) fn choose(sources: &Sources, site: Option<&str>, host: Option<&str>) 
     let is_site = |text: &str| is_site(text) || cut_names.contains(&letters(text));
     let only_names_site =
         logo.is_some() && split.iter().all(|(title, _)| is_site(title)) && entry_title(shown).is_some();
+    let mut titles: Vec<&str> = split.iter().map(|&(title, _)| title).collect();
+    titles.dedup();
+    let titles: Vec<LetterRuns> = titles.into_iter().map(LetterRuns::of).collect();
     let best_heading = |tags: &'static [Tag]| {
         let visible = shown.headings(tags).take(HEADINGS);
         let headings = visible.filter_map(|visible| {
             let text = without_anchor(&shown.text(visible.node)?).to_owned();
-            let likeness = split.iter().map(|(title, _)| likeness(title, &text)).fold(0.0, f32::max);
+            let runs = LetterRuns::of(&text);
+            let likeness = titles.iter().map(|title| title.likeness(&runs)).fold(0.0, f32::max);
             let is_logo = is_site(&text) && (likeness < SAME || only_names_site);
             (!is_logo && !text.is_empty()).then_some(Heading { text, position: visible.position, likeness })
         });
