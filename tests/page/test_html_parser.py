@@ -72,6 +72,45 @@ def test_tag_soup_matches_lexbor(html):
     assert our_tree(html) == lexbor_tree(html)
 
 
+ATTRIBUTE_NAMES = [
+    "id",
+    "class",
+    "ID",
+    "data-x",
+    "aria-describedby",
+    "data-a-name-of-twenty",
+    "data-" + "n" * 30,
+    "a\0",
+]
+VALUES = ["", "v", "a\r\nb", "a\rb", "\0", "x&amp;y", "&", "long " * 30, "long " * 30 + "\r"]
+SEPARATORS = [" ", " ", " ", "\n", "\r", "\r\n  ", "\t ", "/", ""]
+FORMS = ['{}{}="{}"'] * 5 + ["{}{}='{}'", '{}{} = "{}"', "{}{} "]
+written_attributes = st.lists(
+    st.builds(str.format, *map(st.sampled_from, (FORMS, SEPARATORS, ATTRIBUTE_NAMES, VALUES))), max_size=5
+).map("".join)
+elements = st.builds(
+    "<{0} a{1}>{2}</{0} a{3}>".format,
+    st.sampled_from(["p", "span", "title", "script"]),
+    written_attributes,
+    st.sampled_from([*VALUES, "\r\n  "]),
+    written_attributes,
+)
+
+
+@settings(max_examples=max(500, settings().max_examples))
+@given(st.lists(elements, min_size=1, max_size=4).map("".join))
+def test_attributes_and_line_ends_match_lexbor(html):
+    # The quick way of reading attributes is not taken near the end of a page.
+    html = f"<body>{html}{'.' * 80}"
+    assert our_tree(html) == lexbor_tree(html)
+
+
+def test_an_attribute_is_no_repeat_of_one_in_an_earlier_tag():
+    for between in (254, 255, 256):
+        html = '<p title="first">' + '<br id="x">' * between + f'<p title="second" title="third">{"." * 80}'
+        assert re.findall('title="(.*)"', our_tree(html)) == ["first", "second"]
+
+
 @given(st.integers(0, 1 << 32))
 def test_damaged_sites_match_lexbor(seed):
     html = sites.damaged(sites.page(seed), seed)

@@ -162,6 +162,12 @@ impl Dom {
         AttributeList { start: end, end, keys: KeyFilter::default() }
     }
 
+    /// A copy of the newest list. Copying it whole just after its fields were written would stall the processor.
+    #[inline(always)]
+    pub(crate) fn newest_attributes(&self, list: &AttributeList) -> AttributeList {
+        AttributeList { start: list.start, end: self.attributes.len() as u32, keys: list.keys }
+    }
+
     #[cold]
     fn is_new_key(&self, list: AttributeList, key: Attr) -> bool {
         key != Attr::Other && self.attribute_span(list, key).is_none()

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::{Page, SemanticNode};
 use crate::base::bytes::ByteSet;
@@ -43,27 +44,37 @@ impl Page {
 
     /// The accessible name of a control or image; the words of any other node, on one line.
     pub fn whole_name_of(&self, node: &SemanticNode) -> Cow<'_, str> {
-        let element = self.dom.node(node.element);
-        let visible = || normalise(self.flow.str(node.text));
-        let name = match node.mark.map(|mark| self.flow.marks[mark as usize].kind) {
-            Some(MarkKind::Control { role: Role::Link, .. }) if self.is_named_by_its_words(node) => {
-                return self.flow.str(node.text).into();
+        let Some(mark) = node.mark else {
+            let words = normalise(self.flow.str(node.text));
+            return if words.is_empty() && node.role == Role::Heading {
+                self.computed_name(node).into()
+            } else {
+                words
+            };
+        };
+        match self.flow.marks[mark as usize].kind {
+            MarkKind::Control { role: Role::Link, .. } if self.is_named_by_its_words(node) => {
+                self.flow.str(node.text).into()
             }
-            Some(MarkKind::Image) => return self.image_text(node.element),
-            Some(_) => Cow::Borrowed(""),
-            None => visible(),
-        };
-        if !name.is_empty() || !(node.mark.is_some() || node.role == Role::Heading) {
-            return name;
+            MarkKind::Image => self.image_text(node.element),
+            _ => {
+                // Ranking, the search for repetitions and each try at a budget all ask for it.
+                let names = self.control_names.get_or_init(|| vec![OnceLock::new(); self.flow.marks.len()]);
+                Cow::Borrowed(names[mark as usize].get_or_init(|| self.control_name(node).into()))
+            }
         }
-        let name = match self.names().name(element, node.role) {
-            Cow::Borrowed(name) => normalise(name),
-            Cow::Owned(name) => Cow::Owned(normalise(&name).into_owned()),
-        };
-        match name {
-            name if !name.is_empty() || node.mark.is_none() => name,
-            _ if !node.role.is_field() && !visible().is_empty() => visible(),
-            _ => Cow::Owned(normalise(&self.names().guessed_name(element)).into_owned()),
+    }
+
+    fn computed_name(&self, node: &SemanticNode) -> String {
+        normalise(&self.names().name(self.dom.node(node.element), node.role)).into_owned()
+    }
+
+    fn control_name(&self, control: &SemanticNode) -> String {
+        let visible = || normalise(self.flow.str(control.text));
+        match self.computed_name(control) {
+            name if !name.is_empty() => name,
+            _ if !control.role.is_field() && !visible().is_empty() => visible().into_owned(),
+            _ => normalise(&self.names().guessed_name(self.dom.node(control.element))).into_owned(),
         }
     }
 

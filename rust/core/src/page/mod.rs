@@ -60,6 +60,8 @@ pub struct Page {
     references: References,
     metadata: OnceLock<Metadata>,
     nodes: OnceLock<Nodes>,
+    /// By mark.
+    control_names: OnceLock<Vec<OnceLock<Box<str>>>>,
     groups: OnceLock<Groups>,
     paths: OnceLock<Paths>,
     indents: OnceLock<Vec<(u32, u8)>>,
@@ -119,6 +121,7 @@ impl Page {
             references,
             metadata: OnceLock::new(),
             nodes,
+            control_names: OnceLock::new(),
             groups: OnceLock::new(),
             paths: OnceLock::new(),
             indents: OnceLock::new(),

@@ -52,7 +52,7 @@ impl Tokenizer<'_> {
         } else {
             self.other_attributes(end, &mut attributes, dom)?
         };
-        Some(TagToken { tag, self_closing, name, attributes })
+        Some(TagToken { tag, self_closing, name, attributes: dom.newest_attributes(&attributes) })
     }
 
     /// Reads attributes while each is a space and `name="value"`, with a plain new name and nothing to decode, as most
