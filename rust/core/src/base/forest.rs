@@ -1,7 +1,7 @@
 //! Boosted trees, read in place from the bytes that `forest` in `corpus/train/model_file.py` writes and describes.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i8x64, i16x32, i32x16, u8x16, u8x64};
+use fearless_simd::{Level, dispatch, i8x32, i16x16, i32x8, u8x16, u8x32};
 
 /// Leaves are stored as whole numbers of this part of a logit.
 const LEAF_UNIT: f32 = 1.0 / 2048.0;
@@ -36,10 +36,10 @@ const fn tree_bytes(leaves: usize) -> usize {
     4 * (leaves - 1) + 2 * leaves
 }
 
-const LANES: usize = 64;
-const BATCH: usize = 2 * LANES;
-/// A tree's leaves fill one vector.
-const MOST_LEAVES: usize = LANES / 2;
+const LANES: usize = 32;
+const BATCH: usize = 4 * LANES;
+/// A shuffle chooses among sixteen bytes, and a leaf is looked up with two.
+const MOST_LEAVES: usize = 32;
 /// Rows become columns in squares of this side.
 const SIDE: usize = 16;
 
@@ -59,8 +59,7 @@ impl<'a> Forest<'a> {
         let mut logits = Vec::with_capacity(items.len());
         let mut columns = Box::new([[0; BATCH]; 256]);
         let mut rows: [FeatureRow; SIDE] = std::array::from_fn(|_| FeatureRow::new());
-        // The widest vectors that this processor has.
-        let level = Level::new();
+        let level = vector_level();
         for batch in items.chunks(BATCH) {
             for (square, items) in batch.chunks(SIDE).enumerate() {
                 for (row, &item) in rows.iter_mut().zip(items) {
@@ -70,10 +69,12 @@ impl<'a> Forest<'a> {
                 dispatch!(level, simd => transpose(simd, &rows, &mut columns[..self.width.next_multiple_of(SIDE)], square));
             }
             let mut sums = [0; BATCH];
-            match batch.len() <= LANES {
-                true => dispatch!(level, simd => self.sum_leaves::<_, 1>(simd, &columns, &mut sums)),
-                false => dispatch!(level, simd => self.sum_leaves::<_, 2>(simd, &columns, &mut sums)),
-            }
+            dispatch!(level, simd => match batch.len().div_ceil(LANES) {
+                1 => self.sum_leaves::<_, 1>(simd, &columns, &mut sums),
+                2 => self.sum_leaves::<_, 2>(simd, &columns, &mut sums),
+                3 => self.sum_leaves::<_, 3>(simd, &columns, &mut sums),
+                _ => self.sum_leaves::<_, 4>(simd, &columns, &mut sums),
+            });
             logits.extend(sums[..batch.len()].iter().map(|&sum| sum as f32 * LEAF_UNIT));
         }
         logits
@@ -83,34 +84,57 @@ impl<'a> Forest<'a> {
     /// the leftmost leaf that it can still reach: a split over that leaf moves it right, past the split's left half.
     #[inline(always)]
     fn sum_leaves<S: Simd, const VECTORS: usize>(&self, simd: S, columns: &Columns, out: &mut [i32; BATCH]) {
-        let (mut sums, mut values) = ([[i32x16::splat(simd, 0); 4]; VECTORS], [0; LANES]);
+        let (mut sums, mut values) = ([[i32x8::splat(simd, 0); 4]; VECTORS], [[0; 16]; 4]);
         for tree in self.trees.chunks_exact(tree_bytes(self.leaves)) {
             let (splits, leaves) = tree.split_at(4 * (self.leaves - 1));
-            values[..leaves.len()].copy_from_slice(leaves);
-            let mut places = [u8x64::splat(simd, 0); VECTORS];
+            values.as_flattened_mut()[..leaves.len()].copy_from_slice(leaves);
+            let mut places = [u8x32::splat(simd, 0); VECTORS];
             for &[feature, threshold, leftmost, left_half] in splits.as_chunks().0 {
-                let threshold = i8x64::splat(simd, (threshold ^ 0x80) as i8);
+                let threshold = i8x32::splat(simd, (threshold ^ 0x80) as i8);
                 for (place, column) in places.iter_mut().zip(columns[usize::from(feature)].as_chunks::<LANES>().0) {
-                    let column: i8x64<S> = u8x64::from_slice(simd, column).bitcast();
+                    let column: i8x32<S> = u8x32::from_slice(simd, column).bitcast();
                     let goes_right = column.simd_gt(threshold) & place.simd_eq(leftmost);
-                    *place += goes_right.select(u8x64::splat(simd, left_half), u8x64::splat(simd, 0));
+                    *place += goes_right.to_vector().bitcast::<u8x32<S>>() & left_half;
                 }
             }
-            let values = u8x64::from_slice(simd, &values);
             for (sums, place) in sums.iter_mut().zip(places) {
-                let (lows, highs) =
-                    (values.swizzle_dyn(place + place).widen(), values.swizzle_dyn(place + place + 1).widen());
-                for (half, (low, high)) in [(lows.0, highs.0), (lows.1, highs.1)].into_iter().enumerate() {
-                    let (first, second) = (high << 8 | low).bitcast::<i16x32<S>>().widen();
-                    sums[2 * half] += first;
-                    sums[2 * half + 1] += second;
+                for (sums, leaves) in sums.as_chunks_mut::<2>().0.iter_mut().zip(look_up(simd, &values, place)) {
+                    let (first, second) = leaves.widen();
+                    *sums = [sums[0] + first, sums[1] + second];
                 }
             }
         }
-        for (sum, out) in sums.as_flattened().iter().zip(out.as_chunks_mut::<16>().0) {
+        for (sum, out) in sums.as_flattened().iter().zip(out.as_chunks_mut::<8>().0) {
             sum.store_slice(out);
         }
     }
+}
+
+/// The widest vectors that this processor has, short of AVX-512. That slows the clock for all the work that follows,
+/// which costs more than it saves here.
+fn vector_level() -> Level {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = Level::new().as_avx2() {
+        return Level::Avx2(avx2);
+    }
+    Level::new()
+}
+
+/// The value at each of these places, among 32 little-endian values.
+#[inline(always)]
+fn look_up<S: Simd>(simd: S, values: &[[u8; 16]; 4], places: u8x32<S>) -> [i16x16<S>; 2] {
+    let (early_lows, early_highs) =
+        u8x16::from_slice(simd, &values[0]).deinterleave(u8x16::from_slice(simd, &values[1]));
+    let (late_lows, late_highs) = u8x16::from_slice(simd, &values[2]).deinterleave(u8x16::from_slice(simd, &values[3]));
+    let (is_early, within) = (places.simd_eq(places & 15), places & 15);
+    let lows = is_early.select(shuffle(early_lows, within), shuffle(late_lows, within)).widen();
+    let highs = is_early.select(shuffle(early_highs, within), shuffle(late_highs, within)).widen();
+    [(highs.0 << 8 | lows.0).bitcast(), (highs.1 << 8 | lows.1).bitcast()]
+}
+
+#[inline(always)]
+fn shuffle<S: Simd>(table: u8x16<S>, places: u8x32<S>) -> u8x32<S> {
+    u8x32::block_splat(table).swizzle_dyn_within_blocks(places)
 }
 
 /// Writes the rows into one `square` of the items in each column. Four perfect shuffles of a square transpose it.

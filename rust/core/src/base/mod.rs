@@ -5,6 +5,7 @@ mod error;
 pub mod forest;
 pub mod letters;
 mod limits;
+pub mod lists;
 pub mod numbering;
 pub mod parts;
 pub mod scale;

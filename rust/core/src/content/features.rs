@@ -7,6 +7,7 @@ use super::measurements::{Measurements, words_in};
 use super::model::Model;
 use super::passage::Amounts;
 use crate::base::forest::FeatureRow;
+use crate::base::lists::starting_with;
 use crate::base::scale::{capped, log, odds, share, signed_log};
 use crate::flatten::Extent;
 
@@ -54,7 +55,7 @@ impl<'a> Features<'a> {
             let is_repeated = index == 0 || (part.children > 0 && measured.like_siblings[index] >= 3);
             repeated_parts.push(if is_repeated { index as u32 } else { repeated_parts[part.parent as usize] });
         }
-        let mut word_weights = vec![0.0];
+        let mut word_weights = starting_with(0.0, passages.all.len());
         let mut peers = vec![[0; 3]; passages.all.len()];
         for (index, passage) in passages.all.iter().enumerate() {
             let Amounts { size, linked, .. } = passage.amounts;

@@ -4,6 +4,7 @@ use super::extras::BOILERPLATE;
 use super::hints::Hints;
 use super::measurements::Measurements;
 use super::words;
+use crate::base::lists::starting_with;
 use crate::base::text::mentions;
 use crate::dom::{Attr, Node, Tag};
 use crate::flatten::{Block, BlockKind, ContainerKind, Extent, FlatPage, Fold, MarkKind};
@@ -18,7 +19,7 @@ const MOST_ICON_PIXELS: i32 = 64;
 pub fn keep(page: &FlatPage<'_>, measured: &Measurements, kept: &[bool], blocks: &mut [bool]) {
     let (flow, passages) = (page.flow, &measured.passages);
     let Some(first) = kept.iter().position(|&is_kept| is_kept) else { return };
-    let mut kept_before = vec![0_u32];
+    let mut kept_before = starting_with(0_u32, kept.len());
     kept.iter().enumerate().for_each(|(index, &is_kept)| kept_before.push(kept_before[index] + u32::from(is_kept)));
     let has_content = |run: Extent| kept_before[run.end as usize] > kept_before[run.start as usize];
     for (index, block) in flow.blocks.iter().enumerate() {

@@ -5,6 +5,7 @@ use super::grouping::Series;
 use super::measurements::Measurements;
 use super::words::{Word, mix};
 use crate::base::forest::FeatureRow;
+use crate::base::lists::starting_with;
 use crate::base::scale::{capped, fraction, log, odds, probability, share, signed_log};
 use crate::flatten::Extent;
 
@@ -34,7 +35,7 @@ impl<'a> GuessFeatures<'a> {
     pub fn new(features: &'a Features<'a>, logits: &'a [f32]) -> Self {
         let Measurements { passages, tree, first_peer, .. } = features.measured;
         let scores: Vec<f32> = logits.iter().map(|&logit| probability(logit)).collect();
-        let mut running = vec![0.0];
+        let mut running = starting_with(0.0, scores.len());
         let mut peers = vec![(0.0, 0.0); scores.len()];
         let mut topic = vec![0u8; 1 << TOPIC_BITS];
         for (index, (passage, &score)) in passages.all.iter().zip(&scores).enumerate() {

@@ -1,6 +1,7 @@
 //! The tree of the elements that hold passages: wrappers around one child are merged, and whatever has no words is gone.
 
 use super::passage::Passages;
+use crate::base::lists::starting_with;
 use crate::dom::NodeId;
 use crate::flatten::{Extent, FlatPage};
 
@@ -31,9 +32,9 @@ impl PartTree {
         let count = passages.all.len();
         let mut places = vec![0; page.dom.node_count()];
         places[NodeId::ROOT.index()] = 1;
-        let mut elements = vec![NodeId::ROOT];
+        let mut elements = starting_with(NodeId::ROOT, 3 * count);
         // For each element, the place of its parent and the passages that it holds.
-        let mut spans = vec![(0, Extent::new(0, count))];
+        let mut spans = starting_with((0, Extent::new(0, count)), 3 * count);
         let mut holders = Vec::with_capacity(count);
         for (index, passage) in passages.all.iter().enumerate() {
             let known = elements.len();
@@ -57,7 +58,8 @@ impl PartTree {
         }
 
         let root = Part { parent: 0, passages: spans[0].1, elements: Extent::new(0, 1), depth: 0, children: 0 };
-        let mut tree = Self { parts: vec![root], elements, leaves: Vec::new(), places, part_of_element: vec![0] };
+        let (parts, part_of_element) = (starting_with(root, 2 * count), starting_with(0, elements.len()));
+        let mut tree = Self { parts, elements, leaves: Vec::with_capacity(count), places, part_of_element };
         for (place, &(parent, held)) in spans.iter().enumerate().skip(1) {
             let part = tree.part_for(tree.part_of_element[parent], held, place);
             tree.parts[part as usize].elements.end = place as u32 + 1;

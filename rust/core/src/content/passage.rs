@@ -76,7 +76,7 @@ impl Passages {
     pub fn new(flow: &Flow) -> Self {
         let count = flow.blocks.len();
         let mut all: Vec<Passage> = Vec::with_capacity(count);
-        let mut words = Vec::with_capacity(count * 8);
+        let mut words = Vec::with_capacity((flow.text.len() / 5).min(count * 32));
         let mut before_block = Vec::with_capacity(count + 1);
         let mut wordless = Amounts::default();
         for (index, block) in flow.blocks.iter().enumerate() {

@@ -70,7 +70,7 @@ pub fn read(
     title: Option<usize>,
 ) -> (Bags, Vec<Markup>) {
     let mut bags = Bags {
-        tokens: Vec::with_capacity(tree.elements.len() * 8 + passages.words.len() + passages.all.len() * 10),
+        tokens: Vec::with_capacity(tree.elements.len() * 12 + passages.words.len() + passages.all.len() * 12),
         ends: Vec::with_capacity(tree.parts.len() + 3 * passages.all.len()),
     };
     let page_size = passages.sum(passages.whole()).size;

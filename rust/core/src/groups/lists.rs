@@ -3,6 +3,7 @@
 use super::lines::Lines;
 use super::{Group, GroupKind};
 use crate::base::bytes::ByteSet;
+use crate::base::lists::starting_with;
 use crate::base::text::mentions;
 use crate::dom::{Node, Tag};
 use crate::flatten::{BlockKind, ContainerKind, Extent};
@@ -59,8 +60,7 @@ fn marked_up(lines: &Lines<'_>, lists: &mut Vec<Group>) {
             }
             _ => {
                 list_of_container[parent] = lists.len();
-                let mut items = Vec::with_capacity(containers[parent].blocks.len().min(USUAL_MOST_ITEMS));
-                items.push(item.blocks);
+                let items = starting_with(item.blocks, containers[parent].blocks.len().min(USUAL_MOST_ITEMS));
                 lists.push(Group::list(items));
             }
         }
@@ -139,6 +139,7 @@ fn starts_with_bullet(words: &str) -> bool {
 
 fn broken_lines(lines: &Lines<'_>, lists: &mut Vec<Group>) {
     for (index, block) in lines.flow.blocks.iter().enumerate().filter(|(_, block)| block.kind == BlockKind::Paragraph) {
+        // Each line has a text or a mark of its own.
         if block.sources.len() < 2 && block.marks.len() < 2 {
             continue;
         }

@@ -183,19 +183,19 @@ impl Matcher {
         let mut spans = spans.enumerate().peekable();
         // Stemming is slow, and a page says the same words again and again.
         let mut likenesses = FxHashMap::default();
-        for found in self.roots.find(&folded.text) {
+        self.roots.find(&folded.text, |found| {
             let (start, root_end) = (folded.origin(found.start), folded.origin(found.end));
             while spans.next_if(|(_, span)| (span.end as usize) < root_end).is_some() {}
-            let Some(&(index, span)) = spans.peek() else { break };
+            let Some(&(index, span)) = spans.peek() else { return };
             let is_edge = |at: usize| at == span.start as usize || at == span.end as usize || is_break(text, at);
             if start < span.start as usize || !is_edge(start) {
-                continue;
+                return;
             }
             let phrasing = &self.phrasings[found.root];
             let ends = (found.end..=folded.text.len()).take(MOST_ENDING_BYTES).map(|at| (at, folded.origin(at)));
             let mut ends = ends.take_while(|&(_, end)| end <= span.end as usize);
             let Some((word_end, end)) = ends.find(|&(_, end)| text.is_char_boundary(end) && is_edge(end)) else {
-                continue;
+                return;
             };
             let word = &folded.text[found.start + phrasing.last..word_end];
             let likeness = *likenesses.entry((found.root, word)).or_insert_with(|| phrasing.likeness(word));
@@ -208,7 +208,7 @@ impl Matcher {
                     text: Extent::new(start, end),
                 });
             }
-        }
+        });
         hits
     }
 

@@ -45,21 +45,29 @@ impl Roots {
         Some(Self { automaton: NFA::builder().prefilter(false).build(roots).ok()?, is_opening })
     }
 
-    /// In the order of their ends.
-    pub fn find(&self, text: &str) -> Vec<Found> {
+    /// Visits the matches in the order of their ends. They are not collected, since a text may have one at every byte.
+    pub fn find(&self, text: &str, mut visit: impl FnMut(Found)) {
         const STEP: usize = 8;
-        let (bytes, mut found, mut at) = (text.as_bytes(), Vec::new(), 0);
-        while let Some(chunk) = bytes[at..].first_chunk::<{ STEP + OPENING }>() {
-            for offset in 0..STEP {
-                if self.is_opening[slot(std::array::from_fn(|index| chunk[offset + index]))] {
-                    self.find_at(bytes, at + offset, &mut found);
+        let (bytes, mut waiting, mut at) = (text.as_bytes(), Vec::new(), 0);
+        while at < bytes.len() {
+            match bytes[at..].first_chunk::<{ STEP + OPENING }>() {
+                Some(chunk) => {
+                    for offset in 0..STEP {
+                        if self.is_opening[slot(std::array::from_fn(|index| chunk[offset + index]))] {
+                            self.find_at(bytes, at + offset, &mut waiting);
+                        }
+                    }
                 }
+                None => (at..bytes.len()).take(STEP).for_each(|start| self.find_at(bytes, start, &mut waiting)),
             }
             at += STEP;
+            if !waiting.is_empty() {
+                waiting.sort_unstable();
+                // Whatever is found later ends later.
+                let done = waiting.partition_point(|found| found.end <= at);
+                waiting.drain(..done).for_each(&mut visit);
+            }
         }
-        (at..bytes.len()).for_each(|start| self.find_at(bytes, start, &mut found));
-        found.sort();
-        found
     }
 
     #[inline(never)]
@@ -97,7 +105,9 @@ mod tests {
                 };
                 let mut expected: Vec<Found> = roots.iter().enumerate().flat_map(places).collect();
                 expected.sort();
-                assert_eq!(finder.find(&text), expected);
+                let mut found = Vec::new();
+                finder.find(&text, |one| found.push(one));
+                assert_eq!(found, expected);
             }
         }
     }

@@ -14,7 +14,6 @@ const IN_ADDRESS: f32 = 0.55;
 const IN_IMAGE: f32 = 0.5;
 const MOST_LABEL_BYTES: usize = 2000;
 
-#[derive(Default)]
 struct Labels {
     text: String,
     /// Each label with its unit and weight.
@@ -23,7 +22,8 @@ struct Labels {
 
 /// The hits in every unit's labels. Their `span` is the unit, and their `text` is empty.
 pub(super) fn find(page: &Page, units: &[Unit], matcher: &Matcher) -> Vec<Hit> {
-    let mut labels = Labels::default();
+    let marks = page.flow.marks.len();
+    let mut labels = Labels { text: String::with_capacity(marks * 32), spans: Vec::with_capacity(marks * 2) };
     let mut unit = 0;
     for node in page.nodes().all.iter().filter(|node| node.mark.is_some()) {
         while unit + 1 < units.len() && units[unit].text.end <= node.text.start {

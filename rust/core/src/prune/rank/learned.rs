@@ -34,7 +34,8 @@ pub(super) fn picks(input: &RankInput<'_>, matches: &Matches, policy: &Policy, v
     let sums = Sums::new(input, values);
     let groups = &input.page.groups().all[1..];
     let units_of = |blocks: Extent| input.units.of_blocks(blocks);
-    let mut picks: Vec<Pick> = uncut_runs(input).map(|run| Pick::of_run(run, sums.density(run))).collect();
+    let mut picks = Vec::with_capacity(input.units.len() + 2 * groups.len());
+    picks.extend(uncut_runs(input).map(|run| Pick::of_run(run, sums.density(run))));
     // Where a control is wanted, the section around it is not.
     let is_answer = |kind| {
         kind != GroupKind::Landmark
