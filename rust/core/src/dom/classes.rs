@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 
 use rustc_hash::FxHasher;
 
-use super::{Attr, AttributeList, Dom, Node, Span};
+use super::{Attr, AttributeList, Dom, Span};
 use crate::base::numbering::Numbering;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -51,24 +51,5 @@ impl Dom {
             self.class_lists.spans.push(span);
         }
         Some(ClassListId(NonZeroU32::MIN.saturating_add(number)))
-    }
-}
-
-/// An answer for each distinct `class` attribute, worked out when it is first met.
-pub struct ByClassList<T>(Vec<Option<T>>);
-
-impl<T: Copy + Default> ByClassList<T> {
-    pub fn new(dom: &Dom) -> Self {
-        Self(vec![None; dom.class_lists().len()])
-    }
-
-    /// The default for an element without classes.
-    #[inline(always)]
-    pub fn get(&mut self, element: Node<'_>, read: impl FnOnce(&str) -> T) -> T {
-        let Some(list) = element.class_list() else { return T::default() };
-        match self.0[list.index()] {
-            Some(known) => known,
-            None => *self.0[list.index()].insert(read(element.attr(Attr::Class).unwrap_or_default())),
-        }
     }
 }

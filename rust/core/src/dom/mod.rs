@@ -1,6 +1,7 @@
 //! The one tree that every source becomes: an arena of nodes whose strings are spans of the source.
 
 mod attributes;
+mod by_class_list;
 mod capture;
 mod classes;
 mod depth;
@@ -15,10 +16,11 @@ use std::ops::Range;
 
 use attributes::KeyFilter;
 pub(crate) use attributes::{Attribute, AttributeList};
+pub use by_class_list::ByClassList;
 pub use capture::{COMPUTED_STYLES, Computed, Listeners, Rect, SourceKey};
 pub(crate) use capture::{Capture, CapturedNode, StyleRow};
+pub use classes::ClassListId;
 use classes::ClassLists;
-pub use classes::{ByClassList, ClassListId};
 pub use depth::MAX_DEPTH;
 pub(crate) use names::prefix as name_prefix;
 pub use names::{Attr, Tag};
