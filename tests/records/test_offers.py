@@ -255,3 +255,46 @@ def test_a_products_own_offer_is_found_without_declared_data(page):
 def test_a_shop_for_the_trade_may_mean_its_price_without_tax():
     html = "<h1>Tarn Jacket</h1><p class=price>£100.00 ex VAT<p>£120.00 inc VAT"
     assert [priced(product(price) + html)[0][1] for price in (100, 120)] == [100, 120]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    "payments", ["$50.00/mo for 12 months", "$50 x 12 months", "$60 × 10 payments", "$66.50 a month over 10 months"]
+)
+def test_payments_are_neither_the_price_nor_a_reduction(payments, order):
+    lines = "".join(f"<p class=price>{line}" for line in ["$600", payments][::order])
+    [offer] = offers(f"<h1>Tarn Phone</h1>{lines}<p><button>Add to cart</button>")
+    assert (offer.amount, offer.period, offer.was) == (600, None, None)
+
+
+@pytest.mark.parametrize(
+    ("shown", "was"),
+    [
+        ("$10/month<p class=price>$120", None),
+        ("$10/month for 12 months<p class=price>Billed as $120", None),
+        ("$10/month for 12 months<p class=price>You pay $120 today", None),
+        ("$60 $10/month", 60),
+        ("<s>$120</s> $10/month", 120),
+    ],
+)
+def test_a_subscription_keeps_its_rate(shown, was):
+    [offer] = offers(f"<h1>Tarn Cloud</h1><p class=price>{shown}<p><button>Buy now</button>")
+    assert (offer.amount, offer.period, offer.was) == (10, "month", was)
+
+
+@pytest.mark.parametrize(
+    ("written", "currency", "amount"),
+    [
+        (12.345, "USD", "12.345"),
+        ("12.345", "USD", "12.345"),
+        ("12.345", "KWD", "12.345"),
+        (1.799, "EUR", "1.799"),
+        ("1.299", "EUR", "1299"),
+        ("1,299", "USD", "1299"),
+        (12.345, "CLP", "12345"),
+        ("1.290", "JPY", "1290"),
+    ],
+)
+def test_a_declared_point_is_decimal_unless_its_currency_groups_by_points(written, currency, amount):
+    [offer] = offers(f"{product(written, priceCurrency=currency)}<h1>Tarn Jacket</h1>")
+    assert offer.amount == Decimal(amount)

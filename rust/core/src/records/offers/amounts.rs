@@ -71,8 +71,7 @@ impl Records<'_> {
                 }
             }
         }
-        self.set_aside_ladders(&mut amounts);
-        set_aside_savings(&mut amounts);
+        self.set_aside_by_neighbours(&mut amounts);
         amounts
     }
 
@@ -83,22 +82,6 @@ impl Records<'_> {
         let parts = (block..markup.flow.blocks.len() as u32).take(MOST_PARTS).take_while(is_short).count() as u32;
         let text = markup.text_of(Extent { start: block, end: block + parts.max(1) });
         STARTS_OF_DIGITS.find(markup.flow.str(text).as_bytes()).is_some()
-    }
-
-    /// Ranges that each start where the last one ends narrow a search, and are no prices.
-    fn set_aside_ladders(&self, amounts: &mut [Amount]) {
-        let mut lines: Vec<&mut [Amount]> = amounts.chunk_by_mut(|one, next| one.line == next.line).collect();
-        for at in 1..lines.len() {
-            let (low, high, next) = (&lines[at - 1][0], &lines[at - 1][lines[at - 1].len() - 1], &lines[at][0]);
-            let is_range = low.value < high.value && next.value < lines[at][lines[at].len() - 1].value;
-            let is_near = next.at.block <= high.at.block + 1 && !self.markup.block(next.at.block).kind.is_row();
-            if is_range && is_near && (0.0..=1.0).contains(&(next.value - high.value)) {
-                lines[at - 1..=at]
-                    .iter_mut()
-                    .flat_map(|line| line.iter_mut())
-                    .for_each(|amount| amount.meaning = Meaning::Other);
-            }
-        }
     }
 
     /// The sign, the units and the cents may each be a block, which only a stylesheet puts on one line.
@@ -297,24 +280,4 @@ pub(super) fn is_term(text: &str) -> bool {
     !text.contains(char::is_numeric)
         && words(text).next().is_some()
         && (is_label(text) || words(text).count() <= 2 && ends_so())
-}
-
-/// Of two amounts that add up to the earlier price beside them, one is the saving, whatever language says so.
-fn set_aside_savings(amounts: &mut [Amount]) {
-    const MOST_BLOCKS_APART: u32 = 5;
-    for at in 2..amounts.len() {
-        let three = &mut amounts[at - 2..=at];
-        let is_earlier = |amount: &Amount| matches!(amount.meaning, Meaning::Former | Meaning::Struck);
-        let Some(earlier) = three.iter().position(is_earlier) else { continue };
-        let [first, second] = [[1, 2], [0, 2], [0, 1]][earlier];
-        let is_sum = (three[first].value + three[second].value - three[earlier].value).abs() < 0.005;
-        // A half price may be shown twice.
-        let is_sum = is_sum && three[first].value != three[second].value;
-        let is_near = three[2].at.block <= three[0].at.block + MOST_BLOCKS_APART;
-        if is_sum && is_near && [first, second].iter().all(|&at| three[at].meaning == Meaning::Price) {
-            // A saving comes last, unless it is a badge above both prices.
-            let is_badge = first == 0 && three[first].value < three[second].value;
-            three[if is_badge { first } else { second }].meaning = Meaning::Other;
-        }
-    }
 }

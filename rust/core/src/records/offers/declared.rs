@@ -9,6 +9,10 @@ use crate::semantics::values::currency::Currency;
 use crate::semantics::values::price::{bare_price, prices};
 
 const MOST_PRODUCTS: usize = 500;
+const WITHOUT_CENTS: [&str; 9] = ["VND", "IDR", "CLP", "COP", "KRW", "HUF", "ISK", "PYG", "JPY"];
+/// Currencies with cents whose shops write a thousand as `1.000`.
+const GROUPED_BY_POINTS: [&str; 12] =
+    ["EUR", "BRL", "TRY", "ARS", "DKK", "RON", "RSD", "UYU", "BOB", "CRC", "MKD", "BAM"];
 
 #[derive(Debug, Default)]
 pub struct Declared {
@@ -62,7 +66,7 @@ impl Records<'_> {
         let amount = amount
             .or_else(|| first(&["twitter:data1"]).filter(|_| is_card_price("twitter:label1")))
             .or_else(|| self.only_loose_price().filter(|_| declared.products.iter().all(|own| own.prices.is_empty())));
-        if let Some(mut price) = amount.and_then(|amount| DeclaredPrice::read(amount, currency)) {
+        if let Some(mut price) = amount.and_then(|amount| DeclaredPrice::read(amount, currency, false)) {
             price.availability = first(&["product:availability", "og:availability"]).and_then(availability);
             let (name, sku) = (
                 first(&["og:title"]).and_then(tidy_escaped),
@@ -111,7 +115,8 @@ fn add_prices(value: &Value, outer: (Option<&str>, Option<&str>), prices: &mut V
     let is_present = text(value, "priceType").is_none_or(|kind| kind.ends_with("SalePrice"));
     let start = prices.len();
     for key in ["price", "lowPrice"].into_iter().filter(|_| is_present && start < MOST_PRODUCTS) {
-        let price = text(value, key).and_then(|amount| DeclaredPrice::read(&amount, currency));
+        let is_number = values(value, key).next().is_some_and(Value::is_number);
+        let price = text(value, key).and_then(|amount| DeclaredPrice::read(&amount, currency, is_number));
         prices.extend(price.map(|price| DeclaredPrice { sku: sku.map(str::to_owned), ..price }));
     }
     for key in ["offers", "Offers", "priceSpecification", "hasVariant"] {
@@ -124,12 +129,17 @@ fn add_prices(value: &Value, outer: (Option<&str>, Option<&str>), prices: &mut V
 
 impl DeclaredPrice {
     /// The vocabulary asks for a point and no sign, and shops write what their pages show. Zero stands for "not set".
-    fn read(amount: &str, currency: Option<&str>) -> Option<Self> {
+    /// `is_number` says that it was a number of JSON, and no string.
+    fn read(amount: &str, currency: Option<&str>, is_number: bool) -> Option<Self> {
         let price = prices(amount, |_| false).next().or_else(|| bare_price(amount, |_| false))?;
         let currency = currency.and_then(|code| Currency::named(&code.trim().to_ascii_uppercase())).or(price.currency);
         let currency = currency.and_then(|currency| currency.code);
-        let has_cents = !matches!(currency, Some("VND" | "IDR" | "CLP" | "COP" | "KRW" | "HUF" | "ISK" | "PYG"));
-        let mut digits = price.amount(has_cents && amount.ends_with('0'))?;
+        let point_is_decimal = match currency {
+            Some(code) if WITHOUT_CENTS.contains(&code) => false,
+            Some(code) if !GROUPED_BY_POINTS.contains(&code) => true,
+            _ => is_number || amount.ends_with('0'),
+        };
+        let mut digits = price.amount(point_is_decimal)?;
         // Databases pad with zeros, as in 19.9900.
         while digits.ends_with('0') && digits.split_once('.').is_some_and(|(_, fraction)| fraction.len() > 2) {
             digits.pop();

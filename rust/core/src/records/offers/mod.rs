@@ -7,6 +7,7 @@ mod amounts;
 mod context;
 mod declared;
 mod lists;
+mod neighbours;
 mod product;
 mod sightings;
 mod stock;

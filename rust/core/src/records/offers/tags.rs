@@ -101,6 +101,8 @@ impl Records<'_> {
                     || other.tax.is_empty() && first.tax == PriceWord::TAX
                     || other.meaning != Meaning::Price)
                 && other.period.zip(first.period).is_none_or(|(one, other)| one == other)
+                && !is_year_of(first, other)
+                && !is_year_of(other, first)
         };
         // With no styles to strike one out, the lower of two prices is the present one.
         let is_reduced =
@@ -149,6 +151,14 @@ impl Records<'_> {
                 || PRICE_WORDS.in_text(between).contains(PriceWord::TO)
         }
     }
+}
+
+/// "$120" beside "$10/month" is a year of it, and no earlier price.
+fn is_year_of(rate: &Amount, sum: &Amount) -> bool {
+    rate.period == Some("month")
+        && sum.period.is_none()
+        && sum.meaning == Meaning::Price
+        && (sum.value / rate.value - 12.0).abs() < 0.05
 }
 
 impl PriceTag<'_> {
