@@ -51,19 +51,20 @@ pub(super) fn pick(
             *pick =
                 pick.with(last_before.filter(|offer| offer.price.end > pick.units.start).and_then(|offer| offer.name));
         }
-        weigh_by_subject(input, matches, &mut picks);
+        weigh_by_subject(input, matches, offers, &mut picks);
         picks.append(&mut found);
     }
     picks
 }
 
 /// Prefers the prices of what the request names. Where it names none of the things that have one, all are wanted.
-fn weigh_by_subject(input: &RankInput<'_>, matches: &Matches, picks: &mut [Pick]) {
+fn weigh_by_subject(input: &RankInput<'_>, matches: &Matches, offers: &[Offer], picks: &mut [Pick]) {
     let worths: Vec<u8> = picks.iter().map(|pick| subject_worth(input, matches, pick)).collect();
     let best = worths.iter().copied().max().unwrap_or(0);
+    let own = offers.iter().find(|offer| offer.is_own).map(|offer| offer.price);
     let mut rank = 0;
     for (pick, worth) in picks.iter_mut().zip(worths) {
-        let (share, is_own) = (f32::from(worth) / f32::from(best.max(1)), pick.score >= weights::OWN_PRICE);
+        let (share, is_own) = (f32::from(worth) / f32::from(best.max(1)), own == Some(pick.units));
         if best == 0 || is_own {
             *pick = pick.times(weights::UNNAMED_PRICE);
         } else if share < weights::NAMED_PRICE_SHARE {
