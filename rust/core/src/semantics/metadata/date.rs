@@ -157,8 +157,7 @@ fn is_mentioned<'a>(shown: &VisibleText<'a>, node: Node<'a>) -> bool {
     if holder.child_elements().take(12).any(|child| !is_inline(&child)) && holder.tag() != Tag::Figcaption {
         return false;
     }
-    let Some(line) = shown.text(holder).filter(|line| !LABELS.iter().any(|label| line.to_lowercase().contains(label)))
-    else {
+    let Some(line) = shown.text(holder).filter(|line| !has_label(line)) else {
         return false;
     };
     let is_plain_word = |word: &&str| {
@@ -178,11 +177,7 @@ fn is_mentioned<'a>(shown: &VisibleText<'a>, node: Node<'a>) -> bool {
 fn is_marked(node: Node) -> bool {
     if let Some(text) = node.text() {
         let text = text.trim();
-        let is_labelled = || {
-            let text = text.to_lowercase();
-            LABELS.iter().any(|label| text.contains(label))
-        };
-        return text.len() <= DATELINE_BYTES && has_digit(text) && is_labelled();
+        return text.len() <= DATELINE_BYTES && has_digit(text) && has_label(text);
     }
     let marks = |name: &str| DATE_CLASSES.are_in(name);
     node.tag() == Tag::Time
@@ -200,6 +195,10 @@ fn dateline<'a>(shown: &VisibleText<'a>, node: Node<'a>) -> Option<String> {
         None => node.attr(Attr::Datetime).and_then(tidy).or_else(|| shown.text_up_to(node, DATELINE_BYTES)),
     };
     text.filter(|text| text.len() <= DATELINE_BYTES && has_digit(text))
+}
+
+fn has_label(text: &str) -> bool {
+    mentions(&text.to_lowercase(), LABELS)
 }
 
 fn has_digit(text: &str) -> bool {
