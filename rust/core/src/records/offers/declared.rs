@@ -9,10 +9,6 @@ use crate::semantics::values::currency::Currency;
 use crate::semantics::values::price::{bare_price, prices};
 
 const MOST_PRODUCTS: usize = 500;
-const WITHOUT_CENTS: [&str; 9] = ["VND", "IDR", "CLP", "COP", "KRW", "HUF", "ISK", "PYG", "JPY"];
-/// Currencies with cents whose shops write a thousand as `1.000`.
-const GROUPED_BY_POINTS: [&str; 12] =
-    ["EUR", "BRL", "TRY", "ARS", "DKK", "RON", "RSD", "UYU", "BOB", "CRC", "MKD", "BAM"];
 
 #[derive(Debug, Default)]
 pub struct Declared {
@@ -133,10 +129,10 @@ impl DeclaredPrice {
     fn read(amount: &str, currency: Option<&str>, is_number: bool) -> Option<Self> {
         let price = prices(amount, |_| false).next().or_else(|| bare_price(amount, |_| false))?;
         let currency = currency.and_then(|code| Currency::named(&code.trim().to_ascii_uppercase())).or(price.currency);
-        let currency = currency.and_then(|currency| currency.code);
+        let currency = currency.filter(|currency| currency.code.is_some());
         let point_is_decimal = match currency {
-            Some(code) if WITHOUT_CENTS.contains(&code) => false,
-            Some(code) if !GROUPED_BY_POINTS.contains(&code) => true,
+            Some(currency) if currency.is_without_cents() => false,
+            Some(currency) if !currency.is_grouped_by_points() => true,
             _ => is_number || amount.ends_with('0'),
         };
         let mut digits = price.amount(point_is_decimal)?;
@@ -145,7 +141,13 @@ impl DeclaredPrice {
             digits.pop();
         }
         let value = digits.parse().ok().filter(|&value| value > 0.0)?;
-        Some(Self { digits, value, currency, sku: None, availability: None })
+        Some(Self {
+            digits,
+            value,
+            currency: currency.and_then(|currency| currency.code),
+            sku: None,
+            availability: None,
+        })
     }
 }
 

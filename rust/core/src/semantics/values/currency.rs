@@ -86,6 +86,9 @@ const SHARED: &str = "$ ＄ ¥ ￥ ¢ Rs RS ₨ kr <Kr KR >元 ?>р ?>Р ₤ ﷼
 
 /// Those that split into a thousand parts, so that `1.250` is a little over one.
 const IN_THOUSANDTHS: [&str; 5] = ["KWD", "BHD", "OMR", "JOD", "TND"];
+const WITHOUT_CENTS: [&str; 9] = ["VND", "IDR", "CLP", "COP", "KRW", "HUF", "ISK", "PYG", "JPY"];
+/// Those with cents whose shops write a thousand as `1.000`.
+const GROUPED_BY_POINTS: [&str; 11] = ["EUR", "BRL", "TRY", "ARS", "DKK", "RON", "RSD", "UYU", "CRC", "MKD", "BAM"];
 
 /// A currency as a page writes it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -123,6 +126,14 @@ impl Currency {
 
     pub fn has_thousandths(self) -> bool {
         self.code.is_some_and(|code| IN_THOUSANDTHS.contains(&code))
+    }
+
+    pub fn is_without_cents(self) -> bool {
+        self.code.is_some_and(|code| WITHOUT_CENTS.contains(&code))
+    }
+
+    pub fn is_grouped_by_points(self) -> bool {
+        self.code.is_some_and(|code| GROUPED_BY_POINTS.contains(&code))
     }
 
     /// The currency that a text ends in, and where it starts.
