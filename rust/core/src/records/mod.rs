@@ -64,6 +64,11 @@ impl<'a> Records<'a> {
         card.blocks.contains(block as usize).then_some(card)
     }
 
+    /// Whether two blocks are in one card, or both in none.
+    fn have_same_card(&self, one: u32, other: u32) -> bool {
+        self.card_at(one).map(|card| card.element) == self.card_at(other).map(|card| card.element)
+    }
+
     /// By block: whether it is in a post.
     fn blocks_in_posts(&self) -> Vec<bool> {
         let mut is_in_post = vec![false; self.page.flow.blocks.len()];

@@ -244,10 +244,7 @@ impl Records<'_> {
         let rest = start_of(markup.flow.str(Extent { start: line.end, ..markup.block(block).text }), MOST_LINE_BYTES)
             .split('\t')
             .next()?;
-        let is_near = |&later: &u32| {
-            !markup.block(block).kind.is_row()
-                && self.card_at(later).map(|card| card.element) == self.card_at(block).map(|card| card.element)
-        };
+        let is_near = |&later: &u32| !markup.block(block).kind.is_row() && self.have_same_card(later, block);
         let later =
             (block + 1..markup.flow.blocks.len() as u32).take(3).take_while(is_near).map(|later| markup.words(later));
         let mut follows_slash = markup.flow.str(line).ends_with('/');

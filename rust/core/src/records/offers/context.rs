@@ -35,8 +35,8 @@ impl Context<'_> {
         let is_signed = !self.follows_amount && (before.ends_with(['-', '−', '+']) || matches!(lead, "-" | "−" | "+"))
             || (self.follows_amount && matches!(before, " -" | " −" | " +" | " (-" | " (+" | " + "));
         let times = lead.trim_end_matches(" de").trim_end_matches(" of").strip_suffix(['x', 'X', '×']);
-        let is_share = times.is_some_and(|count| count.trim_end().ends_with(|c: char| c.is_ascii_digit()));
-        let is_share = is_share || after.trim_start().starts_with(['x', 'X', '×']) && term_in(after).is_some();
+        let is_share = times.is_some_and(|count| count.trim_end().ends_with(|c: char| c.is_ascii_digit()))
+            || after.trim_start().starts_with(['x', 'X', '×']) && payment_count(after).is_some();
         let next = words(after).next().filter(|word| goes_on && after.trim_start_matches([' ', '*']).starts_with(word));
         let is_other_after = next.is_some_and(|word| {
             let is_attached = word.len() > 2 || !word.is_ascii() || after.starts_with(word);
@@ -134,16 +134,16 @@ pub fn period_after(text: &str) -> Option<&'static str> {
 }
 
 /// How many months or weeks an amount is paid for, as in "/mo for 12 months" and "x 24 payments".
-pub fn term_in(text: &str) -> Option<u32> {
+pub fn payment_count(text: &str) -> Option<u32> {
     /// No price words, since "3 months" is no period.
     const PLURALS: &str = "months weeks monate monaten wochen meses mesi maanden månader måneder miesięcy месяцев";
     let text = start_of(text, REACH_BYTES);
     let from_count = &text[text.find(|c: char| c.is_ascii_digit())?..];
     let rest = from_count.trim_start_matches(|c: char| c.is_ascii_digit());
     let unit = words(rest).next().filter(|unit| rest.trim_start_matches([' ', '-']).starts_with(unit))?;
-    let is_term = PRICE_WORDS.in_run(unit).intersects(PriceWord::MONTH | PriceWord::WEEK | PriceWord::INSTALMENT)
+    let is_payment = PRICE_WORDS.in_run(unit).intersects(PriceWord::MONTH | PriceWord::WEEK | PriceWord::INSTALMENT)
         || PLURALS.split(' ').any(|plural| plural.eq_ignore_ascii_case(unit));
-    from_count[..from_count.len() - rest.len()].parse().ok().filter(|&count| is_term && count > 1)
+    from_count[..from_count.len() - rest.len()].parse().ok().filter(|&count| is_payment && count > 1)
 }
 
 /// The period of "Price per month" or "Monthly:".

@@ -1,7 +1,7 @@
 //! Amounts that only their neighbours show to be no prices.
 
 use super::amounts::Amount;
-use super::context::{Meaning, term_in};
+use super::context::{Meaning, payment_count};
 use crate::flatten::Extent;
 use crate::groups::cards::is_label;
 use crate::records::Records;
@@ -31,37 +31,37 @@ impl Records<'_> {
         }
     }
 
-    /// "$50/month for 12 months" is a way to pay the $600 beside it.
     fn set_aside_instalments(&self, amounts: &mut [Amount]) {
-        const MOST_BLOCKS_APART: u32 = 3;
-        /// What rounding and interest make of the sum, as shares of the price.
-        const SUM_OF_PAYMENTS: std::ops::Range<f64> = 0.99..1.4;
-        let flow = &self.page.flow;
-        let pays_off = |rate: &Amount, total: &Amount| {
-            let is_whole_price = total.meaning == Meaning::Price && total.period.is_none() && !total.is_in_prose;
-            let term = || term_in(flow.str(Extent { start: rate.at.text.end, ..rate.line }));
-            // "Billed as $600" and "You pay $600 today" are the sum of a subscription, whose price is its rate.
-            let is_billed = || {
-                let before = flow.str(Extent { end: total.at.text.start, ..total.line });
-                let after = flow.str(Extent { start: total.at.text.end, ..total.line });
-                let says_more = rate.line != total.line && total.tax.is_empty() && words(after).next().is_some();
-                says_more || !is_label(before) || PRICE_WORDS.in_text(before).contains(PriceWord::BILLED)
-            };
-            rate.period.is_some()
-                && is_whole_price
-                && term().is_some_and(|count| SUM_OF_PAYMENTS.contains(&(rate.value * f64::from(count) / total.value)))
-                && !is_billed()
-        };
         for at in 1..amounts.len() {
-            let [one, next] = [at - 1, at].map(|at| amounts[at].at.block);
-            let card = |block| self.card_at(block).map(|card| card.element);
-            let is_near = next <= one + MOST_BLOCKS_APART && card(one) == card(next);
             for (rate, total) in [(at - 1, at), (at, at - 1)] {
-                if is_near && pays_off(&amounts[rate], &amounts[total]) {
+                if self.pays_off(&amounts[rate], &amounts[total]) {
                     amounts[rate].meaning = Meaning::Other;
                 }
             }
         }
+    }
+
+    /// "$50/month for 12 months" is a way to pay the $600 beside it.
+    fn pays_off(&self, rate: &Amount, total: &Amount) -> bool {
+        const MOST_BLOCKS_APART: u32 = 3;
+        /// What rounding and interest make of the sum, as shares of the price.
+        const SUM_OF_PAYMENTS: std::ops::Range<f64> = 0.99..1.4;
+        let flow = &self.page.flow;
+        let is_whole_price = total.meaning == Meaning::Price && total.period.is_none() && !total.is_in_prose;
+        let count = || payment_count(flow.str(Extent { start: rate.at.text.end, ..rate.line }));
+        // "Billed as $600" and "You pay $600 today" are the sum of a subscription, whose price is its rate.
+        let is_billed = || {
+            let before = flow.str(Extent { end: total.at.text.start, ..total.line });
+            let after = flow.str(Extent { start: total.at.text.end, ..total.line });
+            let says_more = rate.line != total.line && total.tax.is_empty() && words(after).next().is_some();
+            says_more || !is_label(before) || PRICE_WORDS.in_text(before).contains(PriceWord::BILLED)
+        };
+        rate.period.is_some()
+            && is_whole_price
+            && rate.at.block.abs_diff(total.at.block) <= MOST_BLOCKS_APART
+            && self.have_same_card(rate.at.block, total.at.block)
+            && count().is_some_and(|count| SUM_OF_PAYMENTS.contains(&(rate.value * f64::from(count) / total.value)))
+            && !is_billed()
     }
 }
 

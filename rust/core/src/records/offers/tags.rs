@@ -39,7 +39,6 @@ impl Records<'_> {
     }
 
     fn stand_together(&self, one: &Amount, next: &Amount) -> bool {
-        let card = |amount: &Amount| self.card_at(amount.at.block).map(|card| card.element);
         let between = Extent { start: one.at.text.end, end: next.at.text.start };
         // Nothing parts the text of one block from that of the next, so each is read alone.
         let is_all = |holds: &dyn Fn(&str) -> bool| {
@@ -77,7 +76,7 @@ impl Records<'_> {
         let is_row = self.markup.block(one.at.block).kind.is_row();
         next.at.block <= one.at.block + if is_row { 0 } else { 3 }
             && between.len() <= 80
-            && card(one) == card(next)
+            && self.have_same_card(one.at.block, next.at.block)
             && is_bare()
     }
 
