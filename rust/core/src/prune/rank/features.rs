@@ -9,54 +9,15 @@ use super::input::{RankInput, Zone};
 use super::matches::{Coverage, Matches, UnitMatch};
 use super::prices::Offer;
 use super::rows::{self, RowPlace};
+use super::surroundings::{self, Surroundings};
+use super::totals::{RunningTotals, Totals};
 use crate::base::forest::FeatureRow;
 use crate::base::scale::{capped, log, share, signed_log};
-use crate::dom::Attr;
 use crate::flatten::{BlockKind, Extent};
 use crate::groups::GroupKind;
 use crate::prune::units::Shape;
 use crate::prune::{Policy, Task};
 use crate::semantics::values::ValueKinds;
-
-/// How much of a text is looked at to tell its kind.
-const SAMPLE_BYTES: usize = 96;
-/// A line no longer than this may be a label for what follows.
-const LABEL_BYTES: usize = 90;
-
-/// By byte: a one in the first, second or third byte for a capital, a digit or a space, so that one sum counts all three.
-const TALLIES: [u32; 256] = {
-    let (mut tallies, mut byte) = ([0; 256], 0_u8);
-    while byte < 128 {
-        tallies[byte as usize] =
-            u32::from_le_bytes([byte.is_ascii_uppercase() as u8, byte.is_ascii_digit() as u8, (byte == b' ') as u8, 0]);
-        byte += 1;
-    }
-    tallies
-};
-
-/// What a unit's text is like, or the sum of that over units.
-#[derive(Clone, Copy, Default)]
-struct Totals {
-    bytes: u32,
-    capitals: u32,
-    digits: u32,
-    links: u32,
-    values: u32,
-    worth: u32,
-    matched: u32,
-}
-
-/// What comes before or after a unit.
-#[derive(Clone, Copy, Default)]
-struct Surroundings {
-    /// The matches on each side, faded by their distance.
-    before: u8,
-    after: u8,
-    /// The last short line that matched well, which may be a heading that nothing marks as one.
-    label: u32,
-    /// The best match in a sentence before it. A page says what a thing is where it first speaks of it.
-    earlier_prose: u8,
-}
 
 pub(super) struct Features<'a> {
     input: &'a RankInput<'a>,
@@ -64,8 +25,7 @@ pub(super) struct Features<'a> {
     groups: Vec<GroupMatch>,
     /// By group: what all its units share.
     runs: Vec<OnceCell<[u8; 10]>>,
-    /// Of the units before each, and then of all.
-    totals: Vec<Totals>,
+    totals: RunningTotals,
     surroundings: Vec<Surroundings>,
     rows: Vec<RowPlace>,
     /// By unit, for an offer's price or name: which it is, and the worth of the name.
@@ -86,7 +46,7 @@ impl<'a> Features<'a> {
         let groups = group_matches::find(input, matches);
         let path = |unit: usize| groups[page_groups.of_block[input.block(unit)] as usize].path;
         let with_heads: Vec<u8> = (0..count).map(|unit| matches.of_unit[unit].coverage.or(path(unit)).sum()).collect();
-        let totals = totals(input, matches, policy.values);
+        let totals = RunningTotals::new(input, matches, policy.values);
         let mut of_offers = vec![(0, 0); if offers.is_empty() { 0 } else { count }];
         for offer in offers {
             let worth = offer.name.map_or(0, |name| matches.of_unit[name].worth);
@@ -106,8 +66,8 @@ impl<'a> Features<'a> {
             matches.of_unit.iter().map(|unit| unit.strength).max().unwrap_or(0),
             matches.title.sum(),
             log(count as u32),
-            log(totals[count].matched),
-            if policy.values.is_empty() { 0 } else { 1 + log(totals[count].values) },
+            log(totals.before(count).matched),
+            if policy.values.is_empty() { 0 } else { 1 + log(totals.before(count).values) },
             u8::from(policy.values.intersects(ValueKinds::CONTACT)) * 2
                 + u8::from(policy.values.contains(ValueKinds::QUANTITY)),
             answers & 1,
@@ -117,7 +77,7 @@ impl<'a> Features<'a> {
         Self {
             input,
             matches,
-            surroundings: surroundings(input, matches),
+            surroundings: surroundings::find(input, matches),
             rows: rows::places(input, matches, policy),
             offers: of_offers,
             places: [places(matches.of_unit.iter().map(|unit| unit.worth)), places(with_heads.iter().copied())],
@@ -141,7 +101,7 @@ impl<'a> Features<'a> {
             matches!(input.zone(unit), Zone::Navigation | Zone::Footer)
                 && matches!(input.shape(unit), Shape::Link | Shape::Button | Shape::Image)
                 && self.with_heads[unit] == 0
-                && matches!(self.sum(near), Totals { worth: 0, values: 0, .. })
+                && matches!(self.totals.sum(near), Totals { worth: 0, values: 0, .. })
         };
         input.printable().filter(|&unit| !(matches!(task, Task::Find | Task::Pricing) && is_plain_menu(unit))).collect()
     }
@@ -159,7 +119,7 @@ impl<'a> Features<'a> {
     }
 
     fn write_text(&self, unit: usize, row: &mut FeatureRow) {
-        let (input, own) = (self.input, self.sum(Extent::new(unit, unit + 1)));
+        let (input, own) = (self.input, self.totals.sum(Extent::new(unit, unit + 1)));
         let (block, words, shape) = (input.block(unit), input.words(unit), input.shape(unit));
         let of_block = input.units.of_block(block);
         let ending = match words.bytes().next_back() {
@@ -168,10 +128,7 @@ impl<'a> Features<'a> {
             Some(b'?') => 3,
             _ => 1,
         };
-        let link = (shape == Shape::Link)
-            .then(|| input.page.dom.node(input.page.nodes().all[input.units[unit].node as usize].element));
-        let leads_within =
-            link.and_then(|link| link.attr(Attr::Href)).is_some_and(|href| href.len() > 1 && href.starts_with('#'));
+        let leads_within = input.href(unit).is_some_and(|href| href.len() > 1 && href.starts_with('#'));
         let level = if let Shape::Heading(level) = shape { level } else { 0 };
         let is_header = input.page.flow.blocks[block].kind == BlockKind::HeaderRow;
         row.put(
@@ -197,10 +154,10 @@ impl<'a> Features<'a> {
         let from_title = input.title.map_or(0, |title| signed_log(unit as i64 - title as i64));
         let in_main = input.is_in_main(unit).map_or(1, |is_in| 2 * u8::from(is_in));
         row.put([share(unit as u32, count as u32), log(unit as u32), from_title, in_main]);
-        row.put([share(self.totals[unit].bytes, self.totals[count].bytes)]);
+        row.put([share(self.totals.before(unit).bytes, self.totals.before(count).bytes)]);
         for reach in [3, 12] {
             let near = Extent::new(unit.saturating_sub(reach), (unit + reach + 1).min(count));
-            let sum = self.sum(near);
+            let sum = self.totals.sum(near);
             row.put([share(sum.links, near.len() as u32), log(sum.bytes)]);
         }
     }
@@ -240,14 +197,14 @@ impl<'a> Features<'a> {
         row.put([self.places[0][usize::from(own.worth)], self.places[1][usize::from(with_heads)]]);
         row.put([
             own.worth.saturating_sub(earlier_prose),
-            log(self.totals[unit].values),
-            log(self.totals[unit].matched),
+            log(self.totals.before(unit).values),
+            log(self.totals.before(unit).matched),
         ]);
         let label_match = at(label as usize);
-        let since = self.sum(Extent::new((label as usize + 1).min(unit), unit));
+        let since = self.totals.sum(Extent::new((label as usize + 1).min(unit), unit));
         row.put([relative(faded_before), relative(faded_after), relative(label_match.worth), label_match.share]);
         row.put([log((unit as u32).saturating_sub(label)), log(since.bytes)]);
-        row.put([log(self.sum(Extent::new(unit.saturating_sub(1), unit)).bytes)]);
+        row.put([log(self.totals.sum(Extent::new(unit.saturating_sub(1), unit)).bytes)]);
         let (offer, name_worth) = self.offers.get(unit).copied().unwrap_or_default();
         let RowPlace { in_named_column, in_any_column, from_best } =
             self.rows.get(input.block(unit)).copied().unwrap_or_default();
@@ -275,7 +232,7 @@ impl<'a> Features<'a> {
                 rarity,
                 pairs,
             ]);
-            row.put([log(distance), log(self.sum(units).bytes), log(self.sum(head_units).bytes)]);
+            row.put([log(distance), log(self.totals.sum(units).bytes), log(self.totals.sum(head_units).bytes)]);
         }
     }
 
@@ -315,7 +272,7 @@ impl<'a> Features<'a> {
     }
 
     fn describe_run(&self, run: &GroupMatch) -> [u8; 10] {
-        let (sum, count) = (self.sum(run.units), run.units.len() as u32);
+        let (sum, count) = (self.totals.sum(run.units), run.units.len() as u32);
         let mean = |total: u32| (total / count.max(1)) as u8;
         [
             log(count),
@@ -330,19 +287,6 @@ impl<'a> Features<'a> {
             mean(sum.worth),
         ]
     }
-
-    fn sum(&self, units: Extent) -> Totals {
-        let (from, to) = (self.totals[units.start as usize], self.totals[units.end as usize]);
-        Totals {
-            bytes: to.bytes - from.bytes,
-            capitals: to.capitals.wrapping_sub(from.capitals),
-            digits: to.digits.wrapping_sub(from.digits),
-            links: to.links - from.links,
-            values: to.values - from.values,
-            worth: to.worth.wrapping_sub(from.worth),
-            matched: to.matched - from.matched,
-        }
-    }
 }
 
 fn places(worths: impl Iterator<Item = u8>) -> [u8; 256] {
@@ -350,58 +294,4 @@ fn places(worths: impl Iterator<Item = u8>) -> [u8; 256] {
     worths.for_each(|worth| counts[usize::from(worth)] += 1);
     (0..255).rev().for_each(|worth| counts[worth] += counts[worth + 1]);
     counts.map(log)
-}
-
-fn totals(input: &RankInput<'_>, matches: &Matches, kinds: ValueKinds) -> Vec<Totals> {
-    let mut sum = Totals::default();
-    let mut totals = Vec::with_capacity(input.units.len() + 1);
-    totals.push(sum);
-    for unit in 0..input.units.len() {
-        let words = input.words(unit);
-        let sample = &words.as_bytes()[..words.len().min(SAMPLE_BYTES)];
-        let tallies: u32 = sample.iter().map(|&byte| TALLIES[usize::from(byte)]).sum();
-        let [capitals, digits, spaces, _] = tallies.to_le_bytes().map(u32::from);
-        sum.bytes += words.len() as u32;
-        sum.capitals = sum.capitals.wrapping_add(share(capitals, 2 * spaces + 2).into());
-        sum.digits = sum.digits.wrapping_add(share(digits, sample.len() as u32).into());
-        sum.links += u32::from(input.shape(unit) == Shape::Link || input.has_links(unit));
-        sum.values += u32::from(!kinds.is_empty() && (kinds.is_in(words) || links_to(input, unit, kinds)));
-        sum.worth = sum.worth.wrapping_add(matches.of_unit[unit].worth.into());
-        sum.matched += u32::from(matches.of_unit[unit].strength > 0);
-        totals.push(sum);
-    }
-    totals
-}
-
-/// Whether a link dials a number or writes a letter, where one of those is wanted.
-fn links_to(input: &RankInput<'_>, unit: usize, kinds: ValueKinds) -> bool {
-    let link = (input.shape(unit) == Shape::Link).then(|| &input.page.nodes().all[input.units[unit].node as usize]);
-    link.and_then(|link| input.page.dom.node(link.element).attr(Attr::Href)).is_some_and(|href| {
-        (kinds.contains(ValueKinds::PHONE) && href.starts_with("tel:"))
-            || (kinds.contains(ValueKinds::EMAIL) && href.starts_with("mailto:"))
-    })
-}
-
-fn surroundings(input: &RankInput<'_>, matches: &Matches) -> Vec<Surroundings> {
-    let fade = |worth: u8| (u32::from(worth) * 13 / 16) as u8;
-    let mut all = vec![Surroundings { label: u32::MAX, ..Surroundings::default() }; input.units.len()];
-    let mut label_worth = 0.0;
-    for unit in 1..all.len() {
-        let (own, shape) = (matches.of_unit[unit - 1], input.shape(unit - 1));
-        all[unit].before = fade(all[unit - 1].before).max(own.worth);
-        let is_prose = shape == Shape::Text && input.units[unit - 1].text.len() > LABEL_BYTES / 2;
-        all[unit].earlier_prose = all[unit - 1].earlier_prose.max(if is_prose { own.worth } else { 0 });
-        let is_label = input.units[unit - 1].text.len() <= LABEL_BYTES || input.words(unit - 1).ends_with(':');
-        let worth = if is_label && shape != Shape::Link { f32::from(own.worth) } else { 0.0 };
-        label_worth *= if shape.is_heading() { 0.5 } else { 0.97 };
-        (all[unit].label, label_worth) =
-            if worth > label_worth { (unit as u32 - 1, worth) } else { (all[unit - 1].label, label_worth) };
-        if label_worth < 1.0 {
-            (all[unit].label, label_worth) = (u32::MAX, 0.0);
-        }
-    }
-    for unit in (1..all.len()).rev() {
-        all[unit - 1].after = fade(all[unit].after).max(matches.of_unit[unit].worth);
-    }
-    all
 }

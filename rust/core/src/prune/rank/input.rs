@@ -1,5 +1,6 @@
 //! What every ranker reads, and what it offers.
 
+use crate::dom::Attr;
 use crate::flatten::{ContainerKind, Extent, Fold};
 use crate::page::Page;
 use crate::prune::eligibility::Eligibility;
@@ -111,6 +112,12 @@ impl<'a> RankInput<'a> {
 
     pub fn words(&self, unit: usize) -> &'a str {
         self.page.flow.str(self.page.flow.trim(self.units[unit].text))
+    }
+
+    /// The address of a unit that is a link, as it is written.
+    pub fn href(&self, unit: usize) -> Option<&'a str> {
+        let link = (self.shape(unit) == Shape::Link).then(|| &self.page.nodes().all[self.units[unit].node as usize])?;
+        self.page.dom.node(link.element).attr(Attr::Href)
     }
 
     pub fn shape(&self, unit: usize) -> Shape {

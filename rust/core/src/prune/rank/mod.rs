@@ -18,6 +18,8 @@ mod rows;
 mod safeguards;
 #[cfg(feature = "dev")]
 pub mod sample;
+mod surroundings;
+mod totals;
 mod weights;
 
 pub(super) use columns::TableColumns;
