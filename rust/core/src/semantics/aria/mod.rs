@@ -7,6 +7,7 @@ mod mapping;
 mod name;
 mod nearby;
 mod phrase;
+mod reader;
 mod references;
 mod role;
 mod state;

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::content::LABEL_CHARS;
 use super::drawn::drawn;
 use super::mapping::{input_type, summarised};
 use super::name::placeholder;
 use super::phrase::{clip, collapse};
+use super::reader::LABEL_CHARS;
 use super::value::{option_label, options, range_value};
 use super::widgets::{EditorText, Target, Widget, WidgetKind};
 use super::{Names, Role, filled_attr, is_secret, nearby, shown_value};
